@@ -1,0 +1,185 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.seawall</groupId>
+    <artifactId>seawall</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>seawall-agent</artifactId>
+  <name>Seawall agent</name>
+
+  <properties>
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <javac.lint>-Xlint:all,-options,-processing,-classfile</javac.lint>
+    <nullaway.level>ERROR</nullaway.level>
+  </properties>
+
+  <dependencies>
+    <!-- Bundled. "optional" keeps them off the class path of a build that depends on the jar. -->
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.17</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-agent</artifactId>
+      <version>1.18.17</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.20</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <optional>true</optional>
+    </dependency>
+
+    <!-- Compiled against, in the oldest version that is supported. -->
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp</artifactId>
+      <version>3.12.13</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+      <scope>provided</scope>
+    </dependency>
+
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>seawall-agent</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The adapter for java.net.http, which is loaded by name where that module exists. -->
+            <id>java11</id>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <release>11</release>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/main/java11</compileSourceRoot>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The last step below overwrites this jar, so it is never up to date. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${project.build.directory}/merged.zip</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <!-- Every class loader and module can see java.lang. -->
+                  <pattern>io.seawall.bridge</pattern>
+                  <shadedPattern>java.lang</shadedPattern>
+                </relocation>
+                <relocation>
+                  <!-- Also renames its system properties, so the application's do not reach it. -->
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>io.seawall.slf4j</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>net.bytebuddy:byte-buddy</artifact>
+                  <includes><include>net/bytebuddy/jar/asm/**</include></includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Moves all but the launcher to core/*.classdata, where no class path finds it. -->
+            <phase>package</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <property name="merged" value="${project.build.directory}/merged.zip"/>
+                <property name="agent" value="${project.build.directory}/seawall-agent.jar"/>
+                <delete file="${agent}"/>
+                <jar destfile="${agent}" filesonly="true" modificationtime="2026-01-01T00:00:00">
+                  <manifest>
+                    <attribute name="Premain-Class" value="io.seawall.launch.Launcher"/>
+                    <attribute name="Main-Class" value="io.seawall.launch.Launcher"/>
+                    <attribute name="Can-Retransform-Classes" value="true"/>
+                    <attribute name="Implementation-Title" value="Seawall"/>
+                    <attribute name="Implementation-Version" value="${project.version}"/>
+                  </manifest>
+                  <fileset dir="src/main/jar"/>
+                  <zipfileset src="${merged}" includes="io/seawall/launch/*.class"/>
+                  <mappedresources>
+                    <zipfileset src="${merged}" includes="**/*.class" excludes="io/seawall/launch/**"/>
+                    <globmapper from="*.class" to="core/*.classdata"/>
+                  </mappedresources>
+                  <zipfileset src="${merged}" excludes="**/*.class,META-INF/**" prefix="core"/>
+                </jar>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,71 @@
+package io.seawall.launch;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URISyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** The jar's entry points. This package is all that the application's class path gains. */
+public final class Launcher {
+  private static final int FAILURE = 2;
+
+  private Launcher() {}
+
+  public static void premain(@Nullable String argument, Instrumentation instrumentation) {
+    try {
+      File jar = ownJar();
+      if (isTool(jar)) {
+        return;
+      }
+      new PrivateLoader(jar)
+          .loadClass("io.seawall.start.Startup")
+          .getMethod("start", String.class, Instrumentation.class)
+          .invoke(null, argument, instrumentation);
+    } catch (Throwable fault) {
+      // An exception that leaves premain aborts the JVM.
+      Throwable cause = fault instanceof InvocationTargetException ? fault.getCause() : fault;
+      System.err.println("seawall: cannot start, so the application runs unprotected: " + cause);
+    }
+  }
+
+  public static void main(String[] arguments) {
+    int status = FAILURE;
+    try {
+      ClassLoader loader = new PrivateLoader(ownJar());
+      Thread.currentThread().setContextClassLoader(loader);
+      status =
+          (Integer)
+              loader
+                  .loadClass("io.seawall.cli.Commands")
+                  .getMethod("run", String[].class)
+                  .invoke(null, (Object) arguments);
+    } catch (InvocationTargetException e) {
+      System.err.println("seawall: " + e.getCause());
+    } catch (IOException | URISyntaxException | ReflectiveOperationException e) {
+      System.err.println("seawall: " + e);
+    }
+    System.exit(status);
+  }
+
+  private static File ownJar() throws URISyntaxException {
+    return new File(Launcher.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  /** JAVA_TOOL_OPTIONS reaches every JVM, also jcmd and our own commands. */
+  private static boolean isTool(File jar) throws IOException {
+    String command = System.getProperty("sun.java.command", "");
+    String classPath = System.getProperty("java.class.path", "");
+    if (command.startsWith(classPath)
+        && new File(classPath).getCanonicalFile().equals(jar.getCanonicalFile())) {
+      return true;
+    }
+    // "java App.java" runs an application through the compiler's launcher.
+    if (command.startsWith("jdk.compiler/com.sun.tools.javac.launcher.")) {
+      return false;
+    }
+    // The JDK's launchers set this property for its tools alone, on every version.
+    return System.getProperty("application.home") != null;
+  }
+}

@@ -1,0 +1,76 @@
+package io.seawall.it.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** A forked JVM that a test talks to in lines. Closing it ends the process. */
+public final class RunningJvm implements AutoCloseable {
+  private static final int PATIENCE_SECONDS = 120;
+
+  /** How a JVM ended, with the lines of stdout that the test had not yet read. */
+  public record Exit(int status, List<String> stdout, String stderr) {}
+
+  private final Process process;
+  private final Path stderr = Files.createTempFile(Path.of("target"), "stderr", ".txt");
+  private final BlockingQueue<String> stdout = new LinkedBlockingQueue<>();
+  private final Thread reader;
+
+  RunningJvm(ProcessBuilder builder) throws IOException {
+    process = builder.redirectError(stderr.toFile()).start();
+    reader = new Thread(() -> process.inputReader(UTF_8).lines().forEach(stdout::add));
+    reader.setDaemon(true);
+    reader.start();
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public synchronized void send(String line) throws IOException {
+    process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+    process.getOutputStream().flush();
+  }
+
+  public String readLine() throws IOException, InterruptedException {
+    for (int second = 0; second < PATIENCE_SECONDS; second++) {
+      boolean more = reader.isAlive();
+      String line = stdout.poll(1, SECONDS);
+      if (line != null) {
+        return line;
+      }
+      if (!more) {
+        break;
+      }
+    }
+    throw new AssertionError("The JVM printed no further line. Its stderr:\n" + stderr());
+  }
+
+  public String stderr() throws IOException {
+    return new String(Files.readAllBytes(stderr), UTF_8);
+  }
+
+  /** Closes the JVM's stdin and waits for it to end. */
+  public Exit awaitExit() throws IOException, InterruptedException {
+    process.getOutputStream().close();
+    if (!process.waitFor(PATIENCE_SECONDS, SECONDS)) {
+      throw new AssertionError("The JVM did not end. It printed " + stdout + " and:\n" + stderr());
+    }
+    reader.join();
+    return new Exit(process.exitValue(), new ArrayList<>(stdout), stderr());
+  }
+
+  @Override
+  public void close() {
+    // Through the handle, which leaves the streams open for the reader to finish.
+    process.toHandle().destroyForcibly();
+    process.onExit().join();
+  }
+}
