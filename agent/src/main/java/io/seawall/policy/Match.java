@@ -1,0 +1,119 @@
+package io.seawall.policy;
+
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which calls a policy is for. The tests run on every call, so they allocate nothing. */
+public final class Match {
+  /** Covers every call. */
+  public static final Match ANY;
+
+  static {
+    List<String> any = Collections.emptyList();
+    ANY = new Match(any, any, null, any, any, any);
+  }
+
+  private final HostPattern[] hosts;
+  private final Glob[] classes;
+  private final Glob[] paths;
+  private final String[] methods;
+  private final Glob[] databases;
+  private final boolean http;
+  private final boolean jdbc;
+
+  /** An empty list or a null protocol sets no condition. */
+  public Match(
+      List<String> hosts,
+      List<String> classes,
+      @Nullable Protocol protocol,
+      List<String> paths,
+      List<String> methods,
+      List<String> databases) {
+    this.hosts = new HostPattern[hosts.size()];
+    for (int i = 0; i < this.hosts.length; i++) {
+      HostPattern host = HostPattern.parse(hosts.get(i));
+      if (host == null) {
+        throw new IllegalArgumentException("not a host pattern");
+      }
+      this.hosts[i] = host;
+    }
+    this.classes = new Glob[classes.size()];
+    for (int i = 0; i < this.classes.length; i++) {
+      this.classes[i] = Glob.className(classes.get(i));
+    }
+    this.paths = new Glob[paths.size()];
+    for (int i = 0; i < this.paths.length; i++) {
+      this.paths[i] = Glob.path(paths.get(i));
+    }
+    this.databases = new Glob[databases.size()];
+    for (int i = 0; i < this.databases.length; i++) {
+      this.databases[i] = Glob.name(databases.get(i));
+    }
+    this.methods = methods.toArray(new String[0]);
+    this.http = protocol != Protocol.JDBC && databases.isEmpty();
+    this.jdbc = protocol != Protocol.HTTP && paths.isEmpty() && methods.isEmpty();
+  }
+
+  /** Whether any call of this protocol can match. */
+  public boolean coversProtocol(Protocol protocol) {
+    return protocol == Protocol.HTTP ? http : jdbc;
+  }
+
+  /** Tests {@code protocol}, {@code host} and {@code database}. */
+  public boolean coversDestination(Destination destination) {
+    String database = destination.database;
+    return coversProtocol(destination.protocol)
+        && (databases.length == 0 || (database != null && any(databases, database)))
+        && (hosts.length == 0 || coversAnyOf(destination.addresses));
+  }
+
+  /** Whether it has a {@code path} or a {@code method}. */
+  public boolean namesRequests() {
+    return paths.length > 0 || methods.length > 0;
+  }
+
+  /** Tests {@code method} and {@code path}. The path has no query; an empty one is {@code /}. */
+  public boolean coversRequest(String method, String path) {
+    return (methods.length == 0 || coversMethod(method))
+        && (paths.length == 0 || any(paths, path.isEmpty() ? "/" : path));
+  }
+
+  public boolean namesClasses() {
+    return classes.length > 0;
+  }
+
+  /** Tests one calling class, such as {@code com.acme.Billing$1}. */
+  public boolean coversClass(String binaryName) {
+    return classes.length == 0 || any(classes, binaryName);
+  }
+
+  private boolean coversAnyOf(List<Address> addresses) {
+    for (HostPattern host : hosts) {
+      for (int i = 0; i < addresses.size(); i++) {
+        if (host.covers(addresses.get(i))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean coversMethod(String method) {
+    for (String listed : methods) {
+      if (listed.equalsIgnoreCase(method)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean any(Glob[] globs, String text) {
+    for (Glob glob : globs) {
+      if (glob.matches(text)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

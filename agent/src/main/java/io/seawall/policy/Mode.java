@@ -1,0 +1,12 @@
+package io.seawall.policy;
+
+/** How far a policy may interfere, from least to most. */
+public enum Mode {
+  OFF,
+  ENFORCE;
+
+  /** This mode, or the ceiling if that is lower. */
+  public Mode cappedBy(Mode ceiling) {
+    return compareTo(ceiling) <= 0 ? this : ceiling;
+  }
+}

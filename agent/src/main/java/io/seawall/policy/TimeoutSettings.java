@@ -1,0 +1,16 @@
+package io.seawall.policy;
+
+/** The {@code timeout} section. Each limit is positive, or {@link #NONE}. */
+public final class TimeoutSettings {
+  public static final long NONE = Long.MAX_VALUE;
+
+  public final long attemptNanos;
+  public final long totalNanos;
+  public final long idleNanos;
+
+  public TimeoutSettings(long attemptNanos, long totalNanos, long idleNanos) {
+    this.attemptNanos = attemptNanos;
+    this.totalNanos = totalNanos;
+    this.idleNanos = idleNanos;
+  }
+}
