@@ -14,6 +14,7 @@
 
   <modules>
     <module>support</module>
+    <module>jdbc</module>
   </modules>
 
   <properties>

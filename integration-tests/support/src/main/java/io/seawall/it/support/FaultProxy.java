@@ -95,7 +95,12 @@ public final class FaultProxy implements AutoCloseable {
 
   /** Counts the clients' open sockets. A close goes unseen while the socket is not being read. */
   public synchronized int open() {
-    return (int) connections.stream().filter(ProxiedConnection::clientIsOpen).count();
+    return openAmongFirst(accepted);
+  }
+
+  /** Like {@link #open}, but leaves out later connections, such as a pool's replacements. */
+  public synchronized int openAmongFirst(int count) {
+    return (int) connections.stream().filter(c -> c.ordinal() <= count && c.clientIsOpen()).count();
   }
 
   @Override
@@ -127,7 +132,7 @@ public final class FaultProxy implements AutoCloseable {
     }
     accepted++;
     connections.removeIf(ProxiedConnection::isOver);
-    ProxiedConnection connection = new ProxiedConnection(client);
+    ProxiedConnection connection = new ProxiedConnection(client, accepted);
     connections.add(connection);
     if (silent) {
       connection.ignore();

@@ -16,13 +16,15 @@ final class ProxiedConnection {
   }
 
   private final Socket client;
+  private final int ordinal;
   private final Socket server = new Socket();
   private Flow flow = Flow.BOTH_WAYS;
   private boolean unanswered;
   private boolean lostSomething;
 
-  ProxiedConnection(Socket client) {
+  ProxiedConnection(Socket client, int ordinal) {
     this.client = client;
+    this.ordinal = ordinal;
   }
 
   static void inBackground(Runnable task) {
@@ -73,6 +75,10 @@ final class ProxiedConnection {
       close(socket);
     }
     notifyAll();
+  }
+
+  int ordinal() {
+    return ordinal;
   }
 
   boolean clientIsOpen() {

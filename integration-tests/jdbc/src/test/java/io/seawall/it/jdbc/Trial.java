@@ -1,0 +1,128 @@
+package io.seawall.it.jdbc;
+
+import io.seawall.it.jdbc.Fault.Work;
+import io.seawall.it.jdbc.app.Pool;
+import io.seawall.it.jdbc.app.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs one cell, and notes each way in which it fell short of Seawall's promise. */
+final class Trial {
+  /** For a busy machine, and still below the 10 s after which pgjdbc gives up on a cancel. */
+  static final long LOOSE_MARGIN_MILLIS = 4000;
+
+  static final Duration PATIENCE = Duration.ofMillis(Cell.TIMEOUT_MILLIS + LOOSE_MARGIN_MILLIS);
+
+  /**
+   * @param outcome empty if the call was still blocked when patience ran out
+   * @param recovered whether the next call after healing succeeded, or there was nothing to heal
+   */
+  record Result(Cell cell, Optional<Outcome> outcome, boolean recovered, List<String> problems) {}
+
+  private final Cell cell;
+  private final Scene scene;
+  private final List<String> problems = new ArrayList<>();
+
+  private Trial(Cell cell, Scene scene) {
+    this.cell = cell;
+    this.scene = scene;
+  }
+
+  static Result run(Cell cell, Application application) throws Exception {
+    try (Scene scene = new Scene(cell, application)) {
+      return new Trial(cell, scene).run();
+    }
+  }
+
+  private Result run() throws Exception {
+    cell.fault().strike(scene);
+    Optional<Outcome> outcome = await("the call");
+    boolean recovered = false;
+    if (outcome.isPresent()) {
+      if (!cell.fault().ending.matches(outcome.get())) {
+        problems.add("expected " + cell.fault().ending + ", but the call " + outcome.get());
+      }
+      checkThatWorkStopped(outcome.get());
+      recovered = tidiesUp() && (!cell.driver().hasServer() || recovers());
+    }
+    return new Result(cell, outcome, recovered, problems);
+  }
+
+  private Optional<Outcome> await(String what) throws InterruptedException {
+    Optional<Outcome> outcome = scene.session.await(PATIENCE);
+    if (outcome.isEmpty()) {
+      problems.add(what + " was still blocked after " + PATIENCE.toSeconds() + " s");
+    } else if (outcome.get().interrupted()) {
+      problems.add(what + " left the interrupt flag set");
+    }
+    return outcome;
+  }
+
+  private void checkThatWorkStopped(Outcome outcome) throws Exception {
+    Work work = cell.fault().work;
+    int socketsSoFar = scene.proxy.accepted();
+    if ((work == Work.STATEMENT || work == Work.STATEMENT_AND_SOCKETS)
+        && !cell.serverIgnoresCancel()
+        && !Scene.within(LOOSE_MARGIN_MILLIS, () -> !scene.runsOnServer())) {
+      problems.add("the statement still runs on the server");
+    }
+    if (cell.fault() == Fault.BLACK_HOLE_UPLOAD) {
+      // The proxy sees a close only once it has read what came before.
+      scene.proxy.blackHole();
+    }
+    // A close that did not wait may have handed a sound connection back to its pool.
+    boolean neverWaited = outcome.succeeded() && outcome.millis() < Cell.TIMEOUT_MILLIS;
+    if ((work == Work.SOCKETS || work == Work.STATEMENT_AND_SOCKETS)
+        && !neverWaited
+        && !Scene.within(
+            PATIENCE.toMillis(), () -> scene.proxy.openAmongFirst(socketsSoFar) == 0)) {
+      problems.add("a socket is still open");
+    }
+  }
+
+  /** What an application does in its finally block, while the fault lasts. It may throw. */
+  private boolean tidiesUp() throws Exception {
+    if (cell.fault().strikesBeforeAConnection() || cell.fault() == Fault.BLACK_HOLE_CLOSE) {
+      return true;
+    }
+    if (scene.inTransaction()) {
+      scene.session.start(Step.ROLLBACK);
+      if (await("the rollback after it").isEmpty()) {
+        return false;
+      }
+    }
+    scene.session.start(Step.CLOSE);
+    return await("the close after it").isPresent();
+  }
+
+  /** Writes to the same row, which also shows that no lock was left behind. */
+  private boolean recovers() throws Exception {
+    scene.heal();
+    boolean recovered =
+        succeeds(Step.BORROW)
+            && succeeds(Step.BEGIN)
+            && succeeds(Step.EXECUTE, scene.increment())
+            && succeeds(Step.COMMIT)
+            && succeeds(Step.CLOSE);
+    // Tomcat JDBC hands an open transaction on to the next borrower, whose commit then covers it.
+    boolean earlierWriteMayCount =
+        cell.serverIgnoresCancel()
+            || (cell.fault() == Fault.BLACK_HOLE_CLOSE && cell.pool() == Pool.TOMCAT);
+    int writes = scene.storedCount();
+    if (recovered && writes != 1 && !(writes == 2 && earlierWriteMayCount)) {
+      problems.add("the server stored " + writes + " writes, and only one succeeded");
+    }
+    return recovered;
+  }
+
+  private boolean succeeds(Step step, Object... arguments) throws Exception {
+    scene.session.start(step, arguments);
+    Optional<Outcome> outcome = await("after healing, " + step);
+    outcome
+        .filter(ended -> !ended.succeeded())
+        .ifPresent(failure -> problems.add("after healing, " + step + " " + failure));
+    return outcome.filter(Outcome::succeeded).isPresent();
+  }
+}
