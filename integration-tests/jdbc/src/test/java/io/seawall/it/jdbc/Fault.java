@@ -33,7 +33,7 @@ enum Fault {
       scene.session.start(Step.BORROW);
     }
   },
-  RESET("Reset before the reply", Ending.DRIVERS_ERROR, Work.SOCKETS) {
+  RESET("Reset before the reply", Ending.DRIVERS_ERROR, Work.NONE) {
     @Override
     void strike(Scene scene) throws Exception {
       scene.session.run(Step.BORROW);

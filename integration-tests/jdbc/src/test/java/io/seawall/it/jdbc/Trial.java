@@ -38,13 +38,16 @@ final class Trial {
 
   private Result run() throws Exception {
     cell.fault().strike(scene);
+    int socketsAtStrike = scene.proxy.accepted();
     Optional<Outcome> outcome = await("the call");
     boolean recovered = false;
     if (outcome.isPresent()) {
       if (!cell.fault().ending.matches(outcome.get())) {
         problems.add("expected " + cell.fault().ending + ", but the call " + outcome.get());
       }
-      checkThatWorkStopped(outcome.get());
+      // Where new connections still work, a pool rightly keeps the replacement that it opens.
+      int sockets = cell.fault() == Fault.LOST_REPLY ? socketsAtStrike : scene.proxy.accepted();
+      checkThatWorkStopped(outcome.get(), sockets);
       recovered = tidiesUp() && (!cell.driver().hasServer() || recovers());
     }
     return new Result(cell, outcome, recovered, problems);
@@ -60,9 +63,8 @@ final class Trial {
     return outcome;
   }
 
-  private void checkThatWorkStopped(Outcome outcome) throws Exception {
+  private void checkThatWorkStopped(Outcome outcome, int sockets) throws Exception {
     Work work = cell.fault().work;
-    int socketsSoFar = scene.proxy.accepted();
     if ((work == Work.STATEMENT || work == Work.STATEMENT_AND_SOCKETS)
         && !cell.serverIgnoresCancel()
         && !Scene.within(LOOSE_MARGIN_MILLIS, () -> !scene.runsOnServer())) {
@@ -76,8 +78,7 @@ final class Trial {
     boolean neverWaited = outcome.succeeded() && outcome.millis() < Cell.TIMEOUT_MILLIS;
     if ((work == Work.SOCKETS || work == Work.STATEMENT_AND_SOCKETS)
         && !neverWaited
-        && !Scene.within(
-            PATIENCE.toMillis(), () -> scene.proxy.openAmongFirst(socketsSoFar) == 0)) {
+        && !Scene.within(PATIENCE.toMillis(), () -> scene.proxy.openAmongFirst(sockets) == 0)) {
       problems.add("a socket is still open");
     }
   }
