@@ -20,5 +20,11 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
+    <dependency>
+      <!-- Header compression for the HTTP/2 fault server. -->
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5-h2</artifactId>
+      <version>5.4.4</version>
+    </dependency>
   </dependencies>
 </project>
