@@ -14,6 +14,7 @@
 
   <modules>
     <module>support</module>
+    <module>http</module>
     <module>jdbc</module>
   </modules>
 

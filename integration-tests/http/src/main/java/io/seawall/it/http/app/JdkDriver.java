@@ -1,0 +1,162 @@
+package io.seawall.it.http.app;
+
+import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.WebSocket;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Calls through java.net.http, so it needs Java 11. */
+public final class JdkDriver implements Driver {
+  private final Map<String, HttpClient> clients = new ConcurrentHashMap<>();
+
+  private interface Sender<R> {
+    R send(HttpRequest request, BodyHandler<Object> handler) throws Exception;
+  }
+
+  @Override
+  public void call(Job job) throws Exception {
+    HttpClient client = clients.computeIfAbsent(job.clientKey(), key -> newClient(job.order));
+    if (job.order.text("style").equals("websocket")) {
+      listen(client, job);
+      return;
+    }
+    if (job.order.text("via").equals("decorators")) {
+      client = new JdkDecorator(new JdkDecorator(client));
+    }
+    HttpRequest request = request(job);
+    try (JdkBody body = new JdkBody(job)) {
+      job.begin();
+      HttpResponse<Object> response;
+      if (job.order.flag("async")) {
+        CompletableFuture<HttpResponse<Object>> sent = async(client, job).send(request, body);
+        CompletableFuture<HttpResponse<Object>> future =
+            job.order.flag("derived") ? sent.thenApply(same -> same) : sent;
+        job.cancelWith(() -> future.cancel(true));
+        response = Job.await(future);
+      } else {
+        response = blocking(client, job).send(request, body);
+      }
+      job.seen.put("status", response.statusCode()).put("response", response.getClass().getName());
+      job.seen.put("ownRequest", response.request().equals(request));
+      job.seen.put("marker", response.headers().firstValue("X-Marker").orElse(""));
+      body.read(response.body());
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Sender<HttpResponse<Object>> blocking(HttpClient client, Job job) {
+    switch (job.order.text("via")) {
+      case "reference":
+        return client::send;
+      case "reflection":
+        return (request, handler) ->
+            (HttpResponse<Object>) invoke(client, "send", request, handler);
+      default:
+        return (request, handler) -> client.send(request, handler);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Sender<CompletableFuture<HttpResponse<Object>>> async(HttpClient client, Job job) {
+    switch (job.order.text("via")) {
+      case "reference":
+        return client::sendAsync;
+      case "reflection":
+        return (request, handler) ->
+            (CompletableFuture<HttpResponse<Object>>) invoke(client, "sendAsync", request, handler);
+      default:
+        return (request, handler) -> client.sendAsync(request, handler);
+    }
+  }
+
+  private static Object invoke(HttpClient client, String name, Object... arguments)
+      throws Exception {
+    try {
+      return HttpClient.class
+          .getMethod(name, HttpRequest.class, BodyHandler.class)
+          .invoke(client, arguments);
+    } catch (InvocationTargetException e) {
+      throw (Exception) e.getCause();
+    }
+  }
+
+  private static HttpClient newClient(Fields order) {
+    HttpClient.Builder builder =
+        HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL);
+    builder.version(order.flag("http2") ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1);
+    if (order.has("busy")) {
+      builder.executor(Gates.busyExecutor(order.text("busy")));
+    }
+    if (order.has("ownTimeouts")) {
+      builder.connectTimeout(Duration.ofMillis(order.number("ownTimeouts")));
+    }
+    return builder.build();
+  }
+
+  private static HttpRequest request(Job job) {
+    HttpRequest.Builder builder = HttpRequest.newBuilder(URI.create(job.order.text("url")));
+    if (job.order.has("header")) {
+      builder.header(job.order.text("header"), job.order.text("value"));
+    }
+    int timeout = Math.max(job.order.number("ownTimeouts"), job.order.number("callTimeout"));
+    if (timeout > 0) {
+      builder.timeout(Duration.ofMillis(timeout));
+    }
+    if (job.order.has("method")) {
+      builder.method(job.method(), publisher(job));
+    }
+    return builder.build();
+  }
+
+  private static BodyPublisher publisher(Job job) {
+    byte[] upload = job.upload();
+    if (upload == null) {
+      return BodyPublishers.noBody();
+    }
+    InputStream once = job.uploadStream();
+    switch (job.order.text("source")) {
+      case "slow":
+      case "stream":
+        return BodyPublishers.ofInputStream(() -> once);
+      case "wrapped-stream":
+        return BodyPublishers.fromPublisher(
+            BodyPublishers.ofInputStream(() -> once), upload.length);
+      default:
+        return BodyPublishers.ofByteArray(upload);
+    }
+  }
+
+  private static void listen(HttpClient client, Job job) throws Exception {
+    CompletableFuture<String> message = new CompletableFuture<>();
+    WebSocket.Listener listener =
+        new WebSocket.Listener() {
+          @Override
+          public CompletionStage<?> onText(WebSocket socket, CharSequence text, boolean last) {
+            message.complete(text.toString());
+            return null;
+          }
+
+          @Override
+          public void onError(WebSocket socket, Throwable failure) {
+            message.completeExceptionally(failure);
+          }
+        };
+    URI uri = URI.create(job.order.text("url").replaceFirst("http", "ws"));
+    job.begin();
+    WebSocket socket = Job.await(client.newWebSocketBuilder().buildAsync(uri, listener));
+    job.seen.put("status", 101);
+    job.received(Job.await(message));
+    socket.abort();
+  }
+}

@@ -1,0 +1,190 @@
+package io.seawall.it.http.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+
+/** One call: what the test ordered, and what the application has seen of it so far. */
+public final class Job {
+  private static final int BODY_SHOWN = 200;
+
+  final Fields order;
+  final Fields seen = new Fields();
+  private final CompletableFuture<Runnable> cancel = new CompletableFuture<>();
+  private final StringBuilder text = new StringBuilder();
+  private long length;
+  private long start = System.nanoTime();
+  private Thread caller;
+  private boolean interruptWanted;
+
+  Job(Fields order) {
+    this.order = order;
+  }
+
+  String method() {
+    return order.has("method") ? order.text("method") : "GET";
+  }
+
+  /** Calls with the same key share a client, and so its connections. */
+  String clientKey() {
+    return URI.create(order.text("url")).getPort() + order.text("busy") + order.text("ownTimeouts");
+  }
+
+  /** The request's body, or null if it has none. */
+  byte[] upload() {
+    if (order.flag("large")) {
+      return Large.BYTES;
+    }
+    return method().startsWith("P") ? order.text("body").getBytes(UTF_8) : null;
+  }
+
+  /**
+   * The request's body as a stream that can be read once; a slow one yields four bytes a second.
+   */
+  InputStream uploadStream() {
+    boolean slow = order.text("source").equals("slow");
+    return new ByteArrayInputStream(upload()) {
+      @Override
+      public synchronized int read(byte[] buffer, int offset, int count) {
+        if (slow) {
+          LockSupport.parkNanos(MILLISECONDS.toNanos(250));
+        }
+        return super.read(buffer, offset, slow ? 1 : count);
+      }
+    };
+  }
+
+  /** Starts the clock, just before the client is called. */
+  synchronized void begin() {
+    caller = Thread.currentThread();
+    start = System.nanoTime();
+    if (interruptWanted) {
+      caller.interrupt();
+    }
+  }
+
+  void cancelWith(Runnable action) {
+    cancel.complete(action);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  synchronized void stop(String how) {
+    if (how.equals("cancel")) {
+      cancel.whenComplete((action, never) -> action.run());
+    } else if (caller != null) {
+      caller.interrupt();
+    } else {
+      interruptWanted = true;
+    }
+  }
+
+  /** Fails as a bug in an application's interceptor or handler would, if that was ordered. */
+  void crashIfOrdered() {
+    if (order.text("crash").equals("error")) {
+      throw new AssertionError("crash");
+    }
+    if (order.has("crash")) {
+      throw new IllegalStateException("crash");
+    }
+  }
+
+  /** Waits for a result that comes by future or callback, and throws its failure as it came. */
+  static <T> T await(Future<T> result) throws Exception {
+    try {
+      return result.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof Exception ? (Exception) e.getCause() : e;
+    }
+  }
+
+  /** Tells the test of something that a client must never do, whenever it happens. */
+  void complain(String complaint) {
+    System.out.println(
+        new Fields().put("complaint", complaint + ": " + order.text("url")).encode());
+  }
+
+  /** Reads and closes a body, or mistreats it in the way that was ordered. */
+  void consume(InputStream body) throws IOException, InterruptedException {
+    if (order.text("neglect").equals("leak")) {
+      return;
+    }
+    try (InputStream in = body) {
+      if (order.text("neglect").equals("close-twice")) {
+        in.close();
+        return;
+      }
+      byte[] buffer = new byte[8192];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        received(buffer, count);
+        dawdleOnce();
+      }
+    }
+  }
+
+  /** A slow reader stops for a while after its first read. */
+  void dawdleOnce() throws InterruptedException {
+    int millis = order.number("dawdle");
+    if (millis > 0) {
+      order.put("dawdle", 0);
+      Thread.sleep(millis);
+    }
+  }
+
+  void received(String part) {
+    received(part.getBytes(UTF_8));
+  }
+
+  void received(byte[] part) {
+    received(part, part.length);
+  }
+
+  private synchronized void received(byte[] part, int count) {
+    text.append(
+        new String(part, 0, (int) Math.min(count, Math.max(0, BODY_SHOWN - length)), UTF_8));
+    length += count;
+  }
+
+  synchronized void finish(Throwable failure) {
+    caller = null;
+    seen.put("id", order.text("id")).put("millis", NANOSECONDS.toMillis(System.nanoTime() - start));
+    // Gives an interrupt that comes late the time to arrive.
+    LockSupport.parkNanos(MILLISECONDS.toNanos(order.number("linger")));
+    seen.put("body", text).put("length", length).put("interrupted", Thread.interrupted());
+    if (failure != null) {
+      describe(failure);
+    }
+    System.out.println(seen.encode());
+  }
+
+  private void describe(Throwable failure) {
+    StringJoiner types = new StringJoiner(" ");
+    StringJoiner messages = new StringJoiner("\n");
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      // The test cannot load a client's own classes, so it gets their nearest JDK type.
+      Class<?> type = cause.getClass();
+      while (!type.getName().startsWith("java")) {
+        type = type.getSuperclass();
+      }
+      types.add(type.getName());
+      messages.add(String.valueOf(cause.getMessage()));
+    }
+    seen.put("error", failure.getClass().getSimpleName())
+        .put("types", types)
+        .put("messages", messages);
+  }
+
+  /** More than the kernel's buffers hold. Apart, so that only a JVM that sends it pays for it. */
+  private static final class Large {
+    static final byte[] BYTES = new byte[16 << 20];
+  }
+}

@@ -1,0 +1,177 @@
+package io.seawall.it.http.app;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import okhttp3.Call;
+import okhttp3.Callback;
+import okhttp3.ConnectionPool;
+import okhttp3.Dispatcher;
+import okhttp3.Interceptor;
+import okhttp3.MediaType;
+import okhttp3.MultipartBody;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.BufferedSink;
+import okio.Okio;
+
+/** Calls through OkHttp 3.12 or any later version. */
+public final class OkHttpDriver implements Driver {
+  private static final MediaType TEXT = MediaType.get("text/plain");
+
+  private final OkHttpClient base =
+      new OkHttpClient.Builder().addInterceptor(OkHttpDriver::intercept).build();
+  private final Map<String, OkHttpClient> clients = new ConcurrentHashMap<>();
+
+  @Override
+  public void call(Job job) throws Exception {
+    OkHttpClient client = clients.computeIfAbsent(job.clientKey(), key -> newClient(job.order));
+    Request request = request(job);
+    if (OkHttpStreams.listen(client, request, job)) {
+      return;
+    }
+    Call real = client.newCall(request);
+    real.timeout().timeout(job.order.number("callTimeout"), MILLISECONDS);
+    Call call =
+        job.order.text("via").equals("decorators")
+            ? new OkHttpDecorator(new OkHttpDecorator(real))
+            : real;
+    job.cancelWith(call::cancel);
+    job.begin();
+    try {
+      Response response = job.order.flag("async") ? enqueue(call, real, job) : execute(call, job);
+      job.seen.put("status", response.code()).put("response", response.getClass().getName());
+      job.seen.put("ownRequest", response.request().body() == request.body());
+      job.seen.put("marker", response.header("X-Marker", ""));
+      job.consume(response.body().byteStream());
+    } finally {
+      job.seen.put("canceled", call.isCanceled()).put("executed", call.isExecuted());
+    }
+  }
+
+  private static Response execute(Call call, Job job) throws Exception {
+    switch (job.order.text("via")) {
+      case "reference":
+        Callable<Response> reference = call::execute;
+        return reference.call();
+      case "lambda":
+        Callable<Response> lambda = () -> call.execute();
+        return lambda.call();
+      case "reflection":
+        try {
+          return (Response) Call.class.getMethod("execute").invoke(call);
+        } catch (InvocationTargetException e) {
+          throw (Exception) e.getCause();
+        }
+      default:
+        return call.execute();
+    }
+  }
+
+  private static Response enqueue(Call call, Call real, Job job) throws Exception {
+    CompletableFuture<Response> result = new CompletableFuture<>();
+    Callback callback =
+        new Callback() {
+          @Override
+          public void onResponse(Call given, Response response) {
+            check(given, result.complete(response));
+          }
+
+          @Override
+          public void onFailure(Call given, IOException failure) {
+            check(given, result.completeExceptionally(failure));
+          }
+
+          private void check(Call given, boolean first) {
+            if (!first || given != real) {
+              job.complain(first ? "Called back with another Call" : "Called back twice");
+            }
+          }
+        };
+    if (job.order.text("via").equals("reflection")) {
+      Call.class.getMethod("enqueue", Callback.class).invoke(call, callback);
+    } else {
+      Consumer<Callback> enqueue =
+          job.order.text("via").equals("reference") ? call::enqueue : given -> call.enqueue(given);
+      enqueue.accept(callback);
+    }
+    return Job.await(result);
+  }
+
+  private static Response intercept(Interceptor.Chain chain) throws IOException {
+    Job job = chain.request().tag(Job.class);
+    job.crashIfOrdered();
+    if (!job.order.flag("cached")) {
+      return chain.proceed(chain.request());
+    }
+    Response.Builder cached =
+        new Response.Builder().request(chain.request()).protocol(Protocol.HTTP_1_1);
+    return cached.code(200).message("").body(ResponseBody.create(TEXT, "x")).build();
+  }
+
+  private OkHttpClient newClient(Fields order) {
+    OkHttpClient.Builder builder = base.newBuilder().connectionPool(new ConnectionPool());
+    builder.dispatcher(
+        order.has("busy")
+            ? new Dispatcher(Gates.busyExecutor(order.text("busy")))
+            : new Dispatcher());
+    if (order.flag("http2") && order.text("url").startsWith("http:")) {
+      builder.protocols(Collections.singletonList(Protocol.H2_PRIOR_KNOWLEDGE));
+    }
+    int timeout = order.number("ownTimeouts");
+    if (timeout > 0) {
+      builder
+          .connectTimeout(timeout, MILLISECONDS)
+          .readTimeout(timeout, MILLISECONDS)
+          .writeTimeout(timeout, MILLISECONDS);
+    }
+    return builder.build();
+  }
+
+  private static Request request(Job job) {
+    Request.Builder builder = new Request.Builder().url(job.order.text("url")).tag(Job.class, job);
+    if (job.order.has("header")) {
+      builder.header(job.order.text("header"), job.order.text("value"));
+    }
+    return builder.method(job.method(), job.upload() == null ? null : body(job)).build();
+  }
+
+  private static RequestBody body(Job job) {
+    switch (job.order.text("source")) {
+      case "slow":
+      case "stream":
+        return streamed(job.uploadStream());
+      case "wrapped-stream":
+        return new MultipartBody.Builder().addPart(streamed(job.uploadStream())).build();
+      default:
+        return RequestBody.create(TEXT, job.upload());
+    }
+  }
+
+  /** Can be written only once, and does not say so. */
+  private static RequestBody streamed(InputStream once) {
+    return new RequestBody() {
+      @Override
+      public MediaType contentType() {
+        return TEXT;
+      }
+
+      @Override
+      public void writeTo(BufferedSink sink) throws IOException {
+        sink.writeAll(Okio.source(once));
+      }
+    };
+  }
+}
