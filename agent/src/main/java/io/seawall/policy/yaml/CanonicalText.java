@@ -1,0 +1,64 @@
+package io.seawall.policy.yaml;
+
+import io.seawall.policy.Mode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Prints settings as YAML in one spelling, so that equivalent files give the same text. */
+final class CanonicalText {
+  private CanonicalText() {}
+
+  /** An item of {@code policies}, with a line for each section. */
+  static String policy(Setting policy, Mode mode) {
+    StringBuilder text = new StringBuilder();
+    for (Key key : policy.key.children) {
+      if (key.shape != Key.Shape.SECTION || mode != Mode.OFF) {
+        String value =
+            key.kind == Kind.MODE
+                ? mode.name().toLowerCase(Locale.ROOT)
+                : flow(policy.get(key.name));
+        text.append(text.length() == 0 ? "  - " : "    ")
+            .append(key.name)
+            .append(": ")
+            .append(value)
+            .append('\n');
+      }
+    }
+    return text.toString();
+  }
+
+  static String flow(Setting setting) {
+    Key key = setting.key;
+    List<String> parts = new ArrayList<>();
+    if (key.isLeaf()) {
+      for (String value : setting.values) {
+        parts.add(key.kind.isText() ? quoted(value) : value);
+      }
+      if (key.shape == Key.Shape.LIST) {
+        return "[" + String.join(", ", parts) + "]";
+      }
+      return parts.isEmpty() ? "none" : parts.get(0);
+    }
+    boolean anyValue = false;
+    for (Key child : key.children) {
+      anyValue |= setting.has(child.name);
+      if (setting.has(child.name) || !child.builtIn.isEmpty()) {
+        parts.add(child.name + ": " + flow(setting.get(child.name)));
+      }
+    }
+    boolean off = key.shape == Key.Shape.SECTION && !(setting.on && anyValue);
+    return off ? "off" : "{" + String.join(", ", parts) + "}";
+  }
+
+  private static String quoted(String value) {
+    boolean plain =
+        Character.isLetter(value.charAt(0))
+            && !Kind.isNone(value)
+            && !value.equalsIgnoreCase("null");
+    for (int i = 0; i < value.length(); i++) {
+      plain &= Character.isLetterOrDigit(value.charAt(i)) || "-._*".indexOf(value.charAt(i)) >= 0;
+    }
+    return plain ? value : "'" + value.replace("'", "''") + "'";
+  }
+}

@@ -1,0 +1,100 @@
+package io.seawall.policy.yaml;
+
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Turns text into YAML nodes, which carry their positions and construct no objects. */
+final class Document {
+  private Document() {}
+
+  static Node compose(String text, Findings findings) throws InvalidPolicyException {
+    refuseControlCharacters(text, findings);
+    LoaderOptions limits = new LoaderOptions();
+    StreamReader reader = new StreamReader(text);
+    Node root = null;
+    try {
+      Composer composer = new Composer(new ParserImpl(reader, limits), new TextOnly(), limits);
+      while (composer.checkNode()) {
+        Node next = composer.getNode();
+        if (isBlank(next)) {
+          continue;
+        }
+        if (root != null) {
+          throw findings.fatal(
+              Findings.line(next),
+              1,
+              "a second YAML document begins here",
+              "remove the --- and keep one list of policies");
+        }
+        root = next;
+      }
+    } catch (MarkedYAMLException e) {
+      throw SyntaxErrors.explain(e, text, findings);
+    } catch (YAMLException e) {
+      throw SyntaxErrors.explainLimit(e, limits, reader.getMark(), findings);
+    } catch (IllegalArgumentException e) {
+      // SnakeYAML 2.7 lets this out for an escape beyond the range of an int.
+      throw findings.fatal(
+          reader.getLine() + 1,
+          reader.getColumn() + 1,
+          "this escape is not a character",
+          "use single quotes around text with a backslash");
+    }
+    if (root == null) {
+      throw findings.fatal(
+          1,
+          1,
+          "the file is empty",
+          "start it with policies: and one policy, such as - {name: all, timeout: 5s}");
+    }
+    return root;
+  }
+
+  static boolean isBlank(Node node) {
+    if (!(node instanceof ScalarNode)) {
+      return false;
+    }
+    ScalarNode scalar = (ScalarNode) node;
+    String text = scalar.getValue().trim();
+    return text.isEmpty()
+        || (scalar.isPlain() && (text.equals("~") || text.equalsIgnoreCase("null")));
+  }
+
+  /** SnakeYAML refuses these too, but without a line and column. */
+  private static void refuseControlCharacters(String text, Findings findings)
+      throws InvalidPolicyException {
+    int line = 1;
+    int column = 1;
+    int at = 0;
+    while (at < text.length()) {
+      int c = text.codePointAt(at);
+      at += Character.charCount(c);
+      if (c == 0) {
+        throw findings.fatal(line, column, "the file is UTF-16 or binary", "save it as UTF-8");
+      }
+      if (!StreamReader.isPrintable(c)) {
+        throw findings.fatal(
+            line,
+            column,
+            String.format("the control character U+%04X is not allowed", c),
+            "remove it");
+      }
+      boolean lineEnds = c == '\n' || (c == '\r' && !text.startsWith("\n", at));
+      line += lineEnds ? 1 : 0;
+      column = lineEnds ? 1 : column + 1;
+    }
+  }
+
+  /** Leaves every scalar as text: the key decides what {@code off} or {@code 010} means. */
+  private static final class TextOnly extends Resolver {
+    @Override
+    protected void addImplicitResolvers() {}
+  }
+}

@@ -1,0 +1,79 @@
+package io.seawall.policy.yaml;
+
+import io.seawall.policy.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** The errors and warnings of one file, in file order. An anchor that is used twice counts once. */
+final class Findings {
+  private static final int LONGEST_ECHO = 40;
+
+  private final String file;
+  private final Map<Long, Set<String>> errors = new TreeMap<>();
+  private final Map<Long, Set<String>> warnings = new TreeMap<>();
+
+  Findings(String file) {
+    this.file = file;
+  }
+
+  /** Whether text is plain enough to repeat in a message: no URL, header or pasted token. */
+  static boolean mayEcho(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (!Character.isLetterOrDigit(text.charAt(i)) && " .,%-_*".indexOf(text.charAt(i)) < 0) {
+        return false;
+      }
+    }
+    return !text.isEmpty() && text.length() <= LONGEST_ECHO;
+  }
+
+  static int line(Node node) {
+    return node.getStartMark().getLine() + 1;
+  }
+
+  void error(Node at, String what, String mend) {
+    add(errors, line(at), at.getStartMark().getColumn() + 1, what + "; " + mend);
+  }
+
+  void warn(Node at, String what, String mend) {
+    add(warnings, line(at), at.getStartMark().getColumn() + 1, "warning: " + what + "; " + mend);
+  }
+
+  /** For a problem that leaves nothing further to read. */
+  InvalidPolicyException fatal(int line, int column, String what, String mend) {
+    add(errors, line, column, what + "; " + mend);
+    return new InvalidPolicyException(lines(errors));
+  }
+
+  void throwErrors() throws InvalidPolicyException {
+    if (!errors.isEmpty()) {
+      throw new InvalidPolicyException(lines(errors));
+    }
+  }
+
+  List<String> warnings() {
+    return lines(warnings);
+  }
+
+  private void add(Map<Long, Set<String>> findings, int line, int column, String message) {
+    long position = (long) line << 32 | column;
+    Set<String> here = findings.get(position);
+    if (here == null) {
+      here = new LinkedHashSet<>();
+      findings.put(position, here);
+    }
+    here.add(Text.printable(file + ":" + line + ":" + column + ": " + message));
+  }
+
+  private static List<String> lines(Map<Long, Set<String>> findings) {
+    List<String> lines = new ArrayList<>();
+    for (Set<String> here : findings.values()) {
+      lines.addAll(here);
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,196 @@
+package io.seawall.policy.yaml;
+
+import static io.seawall.policy.yaml.Key.group;
+import static io.seawall.policy.yaml.Key.items;
+import static io.seawall.policy.yaml.Key.list;
+import static io.seawall.policy.yaml.Key.section;
+import static io.seawall.policy.yaml.Key.value;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Every key of the policy file. Reading, merging, suggestions and the output of {@code check}
+ * follow this table, and a test holds docs/policy.md to it.
+ */
+final class Keys {
+  static final Key MATCH =
+      group(
+          "match",
+          "Which calls the policy is for; without it, every call.",
+          Arrays.asList(
+              list(
+                  "host",
+                  Kind.HOST,
+                  "",
+                  "The host as the application wrote it, with an optional port."),
+              list("class", Kind.CLASS, "", "A class on the calling thread's stack."),
+              list("protocol", Kind.PROTOCOL, "", "The kind of call."),
+              list("path", Kind.PATH, "", "The path of an HTTP request, without its query."),
+              list("method", Kind.METHOD, "", "The method of an HTTP request."),
+              list(
+                  "database",
+                  Kind.DATABASE,
+                  "",
+                  "The database, service name, SID or alias in a JDBC URL.")));
+
+  private static final Key TIMEOUT =
+      section(
+              "timeout",
+              "off",
+              "Frees the caller and stops the work.",
+              value(
+                      "attempt",
+                      Kind.DURATION,
+                      "none",
+                      "The longest that one try may keep the application waiting.")
+                  .clearable(),
+              value(
+                      "total",
+                      Kind.DURATION,
+                      "none",
+                      "The same, over all tries and the pauses between them.")
+                  .clearable(),
+              value("idle", Kind.DURATION, "none", "The longest wait with no progress.")
+                  .clearable())
+          .withShortForm();
+
+  private static final Key BUDGET =
+      section(
+          "budget",
+          "on",
+          "Stops retries when they stop helping.",
+          value("burst", Kind.COUNT, "20", "The tokens in a full budget; a retry takes one."),
+          value(
+              "refill",
+              Kind.PERCENT,
+              "10%",
+              "The part of a token that a successful first try adds."));
+
+  private static final Key RETRY =
+      section(
+          "retry",
+          "off",
+          "Repeats a failed call when that is safe.",
+          value("attempts", Kind.COUNT, "3", "The most tries, the first included."),
+          value("backoff", Kind.WAIT, "100ms", "The pause before the first retry."),
+          value("multiplier", Kind.FACTOR, "2", "How much each further pause grows."),
+          value("max-backoff", Kind.WAIT, "5s", "The longest pause.").clearable(),
+          value(
+              "jitter",
+              Kind.JITTER,
+              "full",
+              "Whether a pause is random between zero and its length."),
+          value(
+                  "max-retry-after",
+                  Kind.WAIT,
+                  "5s",
+                  "The longest Retry-After to wait for; past it the response is returned.")
+              .clearable(),
+          list("statuses", Kind.STATUS, "[429, 502, 503, 504]", "The responses that are retried.")
+              .clearable(),
+          list(
+                  "methods",
+                  Kind.METHOD,
+                  "[GET, HEAD, OPTIONS]",
+                  "The methods that are safe to send again.")
+              .clearable(),
+          value(
+                  "idempotency-header",
+                  Kind.HEADER,
+                  "none",
+                  "A request with this header is safe to send again, whatever its method.")
+              .clearable(),
+          value(
+              "statements",
+              Kind.SWITCH,
+              "false",
+              "Repeats an auto-commit statement that lost a deadlock, a serialization conflict or a lock wait."),
+          BUDGET);
+
+  private static final Key BREAKER =
+      section(
+          "breaker",
+          "off",
+          "Refuses calls to a destination that keeps failing.",
+          value(
+                  "failure-rate",
+                  Kind.PERCENT,
+                  "50%",
+                  "Opens when this share of the calls in the window failed.")
+              .clearable(),
+          value(
+              "min-calls",
+              Kind.COUNT,
+              "20",
+              "The calls that the window needs before its rate counts."),
+          value("window", Kind.DURATION, "10s", "How far back the rate looks."),
+          value(
+                  "consecutive-failures",
+                  Kind.COUNT,
+                  "10",
+                  "Opens after this many failures in a row.")
+              .clearable(),
+          value("slow-call", Kind.DURATION, "none", "A call that takes longer counts as a failure.")
+              .clearable(),
+          list("statuses", Kind.STATUS, "[5xx]", "The responses that count as failures.")
+              .clearable(),
+          value("open", Kind.DURATION, "5s", "How long it refuses calls before it probes."),
+          value("probes", Kind.COUNT, "3", "The trial calls that must all succeed to close it."));
+
+  private static final Key BULKHEAD =
+      section(
+              "bulkhead",
+              "off",
+              "Limits the calls that wait on one destination.",
+              value("max-concurrent", Kind.COUNT, "", "The most calls at once.").required(),
+              value(
+                  "max-wait",
+                  Kind.WAIT,
+                  "0ms",
+                  "How long a further call waits for room before it is refused."))
+          .withShortForm();
+
+  static final Key DEFAULTS =
+      group(
+          "defaults",
+          "What every policy inherits; it matches no call by itself.",
+          Arrays.asList(
+              value(
+                  "mode",
+                  Kind.MODE,
+                  "enforce",
+                  "Whether the policy applies; a match that is off leaves the call alone."),
+              TIMEOUT,
+              RETRY,
+              BREAKER,
+              BULKHEAD));
+
+  static final Key POLICIES =
+      items(
+          "policies",
+          "The policies in order; a call gets the first that matches.",
+          beforeInherited(
+              value("name", Kind.NAME, "", "Names the policy in messages; no two are alike.")
+                  .required(),
+              MATCH));
+
+  static final Key FILE =
+      group(
+          "the file",
+          "A Seawall policy file.",
+          Arrays.asList(
+              value("version", Kind.VERSION, "1", "The version of this format."),
+              value("mode", Kind.MODE, "enforce", "A ceiling on the mode of every policy."),
+              DEFAULTS,
+              POLICIES));
+
+  private Keys() {}
+
+  private static List<Key> beforeInherited(Key... own) {
+    List<Key> keys = new ArrayList<>(Arrays.asList(own));
+    keys.addAll(DEFAULTS.children);
+    return keys;
+  }
+}

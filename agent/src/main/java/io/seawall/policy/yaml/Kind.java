@@ -1,0 +1,175 @@
+package io.seawall.policy.yaml;
+
+import io.seawall.policy.Durations;
+import io.seawall.policy.HostPattern;
+import io.seawall.policy.Text;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of value. Each has one canonical spelling, which is what settings hold. */
+enum Kind {
+  DURATION("a duration from 1ms to 720h, such as 250ms, 2s or 1m"),
+  WAIT("a duration from 0ms to 720h, such as 250ms, 2s or 1m"),
+  COUNT("a whole number from 1 to 1000000"),
+  FACTOR("a number from 1 to 100, such as 2 or 1.5"),
+  PERCENT("a percentage above 0% and up to 100%, such as 50%"),
+  STATUS("a status such as 503, a class such as 5xx or a range such as 502-504"),
+  VERSION("1"),
+  SWITCH("true or false"),
+  MODE("enforce or off", "enforce", "off"),
+  JITTER("full or none", "full", "none"),
+  PROTOCOL("http (which covers https) or jdbc", "http", "jdbc"),
+  METHOD(
+      "an HTTP method such as GET or POST",
+      "GET",
+      "HEAD",
+      "OPTIONS",
+      "POST",
+      "PUT",
+      "PATCH",
+      "DELETE",
+      "TRACE",
+      "CONNECT",
+      "QUERY",
+      "PURGE",
+      "SEARCH",
+      "REPORT",
+      "PROPFIND",
+      "PROPPATCH",
+      "MKCOL",
+      "COPY",
+      "MOVE",
+      "LOCK",
+      "UNLOCK",
+      "LINK",
+      "UNLINK",
+      "MERGE"),
+  NAME("a name of up to 100 printable characters"),
+  HEADER("the name of a header alone, such as Idempotency-Key"),
+  HOST("a host such as api.internal, \"*.internal:8443\" or \"[::1]:8080\""),
+  CLASS("a class such as com.acme.Billing, or a package such as com.acme.**"),
+  PATH("a path such as /orders/* or /api/**"),
+  DATABASE("the name of a database alone, such as orders");
+
+  /** Completes "write …" in a message. */
+  final String expected;
+
+  /** The words that it takes, separated by spaces; empty if its values are not words. */
+  private final String words;
+
+  Kind(String expected, String... words) {
+    this.expected = expected;
+    this.words = String.join(" ", words);
+  }
+
+  List<String> words() {
+    return words.isEmpty() ? Collections.<String>emptyList() : Arrays.asList(words.split(" ", -1));
+  }
+
+  /** Whether its values are the user's own text, which is quoted when printed. */
+  boolean isText() {
+    return this == NAME
+        || this == HEADER
+        || this == HOST
+        || this == CLASS
+        || this == PATH
+        || this == DATABASE;
+  }
+
+  /** The canonical spelling of the text, or null if it is not of this kind. */
+  @Nullable String canonical(String text) {
+    switch (this) {
+      case DURATION:
+      case WAIT:
+        long nanos = Quantities.nanos(text);
+        return nanos > 0 || (nanos == 0 && this == WAIT) ? Durations.format(nanos) : null;
+      case COUNT:
+        double count = Quantities.number(text);
+        return count >= 1 && count <= 1_000_000 && count == Math.rint(count)
+            ? Quantities.format(count)
+            : null;
+      case FACTOR:
+        double factor = Quantities.number(text);
+        return factor >= 1 && factor <= 100 ? Quantities.format(factor) : null;
+      case PERCENT:
+        double percent = Quantities.percent(text);
+        return percent > 0 && percent <= 100 ? Quantities.format(percent) + "%" : null;
+      case STATUS:
+        return StatusRanges.isRange(text) ? text : null;
+      case VERSION:
+        return Quantities.number(text) == 1 ? "1" : null;
+      case SWITCH:
+        return isOn(text) ? "true" : isOff(text) ? "false" : null;
+      case MODE:
+        // Tools that follow YAML 1.1 rewrite off as false.
+        return isOff(text) ? "off" : word(text);
+      case JITTER:
+        return isOff(text) ? "none" : isOn(text) ? "full" : word(text);
+      case NAME:
+        return text.length() <= 100 && Text.printable(text).equals(text) ? text : null;
+      case HEADER:
+        return isMadeOf(text, "-_.") && isAscii(text) ? text.toLowerCase(Locale.ROOT) : null;
+      case HOST:
+        HostPattern host = HostPattern.parse(text);
+        return host == null || text.startsWith(".") ? null : host.toString();
+      case CLASS:
+        boolean dotted = !text.startsWith(".") && !text.endsWith(".") && !text.contains("..");
+        return dotted && isMadeOf(text, "._$*") ? text : null;
+      case PATH:
+        boolean rooted = text.startsWith("/") || text.startsWith("**");
+        return rooted && isMadeOf(text, "/*-._~%!$&'()+,;=:@") ? text : null;
+      case DATABASE:
+        return isMadeOf(text, "*-._~$#%+/\\: ")
+                && !text.contains("://")
+                && !text.startsWith("jdbc:")
+            ? text.toLowerCase(Locale.ROOT)
+            : null;
+      case PROTOCOL:
+      case METHOD:
+        return word(text);
+    }
+    throw new AssertionError(this);
+  }
+
+  static boolean isOn(String text) {
+    return text.equalsIgnoreCase("on")
+        || text.equalsIgnoreCase("true")
+        || text.equalsIgnoreCase("yes");
+  }
+
+  static boolean isOff(String text) {
+    return text.equalsIgnoreCase("off")
+        || text.equalsIgnoreCase("false")
+        || text.equalsIgnoreCase("no");
+  }
+
+  static boolean isNone(String text) {
+    return text.equalsIgnoreCase("none");
+  }
+
+  private @Nullable String word(String text) {
+    for (String word : words()) {
+      if (word.equalsIgnoreCase(text)) {
+        return word;
+      }
+    }
+    return null;
+  }
+
+  private static boolean isMadeOf(String text, String punctuation) {
+    for (int i = 0; i < text.length(); i++) {
+      if (!Character.isLetterOrDigit(text.charAt(i)) && punctuation.indexOf(text.charAt(i)) < 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isAscii(String text) {
+    return text.getBytes(StandardCharsets.UTF_8).length == text.length();
+  }
+}

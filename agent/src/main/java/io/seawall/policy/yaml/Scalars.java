@@ -1,0 +1,104 @@
+package io.seawall.policy.yaml;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+
+/** Reads single values: fills in the environment, and checks them against their key's kind. */
+final class Scalars {
+  private static final int LONGEST = 1000;
+
+  private final Findings findings;
+  private final Map<String, String> environment;
+
+  Scalars(Findings findings, Map<String, String> environment) {
+    this.findings = findings;
+    this.environment = environment;
+  }
+
+  /** The text with its variables filled in, or null after reporting why there is none. */
+  @Nullable String text(Key key, ScalarNode node) {
+    String written = node.getValue();
+    if (written.length() > LONGEST) {
+      return refuse(
+          node,
+          "the value of " + key.name + " is longer than " + LONGEST + " characters",
+          "shorten it");
+    }
+    if (written.indexOf('\ufffd') >= 0) {
+      return refuse(node, "the value of " + key.name + " is not UTF-8", "save the file as UTF-8");
+    }
+    StringBuilder text = new StringBuilder();
+    int at = 0;
+    for (int start = written.indexOf("${"); start >= 0; start = written.indexOf("${", at)) {
+      int end = written.indexOf('}', start);
+      if (end < 0 || written.lastIndexOf("${", end) != start) {
+        return refuse(
+            node, "a variable is unclosed or inside another", "write ${NAME} or ${NAME:default}");
+      }
+      String value = variable(written.substring(start + 2, end), node);
+      if (value == null) {
+        return null;
+      }
+      text.append(written, at, start).append(value);
+      at = end + 1;
+    }
+    String filled =
+        text.append(written, at, written.length()).toString().replace('\u00a0', ' ').trim();
+    return filled.isEmpty()
+        ? refuse(node, key.name + " has no value", "give it one, or remove it")
+        : filled;
+  }
+
+  /**
+   * The canonical spelling of the text, or null after reporting that it is not of the key's kind.
+   */
+  @Nullable String canonical(Key key, ScalarNode node, String text) {
+    if (Kind.isNone(text) && key.shape == Key.Shape.LIST && node.isPlain()) {
+      return refuse(
+          node, "none is not a value of " + key.name, "remove it, or quote it if it is a name");
+    }
+    String canonical = key.kind.canonical(text);
+    if (canonical != null) {
+      return canonical;
+    }
+    boolean variable = node.getValue().contains("${");
+    boolean echo = !variable && !key.kind.isText() && Findings.mayEcho(text);
+    String value =
+        echo ? "'" + text + "'" : variable ? "the value from the environment" : "this value";
+    boolean several =
+        key.shape == Key.Shape.LIST
+            && text.indexOf(',') > 0
+            && key.kind.canonical(text.substring(0, text.indexOf(',')).trim()) != null;
+    return refuse(
+        node,
+        value + " is not valid for " + key.name,
+        several
+            ? "put several values in brackets, as in [a, b]"
+            : Hints.forValue(key.kind, text, echo));
+  }
+
+  private @Nullable String variable(String reference, Node node) {
+    int colon = reference.indexOf(':');
+    String name = (colon < 0 ? reference : reference.substring(0, colon)).trim();
+    String value = environment.get(name);
+    if (value != null && !value.isEmpty()) {
+      return value;
+    }
+    if (colon >= 0) {
+      // The shell's ${NAME:-default} means the same.
+      return reference.substring(colon + (reference.startsWith(":-", colon) ? 2 : 1));
+    }
+    String shown = Findings.mayEcho(name) ? name : "NAME";
+    return refuse(
+        node,
+        "the environment variable " + shown + " is not set",
+        "set it, or give a default as in ${" + shown + ":default}");
+  }
+
+  private @Nullable String refuse(Node node, String what, String mend) {
+    findings.error(node, what, mend);
+    return null;
+  }
+}

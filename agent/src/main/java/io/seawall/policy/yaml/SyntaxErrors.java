@@ -1,0 +1,98 @@
+package io.seawall.policy.yaml;
+
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+
+/**
+ * Says what a YAML syntax error means. SnakeYAML's own message quotes the line, secrets and all.
+ */
+final class SyntaxErrors {
+  private SyntaxErrors() {}
+
+  static InvalidPolicyException explain(MarkedYAMLException error, String text, Findings findings) {
+    String problem = String.valueOf(error.getProblem());
+    String context = String.valueOf(error.getContext());
+    // For something left open, the place to mend is where it began.
+    boolean unfinished =
+        context.contains("quoted scalar")
+            || context.contains("simple key")
+            || context.contains("alias");
+    Mark mark = unfinished ? error.getContextMark() : error.getProblemMark();
+    String[] lines = text.split("\r\n|[\r\n\u0085\u2028\u2029]", -1);
+    String line = mark.getLine() < lines.length ? lines[mark.getLine()] : "";
+    String upTo = line.substring(0, Math.min(mark.getColumn() + 1, line.length()));
+    String what;
+    String mend;
+    if (problem.contains("alias") || context.contains("alias")) {
+      what = "YAML reads a leading * as an alias, and no anchor has this name";
+      mend = "quote a pattern, as in \"*.example.com\", or define the anchor further up";
+    } else if (upTo.endsWith("${")) {
+      what = "YAML cannot read ${NAME} inside braces or brackets";
+      mend = "quote it, as in \"${NAME}\"";
+    } else if (line.matches(".*\\[[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*].*")
+        && !line.matches(".*[\"']\\[.*")) {
+      what = "YAML reads the brackets of an IPv6 address as a list";
+      mend = "quote it, as in \"[::1]:8080\"";
+    } else if (upTo.endsWith("\t")) {
+      what = "YAML does not allow a tab here";
+      mend = "use spaces";
+    } else if (line.indexOf('\u00a0') >= 0) {
+      what = "this line has a no-break space, which YAML takes for text";
+      mend = "replace it with an ordinary space";
+    } else if (problem.contains("tag") || context.contains("tag")) {
+      what = "YAML tags are not supported";
+      mend = "remove the tag, or quote a value that starts with !";
+    } else if (problem.contains("escape")) {
+      what = "a backslash in double quotes starts an escape";
+      mend = "use single quotes";
+    } else if (context.contains("quoted scalar")) {
+      what = "this quotation mark is never closed";
+      mend = "close it";
+    } else if (context.contains("flow")) {
+      what = "the braces or brackets" + openedOn(error) + " cannot go on like this";
+      mend = "close them, put commas between entries, and quote a value that has any of {}[],?";
+    } else if (context.contains("simple key")) {
+      what = "this line is not of the form key: value";
+      mend = "put a colon and a space after the key, or start a comment with #";
+    } else if (problem.contains("cannot start any token")) {
+      what = "a YAML value cannot start with this character";
+      mend = "quote the value";
+    } else if (problem.contains("mapping values")) {
+      what = "a key cannot start here";
+      mend =
+          "line it up with the keys beside it, check the line above for a colon and a space, or quote a value that has a colon";
+    } else {
+      what = "this does not fit the YAML block" + openedOn(error);
+      mend =
+          "check its indentation: the keys of one block, and the dashes of one list, start in one column";
+    }
+    return findings.fatal(mark.getLine() + 1, mark.getColumn() + 1, what, mend);
+  }
+
+  static InvalidPolicyException explainLimit(
+      YAMLException error, LoaderOptions limits, Mark mark, Findings findings) {
+    int line = mark.getLine() + 1;
+    int column = mark.getColumn() + 1;
+    if (String.valueOf(error.getMessage()).contains("aliases")) {
+      return findings.fatal(
+          line,
+          column,
+          "more than "
+              + limits.getMaxAliasesForCollections()
+              + " aliases refer to mappings or lists",
+          "move shared settings to defaults");
+    }
+    return findings.fatal(
+        line,
+        column,
+        "the YAML is nested more than " + limits.getNestingDepthLimit() + " levels deep",
+        "check that this is a policy file");
+  }
+
+  private static String openedOn(MarkedYAMLException error) {
+    Mark start = error.getContextMark();
+    return start == null ? "" : " that began on line " + (start.getLine() + 1);
+  }
+}
