@@ -16,6 +16,9 @@
     <module>support</module>
     <module>http</module>
     <module>jdbc</module>
+    <module>demo</module>
+    <module>spring</module>
+    <module>soak</module>
   </modules>
 
   <properties>
