@@ -1,0 +1,108 @@
+package io.seawall.guard;
+
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A deadline that the {@link Watchdog} watches. Its owner arms and disarms it any number of times,
+ * from one thread at a time, at the cost of one compare-and-set each. Once it has rung it is spent.
+ */
+public abstract class Alarm implements Runnable {
+  private static final AtomicLongFieldUpdater<Alarm> STATE =
+      AtomicLongFieldUpdater.newUpdater(Alarm.class, "state");
+
+  private static final long ARMED = 1;
+  private static final long RUNG = 2;
+  private static final long ENROLLED = 4;
+  private static final long UNSTAMPED = 8;
+
+  /** Counts the armings, so that the watchdog cannot ring one for the deadline of another. */
+  private static final long ONE_ARMING = 16;
+
+  private final Watchdog watchdog;
+  private volatile long state;
+
+  /** The deadline, or the delay while UNSTAMPED. Published by the write of the state. */
+  private long time;
+
+  private long stampedState;
+  private long stampedAt;
+  @Nullable Alarm nextEnrolled;
+
+  protected Alarm(Watchdog watchdog) {
+    this.watchdog = watchdog;
+  }
+
+  /** Rings. It runs on a helper thread, and must not wait for a network or an application. */
+  @Override
+  public abstract void run();
+
+  /** Arms a disarmed alarm. Returns false if it is spent. */
+  public final boolean armAt(long deadline) {
+    return arm(deadline, 0);
+  }
+
+  /** Like {@link #armAt}, but reads no clock, and so rings up to one tick later. */
+  public final boolean armAfter(long delayNanos) {
+    return arm(delayNanos, UNSTAMPED);
+  }
+
+  /** Returns false if the watchdog was first: the alarm has rung, or is about to. */
+  public final boolean disarm() {
+    while (true) {
+      long seen = state;
+      if ((seen & ARMED) == 0) {
+        return (seen & RUNG) == 0;
+      }
+      if (STATE.compareAndSet(this, seen, seen & ~ARMED)) {
+        return true;
+      }
+    }
+  }
+
+  public final boolean hasRung() {
+    return (state & RUNG) != 0;
+  }
+
+  private boolean arm(long when, long flags) {
+    time = when;
+    while (true) {
+      long seen = state;
+      if ((seen & RUNG) != 0) {
+        return false;
+      }
+      long armed = ((seen & ~UNSTAMPED) + ONE_ARMING) | ARMED | ENROLLED | flags;
+      if (STATE.compareAndSet(this, seen, armed)) {
+        if ((seen & ENROLLED) == 0) {
+          watchdog.enrol(this);
+        }
+        return true;
+      }
+    }
+  }
+
+  /** The watchdog's look at this alarm. Returns whether it must look again. */
+  final boolean inspect() {
+    long seen = state;
+    if ((seen & ARMED) == 0) {
+      return !STATE.compareAndSet(this, seen, seen & ~ENROLLED);
+    }
+    if (!isDue(seen) || !STATE.compareAndSet(this, seen, RUNG)) {
+      return true;
+    }
+    watchdog.ring(this);
+    return false;
+  }
+
+  private boolean isDue(long seen) {
+    if ((seen & UNSTAMPED) == 0) {
+      return watchdog.scanStart - time >= 0;
+    }
+    if (stampedState != seen) {
+      stampedState = seen;
+      // Not the start of the scan, which may lie before the arming.
+      stampedAt = watchdog.now();
+    }
+    return watchdog.scanStart - stampedAt >= time;
+  }
+}

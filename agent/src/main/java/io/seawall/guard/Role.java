@@ -1,0 +1,26 @@
+package io.seawall.guard;
+
+/** The part that a call plays. All but the first exist for JDBC's pools and transactions. */
+public enum Role {
+  /** May be refused, and may be a probe. */
+  CALL(true, true),
+
+  /** A wait for a connection. These have a bulkhead of their own, and pass a half-open breaker. */
+  CONNECT(true, false),
+
+  /** Part of work that is under way, such as a commit. It takes a permit even beyond the limit. */
+  CONTINUATION(false, true),
+
+  /** A rollback, or a pool's own connect or check. It is only timed, and takes no permit. */
+  UPKEEP(false, false);
+
+  final boolean refusable;
+
+  /** Otherwise the breaker hears only of failures. */
+  final boolean provesHealth;
+
+  Role(boolean refusable, boolean provesHealth) {
+    this.refusable = refusable;
+    this.provesHealth = provesHealth;
+  }
+}

@@ -1,0 +1,47 @@
+package io.seawall.hook;
+
+import io.seawall.bridge.SeawallBridge;
+import io.seawall.log.Log;
+import io.seawall.route.Routes;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each call from the bridge to its adapter. The agent's own faults stop here. */
+public final class Dispatcher extends SeawallBridge {
+  private final Linker linker;
+
+  Dispatcher(Hooks hooks, Routes routes) {
+    linker = new Linker(hooks, routes);
+  }
+
+  public static void install(Hooks hooks, Routes routes) {
+    new Dispatcher(hooks, routes).install();
+  }
+
+  @Override
+  protected @Nullable Object onCall(
+      Object receiver, Object @Nullable [] arguments, int hook, @Nullable String site)
+      throws Throwable {
+    Target target = linker.target(receiver.getClass(), hook);
+    CallStack stack = CallStack.current();
+    Invocation invocation =
+        stack.push(target, receiver, arguments != null ? arguments : Invocation.NO_ARGUMENTS, site);
+    try {
+      return target.adapter == null ? invocation.proceed() : target.adapter.intercept(invocation);
+    } catch (Throwable exception) {
+      if (invocation.isMeantForTheApplication(exception)) {
+        throw exception;
+      }
+      Log.fault("a call to " + target.hook.name + " ran unprotected", exception);
+      return invocation.proceedOnce();
+    } finally {
+      stack.pop(invocation);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Both names are interned.
+  protected boolean isWanted(Object receiver, int hook, String declaring) {
+    return !CallStack.current().isRunning(receiver)
+        && linker.implementer(receiver.getClass(), hook) == declaring;
+  }
+}

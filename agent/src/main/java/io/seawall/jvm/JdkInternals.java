@@ -1,0 +1,98 @@
+package io.seawall.jvm;
+
+import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptySet;
+import static java.util.Collections.singleton;
+import static java.util.Collections.singletonMap;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.security.ProtectionDomain;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches into the JDK. What it opens is opened to the agent's own loader alone. */
+public final class JdkInternals {
+  /** 8, 11, 17 and so on. */
+  public static final int VERSION =
+      Integer.parseInt(System.getProperty("java.specification.version").replace("1.8", "8"));
+
+  private static volatile @Nullable Instrumentation instrumentation;
+
+  private JdkInternals() {}
+
+  public static void use(Instrumentation granted) {
+    instrumentation = granted;
+  }
+
+  public static Field field(Class<?> type, String name) throws ReflectiveOperationException {
+    return accessible(type.getDeclaredField(name));
+  }
+
+  public static Method method(Class<?> type, String name, Class<?>... parameters)
+      throws ReflectiveOperationException {
+    return accessible(type.getDeclaredMethod(name, parameters));
+  }
+
+  /** Appending to the boot class path would do the same, but makes the JVM print a warning. */
+  public static void defineInJavaLang(String name, byte[] bytes)
+      throws ReflectiveOperationException {
+    if (VERSION == 8) {
+      Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+      unsafe
+          .getMethod(
+              "defineClass",
+              String.class,
+              byte[].class,
+              int.class,
+              int.class,
+              ClassLoader.class,
+              ProtectionDomain.class)
+          .invoke(field(unsafe, "theUnsafe").get(null), name, bytes, 0, bytes.length, null, null);
+      return;
+    }
+    openPackageOf(Object.class);
+    Object lookup =
+        MethodHandles.class
+            .getMethod("privateLookupIn", Class.class, MethodHandles.Lookup.class)
+            .invoke(null, Object.class, MethodHandles.lookup());
+    MethodHandles.Lookup.class.getMethod("defineClass", byte[].class).invoke(lookup, bytes);
+  }
+
+  private static <T extends AccessibleObject & Member> T accessible(T member)
+      throws ReflectiveOperationException {
+    if (VERSION > 8) {
+      openPackageOf(member.getDeclaringClass());
+    }
+    member.setAccessible(true);
+    return member;
+  }
+
+  private static void openPackageOf(Class<?> type) throws ReflectiveOperationException {
+    Method moduleOf = Class.class.getMethod("getModule");
+    String name = type.getName().substring(0, type.getName().lastIndexOf('.'));
+    Instrumentation.class
+        .getMethod(
+            "redefineModule",
+            moduleOf.getReturnType(),
+            Set.class,
+            Map.class,
+            Map.class,
+            Set.class,
+            Map.class)
+        .invoke(
+            requireNonNull(instrumentation),
+            moduleOf.invoke(type),
+            emptySet(),
+            emptyMap(),
+            singletonMap(name, singleton(moduleOf.invoke(JdkInternals.class))),
+            emptySet(),
+            emptyMap());
+  }
+}

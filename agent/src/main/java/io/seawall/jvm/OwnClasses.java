@@ -1,0 +1,36 @@
+package io.seawall.jvm;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's own class files, and which loaders are the JDK's. */
+public final class OwnClasses {
+  public static final ClassLoader LOADER = requireNonNull(OwnClasses.class.getClassLoader());
+
+  private static final @Nullable ClassLoader PLATFORM = LOADER.getParent();
+
+  private OwnClasses() {}
+
+  public static boolean isJdk(@Nullable ClassLoader loader) {
+    return loader == null || loader == PLATFORM;
+  }
+
+  public static byte[] bytesOf(String className) throws IOException {
+    try (InputStream in = LOADER.getResourceAsStream(className.replace('.', '/') + ".class")) {
+      if (in == null) {
+        throw new FileNotFoundException(className);
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      byte[] buffer = new byte[8192];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        bytes.write(buffer, 0, count);
+      }
+      return bytes.toByteArray();
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.seawall.log;
+
+import io.seawall.jvm.OwnClasses;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.simple.SimpleLoggerFactory;
+
+/** The agent's lines on stderr. No setting of the application's logging reaches them. */
+public final class Log {
+  private static final int MOST_NOTICES = 200;
+  private static final Logger LOGGER = createLogger();
+  private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
+
+  private Log() {}
+
+  public static void info(String text) {
+    LOGGER.info(line(text));
+  }
+
+  public static void warn(String text) {
+    LOGGER.warn(line(text));
+  }
+
+  /** Says once that something is not protected. */
+  public static void gap(String text) {
+    if (isNew(text)) {
+      warn(text);
+    }
+  }
+
+  /** Says once where the agent itself failed. The fault's message may quote a secret. */
+  public static void fault(String consequence, Throwable fault) {
+    Throwable root = fault.getCause() != null ? fault.getCause() : fault;
+    StackTraceElement[] trace = root.getStackTrace();
+    String what = root instanceof LinkageError ? root.toString() : root.getClass().getName();
+    String text = what + (trace.length > 0 ? " at " + trace[0] : "");
+    if (isNew(text)) {
+      LOGGER.error(line("internal fault, so " + consequence + ": " + text));
+    }
+  }
+
+  private static boolean isNew(String text) {
+    return SAID.size() < MOST_NOTICES && SAID.add(text);
+  }
+
+  /** Keeps a name that holds a line break from forging a second line. */
+  private static String line(String text) {
+    StringBuilder line = new StringBuilder("seawall: ");
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      line.append(Character.isISOControl(c) ? '?' : c);
+    }
+    return line.toString();
+  }
+
+  /** slf4j-simple finds its settings through the context loader. */
+  private static Logger createLogger() {
+    Thread thread = Thread.currentThread();
+    ClassLoader context = thread.getContextClassLoader();
+    thread.setContextClassLoader(OwnClasses.LOADER);
+    try {
+      return new SimpleLoggerFactory().getLogger("seawall");
+    } finally {
+      thread.setContextClassLoader(context);
+    }
+  }
+}
