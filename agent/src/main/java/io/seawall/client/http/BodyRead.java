@@ -1,0 +1,32 @@
+package io.seawall.client.http;
+
+import java.io.IOException;
+
+/** One blocking read of a response body. It returns -1 at the end. */
+public interface BodyRead {
+  long read() throws IOException;
+
+  /** Reads under the try's clock. Our abort never passes for the end of the body. */
+  static long timed(Try<?> owner, BodyRead source) throws IOException {
+    boolean inTime = owner.beginWait();
+    long result = -1;
+    try {
+      if (inTime) {
+        result = source.read();
+      }
+    } catch (IOException e) {
+      throw owner.bodyEnded(e) ? e : owner.timeoutException();
+    } finally {
+      inTime = owner.endWait();
+    }
+    if (!inTime) {
+      throw owner.timeoutException();
+    }
+    if (result < 0) {
+      owner.bodyEnded(null);
+    } else {
+      owner.received();
+    }
+    return result;
+  }
+}

@@ -1,0 +1,235 @@
+package io.seawall.client.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.guard.Attempt;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Role;
+import io.seawall.hook.Invocation;
+import io.seawall.hook.Target;
+import io.seawall.policy.RetrySettings;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One HTTP call by the application, over all its tries. A response that is to be retried stays open
+ * until the retry is admitted, so that a refusal still leaves the last real response to give.
+ *
+ * @param <R> the client's response
+ */
+public abstract class Exchange<R> {
+  protected final Guard guard;
+  private final Thread caller = Thread.currentThread();
+  private final Target target;
+
+  /** Only until the adapter returns. */
+  private @Nullable Invocation invocation;
+
+  private @Nullable AsyncSteps<R> async;
+  private volatile @Nullable Attempt latest;
+  private volatile @Nullable Try<R> current;
+  private volatile boolean cancelled;
+
+  protected Exchange(Guard guard, Invocation invocation) {
+    this.guard = guard;
+    this.invocation = invocation;
+    target = invocation.target();
+  }
+
+  protected abstract String method();
+
+  protected abstract boolean hasHeader(String name);
+
+  /** Whether the request can go out again, byte for byte. */
+  protected abstract boolean canSendAgain();
+
+  protected abstract Try<R> newTry(Attempt attempt, boolean first);
+
+  /** What the client throws when the application cancels. */
+  protected abstract Throwable cancellation();
+
+  /** What the client throws when its caller is interrupted. */
+  protected abstract Throwable interruption(InterruptedException interrupt);
+
+  protected IOException timeoutException(Problem timeout) {
+    return new SocketTimeoutException(timeout.message());
+  }
+
+  /** Gives an exception of ours the wrapping that the client's own would have. */
+  protected Throwable asThrown(IOException exception) {
+    return exception;
+  }
+
+  /** Whether the application's code gets the body before the call returns. */
+  protected boolean hasBodyHandler() {
+    return false;
+  }
+
+  /** Whether the failure only echoes the application's cancel. */
+  protected boolean wasCancelledBy(Throwable failure) {
+    return cancelled;
+  }
+
+  /** Whether the policy says that the server may see this request twice. */
+  protected boolean isSafeToRepeat() {
+    RetrySettings retry = guard.policy.retry;
+    return retry != null
+        && (retry.methods.contains(method())
+            || (retry.idempotencyHeader != null && hasHeader(retry.idempotencyHeader)));
+  }
+
+  /** Makes the call on this thread. */
+  public final R call() throws Throwable {
+    try {
+      Problem refusal = null;
+      Attempt attempt = guard.begin(Role.CALL);
+      while (attempt != null) {
+        refusal = admit(attempt).get();
+        attempt = refusal == null ? run(attempt).next() : null;
+      }
+      return outcome(refusal).get();
+    } catch (ExecutionException e) {
+      throw passOn(e.getCause() != null ? e.getCause() : e);
+    } catch (InterruptedException e) {
+      giveUp();
+      throw interruption(e);
+    } catch (RuntimeException | Error fault) {
+      releaseAfterFault();
+      throw fault;
+    } finally {
+      invocation = null;
+    }
+  }
+
+  /** Starts the call. {@code done} gets the response or the failure, once, on another thread. */
+  public final void enqueue(BiConsumer<@Nullable R, @Nullable Throwable> done) {
+    async = new AsyncSteps<>(this, done);
+    try {
+      async.admit(guard.begin(Role.CALL), true);
+    } catch (RuntimeException | Error fault) {
+      // The real method threw, or we failed and it is about to run unprotected.
+      async.silence();
+      releaseAfterFault();
+      throw fault;
+    } finally {
+      invocation = null;
+    }
+  }
+
+  /** The application has cancelled: ends a pause or a wait for a permit, and aborts the try. */
+  public final void cancel() {
+    cancelled = true;
+    Attempt attempt = latest;
+    Try<R> running = current;
+    if (attempt != null && (running == null || running.attempt != attempt)) {
+      attempt.end(Outcome.IGNORED);
+    }
+    if (running != null) {
+      running.abort(false);
+    }
+  }
+
+  public final boolean isCancelled() {
+    return cancelled;
+  }
+
+  public final boolean isAsynchronous() {
+    return async != null;
+  }
+
+  /** Runs the client's real method. */
+  public final @Nullable Object callClient(Object receiver, Object... arguments) throws Throwable {
+    Invocation own = isOnCallersStack() ? invocation : null;
+    return own != null ? own.proceed(receiver, arguments) : target.invoke(receiver, arguments);
+  }
+
+  /** Whether an exception thrown now would reach the application directly. */
+  public final boolean isOnCallersStack() {
+    return Thread.currentThread().equals(caller) && invocation != null;
+  }
+
+  final CompletableFuture<@Nullable Problem> admit(Attempt attempt) {
+    CompletableFuture<@Nullable Problem> verdict = attempt.admit();
+    latest = attempt;
+    if (cancelled) {
+      attempt.end(Outcome.IGNORED);
+    }
+    return verdict;
+  }
+
+  final Try<R> run(Attempt admitted) {
+    Try<R> previous = current;
+    if (previous != null) {
+      previous.drop();
+    }
+    Try<R> next = newTry(admitted, previous == null);
+    current = next;
+    if (cancelled) {
+      next.failed(cancellation());
+    } else {
+      next.start();
+    }
+    return next;
+  }
+
+  final void finished(Try<R> done) {
+    if (async != null) {
+      async.after(done);
+    }
+  }
+
+  /** What the application gets when no further try will run. */
+  final CompletableFuture<R> outcome(@Nullable Problem refusal) {
+    Try<R> last = current;
+    if (refusal != null && cancelled) {
+      giveUp();
+      return failedWith(cancellation());
+    }
+    if (last != null) {
+      return last.outcome();
+    }
+    Problem problem = requireNonNull(refusal);
+    return failedWith(
+        asThrown(problem.isTimeout() ? timeoutException(problem) : Failures.refusal(problem)));
+  }
+
+  final void giveUp() {
+    releaseAfterFault();
+    Try<R> last = current;
+    if (last != null) {
+      last.abort(false);
+      last.drop();
+    }
+  }
+
+  static <T> CompletableFuture<T> failedWith(Throwable failure) {
+    CompletableFuture<T> future = new CompletableFuture<>();
+    // Wrapped, since get() would throw a bare CancellationException as if it were our own fault.
+    future.completeExceptionally(new Thrown(failure));
+    return future;
+  }
+
+  /** Leaves a response open, since the application may yet get it as it is. */
+  private void releaseAfterFault() {
+    Try<R> last = current;
+    if (last != null) {
+      last.abandonRetry();
+      last.bodyEnded(new IllegalStateException());
+    }
+    Attempt attempt = latest;
+    if (attempt != null) {
+      attempt.end(Outcome.IGNORED);
+    }
+  }
+
+  private Throwable passOn(Throwable failure) {
+    Throwable thrown = Thrown.unwrap(failure);
+    return invocation != null ? invocation.deliberate(thrown) : thrown;
+  }
+}

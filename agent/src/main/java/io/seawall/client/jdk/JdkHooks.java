@@ -1,0 +1,39 @@
+package io.seawall.client.jdk;
+
+import io.seawall.hook.Client;
+import io.seawall.hook.Hook;
+import java.util.Arrays;
+
+/** Where the JDK's HttpClient is hooked. */
+public final class JdkHooks {
+  static final String IMPLEMENTATION = "jdk.internal.net.http.HttpClientFacade";
+
+  private static final String CLIENT = "java/net/http/HttpClient";
+  private static final String REQUEST_AND_HANDLER =
+      "(Ljava/net/http/HttpRequest;Ljava/net/http/HttpResponse$BodyHandler;";
+  private static final String PUSH_HANDLER = "Ljava/net/http/HttpResponse$PushPromiseHandler;";
+  private static final String TO_FUTURE = ")Ljava/util/concurrent/CompletableFuture;";
+
+  enum Operation {
+    SEND,
+    SEND_ASYNC
+  }
+
+  private JdkHooks() {}
+
+  public static Client client() {
+    return new Client(
+        "io.seawall.client.jdk.JdkAdapter",
+        "java.net.http.HttpClient",
+        Arrays.asList(
+            hook("send", ")Ljava/net/http/HttpResponse;", Operation.SEND),
+            hook("sendAsync", TO_FUTURE, Operation.SEND_ASYNC),
+            hook("sendAsync", PUSH_HANDLER + TO_FUTURE, Operation.SEND_ASYNC)));
+  }
+
+  private static Hook hook(String name, String restOfDescriptor, Operation operation) {
+    return Hook.around(CLIENT, name, REQUEST_AND_HANDLER + restOfDescriptor, operation)
+        .atSitesOf(CLIENT)
+        .withPrologueIn(IMPLEMENTATION.replace('.', '/'));
+  }
+}

@@ -1,0 +1,52 @@
+package io.seawall.client.okhttp;
+
+import io.seawall.hook.Client;
+import io.seawall.hook.Hook;
+import java.util.Arrays;
+
+/** Where OkHttp 3.12 to 5 is hooked. */
+public final class OkHttpHooks {
+  private static final String CALL = "okhttp3/Call";
+  private static final String BODY = "okhttp3/RequestBody";
+  private static final String CONNECTS = "okhttp3/internal/connection/ConnectInterceptor";
+  private static final String TRANSMITS = "okhttp3/internal/http/CallServerInterceptor";
+  private static final String[] REAL_CALLS = {
+    "okhttp3/RealCall", "okhttp3/internal/connection/RealCall"
+  };
+
+  /** Public, since the adapter is in another class loader. */
+  public enum Operation {
+    EXECUTE,
+    ENQUEUE,
+    CANCEL,
+    IS_CANCELED,
+    INTERCEPT,
+    WRITE_BODY
+  }
+
+  private OkHttpHooks() {}
+
+  public static Client client() {
+    String intercept = "(Lokhttp3/Interceptor$Chain;)Lokhttp3/Response;";
+    return new Client(
+        "io.seawall.client.okhttp.adapter.OkHttpAdapter",
+        "okhttp3.OkHttpClient",
+        Arrays.asList(
+            onCall("execute", "()Lokhttp3/Response;", Operation.EXECUTE).withPrologueIn(REAL_CALLS),
+            onCall("enqueue", "(Lokhttp3/Callback;)V", Operation.ENQUEUE)
+                .withPrologueIn(REAL_CALLS),
+            onCall("cancel", "()V", Operation.CANCEL).withPrologueIn(REAL_CALLS),
+            // No prologue: OkHttp itself must see our cancel.
+            onCall("isCanceled", "()Z", Operation.IS_CANCELED),
+            // These two show what really goes out, after the application's interceptors.
+            Hook.around("okhttp3/Interceptor", "intercept", intercept, Operation.INTERCEPT)
+                .withPrologueIn(CONNECTS, TRANSMITS),
+            Hook.around(BODY, "writeTo", "(Lokio/BufferedSink;)V", Operation.WRITE_BODY)
+                .atSitesOf(BODY)
+                .onlyWithin(TRANSMITS)));
+  }
+
+  private static Hook onCall(String name, String descriptor, Operation operation) {
+    return Hook.around(CALL, name, descriptor, operation).atSitesOf(CALL);
+  }
+}

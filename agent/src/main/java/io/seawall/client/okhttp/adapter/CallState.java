@@ -1,0 +1,51 @@
+package io.seawall.client.okhttp.adapter;
+
+import java.lang.ref.WeakReference;
+import okhttp3.Call;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the application's cancel from ours. It lives as long as the call, so it is kept small. */
+final class CallState {
+  private final WeakReference<OkHttpExchange> exchange;
+  private volatile @Nullable Thread aborting;
+  private volatile boolean cancelledByApplication;
+  private volatile boolean answered;
+
+  CallState(OkHttpExchange exchange) {
+    this.exchange = new WeakReference<>(exchange);
+  }
+
+  void abort(Call call) {
+    aborting = Thread.currentThread();
+    try {
+      call.cancel();
+    } finally {
+      aborting = null;
+    }
+  }
+
+  void onCancel() {
+    if (cancelledByApplication || Thread.currentThread().equals(aborting)) {
+      return;
+    }
+    cancelledByApplication = true;
+    OkHttpExchange running = exchange.get();
+    if (running != null) {
+      running.cancel();
+    }
+  }
+
+  void markAnswered() {
+    answered = true;
+  }
+
+  /** Retrofit drops the response or failure of a call that reports itself cancelled. */
+  boolean hidesCancel() {
+    return answered && !cancelledByApplication;
+  }
+
+  @Nullable OkHttpTry tryRunning(Call call) {
+    OkHttpExchange running = exchange.get();
+    return running == null ? null : running.tryOf(call);
+  }
+}

@@ -1,0 +1,99 @@
+package io.seawall.client.okhttp.adapter;
+
+import io.seawall.client.WeakIdentityMap;
+import io.seawall.client.okhttp.OkHttpHooks.Operation;
+import io.seawall.guard.Guard;
+import io.seawall.hook.Adapter;
+import io.seawall.hook.Invocation;
+import io.seawall.policy.Destination;
+import io.seawall.route.Routes;
+import okhttp3.Call;
+import okhttp3.Callback;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
+
+/** Guards {@code Call.execute} and {@code enqueue}. This package loads once for each OkHttp. */
+public final class OkHttpAdapter implements Adapter {
+  /** The try whose request this thread is writing. */
+  private static final ThreadLocal<@Nullable OkHttpTry> TRANSMITTING = new ThreadLocal<>();
+
+  private final Routes routes;
+
+  /** Guarded calls and the clones that retry them. */
+  private final WeakIdentityMap<Object, CallState> calls = new WeakIdentityMap<>();
+
+  public OkHttpAdapter(Routes routes) {
+    this.routes = routes;
+  }
+
+  @Override
+  public @Nullable Object intercept(Invocation invocation) throws Throwable {
+    Operation operation = (Operation) invocation.operation();
+    if (operation == Operation.EXECUTE || operation == Operation.ENQUEUE) {
+      return start(invocation, operation == Operation.ENQUEUE);
+    }
+    if (operation == Operation.INTERCEPT) {
+      return watchNetwork(invocation);
+    }
+    if (operation == Operation.WRITE_BODY) {
+      OkHttpTry owner = TRANSMITTING.get();
+      return owner == null ? invocation.proceed() : owner.writeBody(invocation);
+    }
+    CallState state = calls.get(invocation.receiver());
+    if (state != null && operation == Operation.CANCEL) {
+      state.onCancel();
+    } else if (state != null && state.hidesCancel()) {
+      return false;
+    }
+    return invocation.proceed();
+  }
+
+  private @Nullable Object start(Invocation invocation, boolean asynchronous) throws Throwable {
+    Call call = (Call) invocation.receiver();
+    Callback callback = asynchronous ? (Callback) invocation.arguments()[0] : null;
+    Guard guard = asynchronous && callback == null ? null : guardFor(call, invocation.site());
+    if (guard == null) {
+      return invocation.proceed();
+    }
+    OkHttpExchange exchange = new OkHttpExchange(guard, invocation, callback, calls);
+    return callback == null ? exchange.execute() : exchange.enqueue(callback);
+  }
+
+  private @Nullable Guard guardFor(Call call, @Nullable String site) {
+    // A decorator is guarded where it calls the real call, and so only once.
+    String type = call.getClass().getName();
+    if (!type.startsWith("okhttp3.") || !type.endsWith(".RealCall")) {
+      return null;
+    }
+    Request request = call.request();
+    HttpUrl url = request.url();
+    Guard guard =
+        routes
+            .to(Destination.http(url.host(), url.port()))
+            .guard(request.method(), url.encodedPath(), site);
+    // OkHttp fails these at once, in its own way.
+    return guard == null || call.isExecuted() || call.isCanceled() ? null : guard;
+  }
+
+  private @Nullable Object watchNetwork(Invocation invocation) throws Throwable {
+    Interceptor.Chain chain = (Interceptor.Chain) invocation.arguments()[0];
+    CallState state = calls.get(chain.call());
+    OkHttpTry owner = state == null ? null : state.tryRunning(chain.call());
+    if (owner == null) {
+      return invocation.proceed();
+    }
+    if (chain.connection() == null) {
+      owner.connecting(chain.request());
+      return invocation.proceed();
+    }
+    owner.transmitting(chain.request(), chain.connection());
+    TRANSMITTING.set(owner);
+    try {
+      return invocation.proceed();
+    } finally {
+      TRANSMITTING.remove();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.seawall.client.okhttp.adapter;
+
+import io.seawall.client.http.Recording;
+import io.seawall.client.http.Try;
+import io.seawall.hook.Invocation;
+import io.seawall.policy.Policy;
+import io.seawall.policy.TimeoutSettings;
+import java.io.IOException;
+import okhttp3.FormBody;
+import okhttp3.MultipartBody;
+import okhttp3.RequestBody;
+import okio.Buffer;
+import okio.BufferedSink;
+import okio.ForwardingSink;
+import okio.Okio;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request's body over all tries. It is recorded and replayed where OkHttp writes it to the
+ * network, so that interceptors still see the application's own object.
+ */
+final class Upload {
+  private static final long PROGRESS_STEP = 16 * 1024;
+
+  private final @Nullable RequestBody original;
+  private final boolean reportsProgress;
+  private final @Nullable Recording recording;
+
+  /** Otherwise an interceptor may have used it up to make another body. */
+  private volatile boolean reachedNetworkIntact;
+
+  private volatile byte @Nullable [] replay;
+
+  Upload(@Nullable RequestBody original, Policy policy) {
+    this.original = original;
+    reportsProgress = policy.timeout.idleNanos != TimeoutSettings.NONE;
+    boolean unknown = policy.retry != null && original != null && !isRepeatable(original);
+    recording = unknown ? new Recording() : null;
+  }
+
+  void newTry() {
+    reachedNetworkIntact = false;
+    replay = recording == null ? null : recording.whole();
+  }
+
+  void reachedNetwork(@Nullable RequestBody body) {
+    if (body == original) {
+      reachedNetworkIntact = true;
+    }
+  }
+
+  boolean canRepeat() {
+    if (recording == null || original == null) {
+      return true;
+    }
+    if (!reachedNetworkIntact || !recording.hasBegun()) {
+      return reachedNetworkIntact;
+    }
+    byte[] whole = recording.whole();
+    try {
+      // The length is asked for again, and a spent stream may now give another.
+      return whole != null
+          && (original.contentLength() < 0 || original.contentLength() == whole.length);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Stands in for {@code body.writeTo(sink)}. */
+  @Nullable Object write(Invocation invocation, Try<?> owner) throws Throwable {
+    RequestBody body = (RequestBody) invocation.receiver();
+    BufferedSink network = (BufferedSink) invocation.arguments()[0];
+    byte[] recorded = body == original ? replay : null;
+    if (recorded != null) {
+      network.write(recorded);
+      return null;
+    }
+    Recording copy = body == original && recording != null && recording.begin() ? recording : null;
+    // A duplex body keeps its sink, and goes on writing after this returns.
+    if ((copy == null && !reportsProgress) || says(body, "isDuplex")) {
+      return invocation.proceed();
+    }
+    BufferedSink tapped = Okio.buffer(new Tap(network, owner, copy));
+    invocation.proceed(body, tapped);
+    if (tapped.isOpen()) {
+      tapped.emit();
+    }
+    if (copy != null) {
+      copy.end();
+    }
+    return null;
+  }
+
+  private static boolean isRepeatable(RequestBody body) {
+    if (body instanceof MultipartBody) {
+      return ((MultipartBody) body).parts().stream().allMatch(part -> isRepeatable(part.body()));
+    }
+    String type = body.getClass().getName();
+    boolean fromFactory = type.startsWith("okhttp3.") && type.matches(".*RequestBody\\w*\\$.*");
+    return body instanceof FormBody || (fromFactory && !says(body, "isOneShot"));
+  }
+
+  /** Asks what OkHttp 3.12 has no method for. */
+  private static boolean says(RequestBody body, String question) {
+    try {
+      return (Boolean) RequestBody.class.getMethod(question).invoke(body);
+    } catch (NoSuchMethodException before314) {
+      return false;
+    } catch (ReflectiveOperationException e) {
+      return true;
+    }
+  }
+
+  private static final class Tap extends ForwardingSink {
+    private final Try<?> owner;
+    private final @Nullable Recording recording;
+
+    Tap(BufferedSink network, Try<?> owner, @Nullable Recording recording) {
+      super(network);
+      this.owner = owner;
+      this.recording = recording;
+    }
+
+    @Override
+    public void write(Buffer source, long count) throws IOException {
+      if (recording != null && recording.hasRoomFor(count)) {
+        byte[] copy = source.clone().readByteArray(count);
+        recording.append(copy, 0, copy.length);
+      }
+      for (long left = count; left > 0; left -= PROGRESS_STEP) {
+        super.write(source, Math.min(left, PROGRESS_STEP));
+        owner.progress();
+      }
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.seawall.start;
+
+import io.seawall.client.jdk.JdkHooks;
+import io.seawall.client.okhttp.OkHttpHooks;
+import io.seawall.guard.Environment;
+import io.seawall.guard.Watchdog;
+import io.seawall.hook.Client;
+import io.seawall.hook.Dispatcher;
+import io.seawall.hook.Hooks;
+import io.seawall.jvm.HelperThreads;
+import io.seawall.log.GuardLog;
+import io.seawall.policy.PolicyFile;
+import io.seawall.route.Routes;
+import io.seawall.weave.Transformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
+
+/** Puts the running agent together. It can load only once the bridge is defined. */
+final class Assembly {
+  private static final int MOST_TIMER_THREADS = 16;
+
+  private Assembly() {}
+
+  static Hooks hooks() {
+    List<Client> clients = new ArrayList<>();
+    clients.add(JdkHooks.client());
+    clients.add(OkHttpHooks.client());
+    return new Hooks(clients);
+  }
+
+  static void install(PolicyFile file, Instrumentation instrumentation)
+      throws UnmodifiableClassException {
+    LongSupplier clock = new MonotonicClock();
+    Watchdog watchdog = new Watchdog(clock, HelperThreads.pool("timer", MOST_TIMER_THREADS));
+    Environment environment =
+        new Environment(watchdog, new Randomness(), new MachineOffset(), new GuardLog(clock));
+    Hooks hooks = hooks();
+    new HelperThreads("watchdog").newThread(watchdog).start();
+    Dispatcher.install(hooks, new Routes(file.policies, environment));
+    new Transformer(hooks).install(instrumentation);
+  }
+
+  // Classes, since the first lambda in a JVM costs tens of milliseconds.
+  private static final class MonotonicClock implements LongSupplier {
+    @Override
+    public long getAsLong() {
+      return System.nanoTime();
+    }
+  }
+
+  private static final class Randomness implements DoubleSupplier {
+    @Override
+    public double getAsDouble() {
+      return ThreadLocalRandom.current().nextDouble();
+    }
+  }
+}

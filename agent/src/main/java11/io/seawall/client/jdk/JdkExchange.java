@@ -1,0 +1,106 @@
+package io.seawall.client.jdk;
+
+import io.seawall.client.http.Exchange;
+import io.seawall.client.http.Try;
+import io.seawall.guard.Attempt;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Problem;
+import io.seawall.hook.Invocation;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpTimeoutException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code send} or {@code sendAsync}. */
+final class JdkExchange extends Exchange<HttpResponse<Object>> {
+  final HttpClient client;
+  final HttpRequest request;
+  final BodyHandler<Object> handler;
+  final Upload upload;
+  private final Object[] arguments;
+  private @Nullable CompletableFuture<HttpResponse<Object>> result;
+
+  @SuppressWarnings("unchecked")
+  JdkExchange(Guard guard, Invocation invocation) {
+    super(guard, invocation);
+    client = (HttpClient) invocation.receiver();
+    arguments = invocation.arguments();
+    request = (HttpRequest) arguments[0];
+    handler = (BodyHandler<Object>) arguments[1];
+    upload = new Upload(request.bodyPublisher().orElse(null), guard.policy);
+  }
+
+  CompletableFuture<HttpResponse<Object>> callAsynchronously() {
+    CompletableFuture<HttpResponse<Object>> future = new CancellingFuture<>(this);
+    result = future;
+    enqueue(
+        (response, failure) -> {
+          if (failure != null) {
+            future.completeExceptionally(failure);
+          } else {
+            future.complete(response);
+          }
+        });
+    return future;
+  }
+
+  /** The application's arguments, with this request and this handler. */
+  Object[] argumentsWith(HttpRequest sent, BodyHandler<Object> receiving) {
+    Object[] copy = arguments.clone();
+    copy[0] = sent;
+    copy[1] = receiving;
+    return copy;
+  }
+
+  @Override
+  protected String method() {
+    return request.method();
+  }
+
+  @Override
+  protected boolean hasHeader(String name) {
+    return request.headers().firstValue(name).isPresent();
+  }
+
+  @Override
+  protected boolean canSendAgain() {
+    // Once the application has completed the future itself, as by orTimeout, nobody is waiting.
+    return (result == null || !result.isDone()) && upload.canRepeat();
+  }
+
+  @Override
+  protected Try<HttpResponse<Object>> newTry(Attempt attempt, boolean first) {
+    return new JdkTry(this, attempt);
+  }
+
+  @Override
+  protected boolean hasBodyHandler() {
+    return true;
+  }
+
+  @Override
+  protected IOException timeoutException(Problem timeout) {
+    return new HttpTimeoutException(timeout.message());
+  }
+
+  @Override
+  protected Throwable asThrown(IOException exception) {
+    return isAsynchronous() ? new CompletionException(exception) : exception;
+  }
+
+  @Override
+  protected Throwable cancellation() {
+    return new CancellationException("Request cancelled");
+  }
+
+  @Override
+  protected Throwable interruption(InterruptedException interrupt) {
+    return interrupt;
+  }
+}

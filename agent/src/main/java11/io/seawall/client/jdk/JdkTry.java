@@ -1,0 +1,186 @@
+package io.seawall.client.jdk;
+
+import static io.seawall.policy.TimeoutSettings.NONE;
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.client.Interrupter;
+import io.seawall.client.http.Failures;
+import io.seawall.client.http.Try;
+import io.seawall.guard.Attempt;
+import io.seawall.jvm.JdkInternals;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.ResponseInfo;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One sending by the JDK's client. The application's handler sees only the final response. */
+final class JdkTry extends Try<HttpResponse<Object>> {
+  /** From this version the request's own timeout also covers the body, and would cut streams. */
+  private static final int FIRST_TO_TIME_BODIES = 26;
+
+  private static final Duration BACKSTOP_MARGIN = Duration.ofMillis(100);
+
+  private final JdkExchange exchange;
+  private final @Nullable Interrupter interrupter;
+  private volatile @Nullable CompletableFuture<?> pending;
+  private volatile @Nullable HeldBody held;
+  private volatile @Nullable TimedBody body;
+  private volatile boolean aborted;
+
+  JdkTry(JdkExchange exchange, Attempt attempt) {
+    super(exchange, attempt);
+    this.exchange = exchange;
+    interrupter = exchange.isAsynchronous() ? null : new Interrupter();
+  }
+
+  @Override
+  protected void send() {
+    HttpRequest request =
+        Requests.with(exchange.request, exchange.upload.publisherFor(this), backstop());
+    Object[] arguments = exchange.argumentsWith(request, this::onHeaders);
+    Object result;
+    try {
+      result = callClient(arguments);
+    } catch (Throwable thrown) {
+      if (exchange.isAsynchronous() && exchange.isOnCallersStack()) {
+        throw (RuntimeException) thrown;
+      }
+      failed(thrown);
+      return;
+    }
+    if (exchange.isAsynchronous()) {
+      await(result);
+    } else {
+      returned(asResponse(result));
+    }
+  }
+
+  @Override
+  protected void abort(boolean timedOut) {
+    aborted = true;
+    if (timedOut) {
+      Http2Pool.retireConnection(exchange.client, exchange.request.uri());
+    }
+    TimedBody reading = body;
+    CompletableFuture<?> future = pending;
+    if (reading != null) {
+      reading.abort(timedOut ? timeoutException() : new IOException("Request cancelled"));
+    } else if (future != null) {
+      future.cancel(true);
+    } else if (timedOut && interrupter != null) {
+      interrupter.interrupt();
+    }
+  }
+
+  @Override
+  protected boolean isCertainlyUnsent(Throwable failure) {
+    boolean neverConnected =
+        Failures.isCausedBy(failure, ConnectException.class)
+            || Failures.isCausedBy(failure, HttpConnectTimeoutException.class);
+    // The connect may have been for a redirect or a login, after a first request was answered.
+    boolean firstConnect =
+        (exchange.upload.hasContent() && !exchange.request.expectContinue())
+            ? !exchange.upload.wasRead()
+            : exchange.client.followRedirects() == HttpClient.Redirect.NEVER
+                && exchange.client.authenticator().isEmpty();
+    return neverConnected && firstConnect;
+  }
+
+  @Override
+  protected void discard(HttpResponse<Object> unwanted) {
+    HeldBody holding = held;
+    if (holding != null) {
+      holding.cancel();
+    }
+  }
+
+  @Override
+  protected CompletableFuture<HttpResponse<Object>> handOver(HttpResponse<Object> wanted) {
+    HeldBody holding = held;
+    if (holding == null) {
+      return CompletableFuture.completedFuture(wanted);
+    }
+    try {
+      TimedBody reading = applyHandler(holding.info);
+      holding.releaseTo(reading);
+      return reading.getBody().thenApply(value -> new ResponseWithBody(wanted, value));
+    } catch (RuntimeException fromHandler) {
+      holding.cancel();
+      return CompletableFuture.failedFuture(new IOException(fromHandler));
+    }
+  }
+
+  private Object callClient(Object[] arguments) throws Throwable {
+    try {
+      return requireNonNull(exchange.callClient(exchange.client, arguments));
+    } finally {
+      if (interrupter != null) {
+        interrupter.finish();
+      }
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private void await(Object result) {
+    CompletableFuture<?> future = (CompletableFuture<?>) result;
+    pending = future;
+    future.whenComplete(
+        (response, failure) -> {
+          if (failure != null) {
+            failed(failure);
+          } else {
+            returned(asResponse(response));
+          }
+        });
+    if (aborted) {
+      future.cancel(true);
+    }
+  }
+
+  private BodySubscriber<Object> onHeaders(ResponseInfo info) {
+    HttpHeaders headers = info.headers();
+    String type = headers.firstValue("Content-Type").orElse(null);
+    if (aborted || answered(info.statusCode(), type, headers.allValues("Retry-After"))) {
+      HeldBody holding = new HeldBody(info);
+      held = holding;
+      return holding;
+    }
+    return applyHandler(info);
+  }
+
+  private TimedBody applyHandler(ResponseInfo info) {
+    try {
+      TimedBody reading = new TimedBody(requireNonNull(exchange.handler.apply(info)), this);
+      body = reading;
+      return reading;
+    } catch (RuntimeException | Error fromHandler) {
+      bodyEnded(fromHandler);
+      throw fromHandler;
+    }
+  }
+
+  /** Only the request's own timeout closes a connect that hangs, or any socket on Java 11. */
+  private @Nullable Duration backstop() {
+    long idle = exchange.upload.hasContent() ? NONE : attempt.guard.policy.timeout.idleNanos;
+    long limit = Math.min(attempt.allowanceNanos(), idle);
+    if (limit == NONE || JdkInternals.VERSION >= FIRST_TO_TIME_BODIES) {
+      return null;
+    }
+    Duration backstop = BACKSTOP_MARGIN.plusNanos(limit);
+    Duration own = exchange.request.timeout().orElse(null);
+    return own != null && own.compareTo(backstop) <= 0 ? null : backstop;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static HttpResponse<Object> asResponse(Object result) {
+    return (HttpResponse<Object>) result;
+  }
+}

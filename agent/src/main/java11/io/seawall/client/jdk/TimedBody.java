@@ -1,0 +1,175 @@
+package io.seawall.client.jdk;
+
+import io.seawall.client.http.TimedInputStream;
+import io.seawall.client.http.Try;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands between the client and the application's subscriber. The application waits while it has
+ * asked for more and is not busy with what it got.
+ */
+final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
+  private final BodySubscriber<Object> application;
+  private final Try<?> owner;
+  private final CompletableFuture<Object> result = new CompletableFuture<>();
+  private final AtomicBoolean askedForResult = new AtomicBoolean();
+  private final AtomicBoolean over = new AtomicBoolean();
+  private volatile Flow.@Nullable Subscription client;
+
+  private long demand;
+  private boolean delivering;
+  private boolean waiting;
+
+  /** The JDK's streams ask ahead of their reader, so their demand says nothing about waiting. */
+  private boolean timedByReads;
+
+  TimedBody(BodySubscriber<Object> application, Try<?> owner) {
+    this.application = application;
+    this.owner = owner;
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public CompletableFuture<Object> getBody() {
+    if (askedForResult.compareAndSet(false, true)) {
+      application
+          .getBody()
+          .whenComplete(
+              (value, failure) -> {
+                if (failure != null) {
+                  // A failure of the network has ended the try before it gets here.
+                  owner.bodyEnded(new IllegalStateException(failure));
+                  result.completeExceptionally(failure);
+                } else {
+                  result.complete(over.get() ? value : withTimedReads(value));
+                }
+              });
+    }
+    return result;
+  }
+
+  @Override
+  public void onSubscribe(Flow.Subscription subscription) {
+    client = subscription;
+    application.onSubscribe(this);
+    owner.endWaitForHeaders();
+    if (owner.hasTimedOut()) {
+      abort(owner.timeoutException());
+    }
+    if (over.get()) {
+      subscription.cancel();
+    }
+  }
+
+  @Override
+  public void onNext(List<ByteBuffer> bytes) {
+    owner.received();
+    synchronized (this) {
+      demand -= demand == Long.MAX_VALUE ? 0 : 1;
+      delivering = true;
+      updateWaiting();
+    }
+    if (!over.get() && !owner.hasTimedOut()) {
+      application.onNext(bytes);
+    }
+    synchronized (this) {
+      delivering = false;
+      updateWaiting();
+    }
+  }
+
+  @Override
+  public void onComplete() {
+    if (!owner.bodyEnded(null)) {
+      abort(owner.timeoutException());
+    } else if (over.compareAndSet(false, true)) {
+      application.onComplete();
+    }
+  }
+
+  @Override
+  public void onError(Throwable failure) {
+    if (!owner.bodyEnded(failure)) {
+      abort(owner.timeoutException());
+    } else if (over.compareAndSet(false, true)) {
+      application.onError(failure);
+    }
+  }
+
+  @Override
+  public void request(long count) {
+    synchronized (this) {
+      demand = count > Long.MAX_VALUE - demand ? Long.MAX_VALUE : demand + Math.max(0, count);
+      updateWaiting();
+    }
+    Flow.Subscription subscription = client;
+    if (subscription != null) {
+      subscription.request(count);
+    }
+  }
+
+  @Override
+  public void cancel() {
+    owner.bodyEnded(null);
+    cancelClient();
+  }
+
+  /** Both steps are needed: the first frees the reader, the second closes the connection. */
+  void abort(IOException reason) {
+    if (!over.compareAndSet(false, true)) {
+      return;
+    }
+    owner.bodyEnded(reason);
+    try {
+      if (client != null) {
+        application.onError(reason);
+      }
+    } finally {
+      cancelClient();
+      result.completeExceptionally(reason);
+    }
+  }
+
+  private void cancelClient() {
+    Flow.Subscription subscription = client;
+    if (subscription != null) {
+      subscription.cancel();
+    }
+  }
+
+  /** Wraps only what the application cannot have a more specific type for. */
+  private @Nullable Object withTimedReads(@Nullable Object value) {
+    boolean jdkStream =
+        value instanceof InputStream && value.getClass().getName().startsWith("jdk.internal.");
+    boolean lines = value instanceof Stream && value.getClass().getClassLoader() == null;
+    if (value == null || !(jdkStream || lines)) {
+      return value;
+    }
+    synchronized (this) {
+      timedByReads = true;
+      updateWaiting();
+    }
+    return jdkStream
+        ? new TimedInputStream((InputStream) value, owner)
+        : TimedLines.of((Stream<?>) value, owner);
+  }
+
+  private void updateWaiting() {
+    boolean waits = demand > 0 && !delivering && !timedByReads;
+    if (waits && !waiting) {
+      owner.beginWait();
+    } else if (!waits && waiting) {
+      owner.endWait();
+    }
+    waiting = waits;
+  }
+}
