@@ -15,11 +15,17 @@ final class HostList {
       return addresses;
     }
     List<String> entries = splitOutsideParentheses(hosts);
-    if (hosts.indexOf('@') >= 0 && entries.get(0).indexOf('@') < 0) {
-      return null; // The comma may be part of a password.
-    }
     for (String entry : entries) {
+      int at = entry.indexOf('@');
+      if (at >= 0
+          && !addresses.isEmpty()
+          && (entries.get(0).indexOf('@') < 0 || entry.lastIndexOf(':', at) < 0)) {
+        return null; // The comma before this entry may be part of a password.
+      }
       boolean keyed = entry.startsWith("(") || entry.regionMatches(true, 0, "address=", 0, 8);
+      if (keyed && !entry.endsWith(")")) {
+        return null; // Cut short by a delimiter in a value, perhaps in a password.
+      }
       Address address =
           keyed
               ? address(attribute(entry, "host"), attribute(entry, "port"), defaultPort)

@@ -9,8 +9,10 @@ public final class Text {
     char[] chars = text.toCharArray();
     for (int i = 0; i < chars.length; i++) {
       int type = Character.getType(chars[i]);
+      // Emoji and Persian words need the zero-width joiner and non-joiner.
+      boolean joiner = chars[i] == 0x200c || chars[i] == 0x200d;
       if (type == Character.CONTROL
-          || type == Character.FORMAT
+          || (type == Character.FORMAT && !joiner)
           || type == Character.LINE_SEPARATOR
           || type == Character.PARAGRAPH_SEPARATOR) {
         chars[i] = '?';

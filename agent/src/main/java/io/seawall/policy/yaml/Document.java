@@ -12,10 +12,12 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Turns text into YAML nodes, which carry their positions and construct no objects. */
 final class Document {
+  private static final int LONGEST_RUN = 100_000;
+
   private Document() {}
 
   static Node compose(String text, Findings findings) throws InvalidPolicyException {
-    refuseControlCharacters(text, findings);
+    screen(text, findings);
     LoaderOptions limits = new LoaderOptions();
     StreamReader reader = new StreamReader(text);
     Node root = null;
@@ -67,12 +69,12 @@ final class Document {
         || (scalar.isPlain() && (text.equals("~") || text.equalsIgnoreCase("null")));
   }
 
-  /** SnakeYAML refuses these too, but without a line and column. */
-  private static void refuseControlCharacters(String text, Findings findings)
-      throws InvalidPolicyException {
+  /** SnakeYAML gives no position for a control character, and takes quadratic time over a token. */
+  private static void screen(String text, Findings findings) throws InvalidPolicyException {
     int line = 1;
     int column = 1;
     int at = 0;
+    int run = 0;
     while (at < text.length()) {
       int c = text.codePointAt(at);
       at += Character.charCount(c);
@@ -87,6 +89,14 @@ final class Document {
             "remove it");
       }
       boolean lineEnds = c == '\n' || (c == '\r' && !text.startsWith("\n", at));
+      run = lineEnds || c == ',' ? 0 : run + 1;
+      if (run > LONGEST_RUN) {
+        throw findings.fatal(
+            line,
+            column - LONGEST_RUN,
+            "this text is too long for a value or a comment",
+            "shorten it");
+      }
       line += lineEnds ? 1 : 0;
       column = lineEnds ? 1 : column + 1;
     }

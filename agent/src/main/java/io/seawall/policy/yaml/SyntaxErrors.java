@@ -22,6 +22,17 @@ final class SyntaxErrors {
     Mark mark = unfinished ? error.getContextMark() : error.getProblemMark();
     String[] lines = text.split("\r\n|[\r\n\u0085\u2028\u2029]", -1);
     String line = mark.getLine() < lines.length ? lines[mark.getLine()] : "";
+    // The parser trips over a no-break space only some lines later.
+    for (int i = 0; i <= mark.getLine() && i < lines.length; i++) {
+      int column = lines[i].indexOf('\u00a0');
+      if (column >= 0 && lines[i].substring(0, column).matches("[ -]*([\\w-]+:?)?")) {
+        return findings.fatal(
+            i + 1,
+            column + 1,
+            "YAML takes this no-break space for text",
+            "replace it with an ordinary space");
+      }
+    }
     String upTo = line.substring(0, Math.min(mark.getColumn() + 1, line.length()));
     String what;
     String mend;
@@ -38,9 +49,9 @@ final class SyntaxErrors {
     } else if (upTo.endsWith("\t")) {
       what = "YAML does not allow a tab here";
       mend = "use spaces";
-    } else if (line.indexOf('\u00a0') >= 0) {
-      what = "this line has a no-break space, which YAML takes for text";
-      mend = "replace it with an ordinary space";
+    } else if (line.startsWith("```")) {
+      what = "this is a Markdown fence, not YAML";
+      mend = "remove it and the one that closes it";
     } else if (problem.contains("tag") || context.contains("tag")) {
       what = "YAML tags are not supported";
       mend = "remove the tag, or quote a value that starts with !";
