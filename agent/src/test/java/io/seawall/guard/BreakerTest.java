@@ -1,0 +1,174 @@
+package io.seawall.guard;
+
+import static io.seawall.guard.BreakerState.CLOSED;
+import static io.seawall.guard.BreakerState.HALF_OPEN;
+import static io.seawall.guard.BreakerState.OPEN;
+import static io.seawall.guard.FakeWorld.admitted;
+import static io.seawall.guard.FakeWorld.calls;
+import static io.seawall.guard.Outcome.FAILURE;
+import static io.seawall.guard.Outcome.IGNORED;
+import static io.seawall.guard.Outcome.SUCCESS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class BreakerTest {
+  private final FakeWorld world = new FakeWorld(1);
+
+  private Guard halfOpen(String sections) {
+    Guard guard = world.guard(sections);
+    calls(guard, 10, FAILURE);
+    world.advance(5000);
+    return guard;
+  }
+
+  @Test
+  void opensAfterConsecutiveFailuresAndSaysWhy() {
+    Guard guard = world.guard("breaker: on");
+    calls(guard, 9, FAILURE);
+    assertThat(world.breakerChanges).isEmpty();
+    calls(guard, 1, FAILURE);
+
+    assertThat(guard.begin(Role.CALL).admit().join().message())
+        .isEqualTo(
+            "seawall: breaker: policy 'p' for host:80: open, since 10 calls in a row failed");
+  }
+
+  @Test
+  void staysOpenForItsPeriodPlusTheMachinesShareOfATenth() {
+    world.machineOffset = 0.5;
+    Guard guard = world.guard("breaker: on");
+    calls(guard, 10, FAILURE);
+    world.advance(5249);
+    assertThat(admitted(guard)).isNull();
+    world.advance(1);
+    assertThat(admitted(guard)).isNotNull();
+  }
+
+  @Test
+  void closesOnlyWhenEveryProbeHasSucceeded() {
+    Guard guard = halfOpen("breaker: on");
+    calls(guard, 2, SUCCESS);
+    Attempt last = admitted(guard);
+    assertThat(admitted(guard)).isNull();
+    last.end(SUCCESS);
+    assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, CLOSED);
+  }
+
+  @Test
+  void oneFailedProbeReopensIt() {
+    Guard guard = halfOpen("breaker: on");
+    calls(guard, 2, SUCCESS);
+    calls(guard, 1, FAILURE);
+    assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, OPEN);
+  }
+
+  @Test
+  void aProbeThatIsCancelledOrNeverEndsFreesItsSlot() {
+    Guard guard = halfOpen("breaker: {probes: 1}, timeout: 1s");
+    calls(guard, 1, IGNORED);
+    assertThat(admitted(guard)).isNotNull();
+    world.advance(5999);
+    assertThat(admitted(guard)).isNull();
+    world.advance(1);
+    calls(guard, 1, SUCCESS);
+    assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, CLOSED);
+  }
+
+  @Test
+  void aProbeWhoseGoodResponseIsNeverReadSucceedsWhenItExpires() {
+    Guard guard = halfOpen("breaker: {probes: 1}");
+    admitted(guard).answered(200);
+    world.advance(5000);
+    assertThat(admitted(guard)).isNotNull();
+    assertThat(world.breakerChanges).endsWith(CLOSED);
+  }
+
+  @Test
+  void aProbeThatTheBulkheadRefusesReturnsItsSlotAndIsNoFailure() {
+    Guard guard = halfOpen("breaker: {probes: 1}, bulkhead: 1");
+    Attempt commit = admitted(guard, Role.CONTINUATION);
+    assertThat(guard.begin(Role.CALL).admit().join().reason).isEqualTo(Problem.Reason.BULKHEAD);
+    commit.end(IGNORED);
+    calls(guard, 1, SUCCESS);
+    assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, CLOSED);
+  }
+
+  @Test
+  void aCallFromBeforeItOpenedCannotDisturbTheProbes() {
+    Guard guard = world.guard("breaker: {probes: 1}");
+    Attempt old = admitted(guard);
+    calls(guard, 10, FAILURE);
+    world.advance(5000);
+    Attempt probe = admitted(guard);
+    old.end(FAILURE);
+    probe.end(SUCCESS);
+    assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, CLOSED);
+  }
+
+  @Test
+  void slowCallsAndListedStatusesFailAndA404DoesNot() {
+    Guard guard = world.guard("breaker: {consecutive-failures: 2, slow-call: 1s}");
+    for (int status : new int[] {500, 404, 503}) {
+      Attempt attempt = admitted(guard);
+      attempt.answered(status);
+      attempt.end(SUCCESS);
+    }
+    assertThat(world.breakerChanges).isEmpty();
+    Attempt slow = admitted(guard);
+    world.advance(1001);
+    slow.end(SUCCESS);
+    assertThat(world.breakerChanges).containsExactly(OPEN);
+  }
+
+  @Test
+  void connectsCountOnlyWhenTheyFailAndAreNeverProbes() {
+    Guard guard = world.guard("breaker: {consecutive-failures: 2, probes: 1}");
+    for (Outcome outcome : List.of(FAILURE, SUCCESS, FAILURE)) {
+      admitted(guard, Role.CONNECT).end(outcome);
+    }
+    assertThat(admitted(guard, Role.CONNECT)).isNull();
+    assertThat(admitted(guard, Role.CONTINUATION)).isNotNull();
+    assertThat(admitted(guard, Role.UPKEEP)).isNotNull();
+    world.advance(5000);
+    admitted(guard, Role.CONNECT).end(SUCCESS);
+    assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN);
+    assertThat(admitted(guard)).isNotNull();
+  }
+
+  @Test
+  void opensExactlyWhenAListOfAllCallsSaysItShould() {
+    record Call(long second, boolean failed) {}
+    int opened = 0;
+    for (int seed = 0; seed < 300; seed++) {
+      Random random = new Random(seed);
+      Guard guard = new FakeWorld(seed).guard("breaker: on");
+      FakeWorld own = (FakeWorld) guard.environment.listener;
+      double failureRate = random.nextDouble() * 0.5;
+      List<Call> history = new ArrayList<>();
+      long millis = 0;
+      int inARow = 0;
+      boolean open = false;
+      while (!open && history.size() < 150) {
+        int gap = random.nextInt(20) == 0 ? random.nextInt(12_000) : random.nextInt(400);
+        own.advance(gap);
+        millis += gap;
+        boolean failed = random.nextDouble() < failureRate;
+        calls(guard, 1, failed ? FAILURE : SUCCESS);
+
+        long second = millis / 1000;
+        history.add(new Call(second, failed));
+        inARow = failed ? inARow + 1 : 0;
+        List<Call> window = history.stream().filter(call -> second - call.second < 10).toList();
+        long failures = window.stream().filter(Call::failed).count();
+        open = inARow >= 10 || (window.size() >= 20 && failures * 2 >= window.size());
+        assertThat(guard.breaker.state()).as("seed %d", seed).isEqualTo(open ? OPEN : CLOSED);
+      }
+      opened += open ? 1 : 0;
+    }
+    assertThat(opened).isBetween(30, 270);
+  }
+}

@@ -1,0 +1,91 @@
+package io.seawall.guard;
+
+import io.seawall.policy.Destination;
+import io.seawall.policy.Policy;
+import io.seawall.policy.yaml.InvalidPolicyException;
+import io.seawall.policy.yaml.PolicyReader;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+
+/** A fake clock, seeded randomness and a watchdog that the test drives. */
+public final class FakeWorld implements GuardListener {
+  public static final long MS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  /** Close to overflow, so that every test also crosses it. */
+  private long now = Long.MAX_VALUE - 50 * MS;
+
+  public final Watchdog watchdog = new Watchdog(() -> now, Runnable::run);
+  public final Environment environment;
+  public final List<BreakerState> breakerChanges = new CopyOnWriteArrayList<>();
+  public double machineOffset;
+
+  public FakeWorld(long seed) {
+    environment =
+        new Environment(watchdog, new Random(seed)::nextDouble, () -> machineOffset, this);
+  }
+
+  public static List<Policy> policies(String yaml) {
+    try {
+      return PolicyReader.parse(yaml).policies;
+    } catch (InvalidPolicyException e) {
+      throw new AssertionError(e.problems().toString(), e);
+    }
+  }
+
+  /** A policy with these sections, in YAML's flow style. */
+  public static Policy policy(String sections) {
+    return policies("policies: [{name: p, " + sections + "}]").get(0);
+  }
+
+  public Guard guard(String sections) {
+    return guard(policy(sections));
+  }
+
+  public Guard guard(Policy policy) {
+    return new Guard(policy, Destination.http("host", 80), environment);
+  }
+
+  public long now() {
+    return now;
+  }
+
+  /** Moves the clock without a look by the watchdog. */
+  public void skip(long millis) {
+    now = now + millis * MS;
+  }
+
+  public void advance(long millis) {
+    skip(millis);
+    watchdog.scan();
+  }
+
+  /** Starts a call. Returns null if it is not admitted at once. */
+  public static Attempt admitted(Guard guard, Role role) {
+    Attempt attempt = guard.begin(role);
+    if (attempt.admit().isDone() && !attempt.hasEnded()) {
+      return attempt;
+    }
+    attempt.end(Outcome.IGNORED);
+    return null;
+  }
+
+  public static Attempt admitted(Guard guard) {
+    return admitted(guard, Role.CALL);
+  }
+
+  public static void calls(Guard guard, int count, Outcome outcome) {
+    for (int i = 0; i < count; i++) {
+      admitted(guard).end(outcome);
+    }
+  }
+
+  @Override
+  public void breakerChanged(Guard guard, BreakerState state, String reason) {
+    breakerChanges.add(state);
+  }
+
+  @Override
+  public void problem(Guard guard, Problem problem) {}
+}
