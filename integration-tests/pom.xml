@@ -14,6 +14,7 @@
 
   <modules>
     <module>support</module>
+    <module>launch</module>
     <module>http</module>
     <module>jdbc</module>
     <module>demo</module>

@@ -56,7 +56,8 @@ public final class Launcher {
   /** JAVA_TOOL_OPTIONS reaches every JVM, also jcmd and our own commands. */
   private static boolean isTool(File jar) throws IOException {
     String command = System.getProperty("sun.java.command", "");
-    String classPath = System.getProperty("java.class.path", "");
+    // Only the first entry, since Java 8 appends each agent's jar.
+    String classPath = System.getProperty("java.class.path", "").split(File.pathSeparator, -1)[0];
     if (command.startsWith(classPath)
         && new File(classPath).getCanonicalFile().equals(jar.getCanonicalFile())) {
       return true;
@@ -65,7 +66,13 @@ public final class Launcher {
     if (command.startsWith("jdk.compiler/com.sun.tools.javac.launcher.")) {
       return false;
     }
-    // The JDK's launchers set this property for its tools alone, on every version.
-    return System.getProperty("application.home") != null;
+    // The JDK's launchers set this property for its tools, but so do some applications.
+    String home = System.getProperty("application.home");
+    if (home == null) {
+      return false;
+    }
+    File jdk = new File(home).getCanonicalFile();
+    File runtime = new File(System.getProperty("java.home")).getCanonicalFile();
+    return runtime.equals(jdk) || runtime.equals(new File(jdk, "jre"));
   }
 }

@@ -37,9 +37,6 @@ public final class Startup {
       giveUp(options);
       return;
     }
-    for (String warning : file.warnings) {
-      Log.warn(warning);
-    }
     if (file.mode != Mode.OFF) {
       JdkInternals.use(instrumentation);
       JdkInternals.defineInJavaLang(BRIDGE, OwnClasses.bytesOf(BRIDGE));
@@ -48,7 +45,17 @@ public final class Startup {
     int count = file.policies.size();
     String policies = count + (count == 1 ? " policy" : " policies");
     String mode = file.mode.name().toLowerCase(Locale.ROOT);
-    Log.info(version + ", " + options.path + ", " + policies + ", mode " + mode);
+    Log.info(version + ", " + options.path + ", " + policies + ", mode " + mode + risks(file));
+  }
+
+  private static String risks(PolicyFile file) {
+    int count = file.warnings.size();
+    return count == 0
+        ? ""
+        : "; "
+            + count
+            + (count == 1 ? " warning" : " warnings")
+            + ", which the check command shows";
   }
 
   private static boolean isInstalled() {
