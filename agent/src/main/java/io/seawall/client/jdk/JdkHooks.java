@@ -16,7 +16,8 @@ public final class JdkHooks {
 
   enum Operation {
     SEND,
-    SEND_ASYNC
+    SEND_ASYNC,
+    START_EXCHANGE
   }
 
   private JdkHooks() {}
@@ -28,7 +29,12 @@ public final class JdkHooks {
         Arrays.asList(
             hook("send", ")Ljava/net/http/HttpResponse;", Operation.SEND),
             hook("sendAsync", TO_FUTURE, Operation.SEND_ASYNC),
-            hook("sendAsync", PUSH_HANDLER + TO_FUTURE, Operation.SEND_ASYNC)));
+            hook("sendAsync", PUSH_HANDLER + TO_FUTURE, Operation.SEND_ASYNC),
+            Hook.notice(
+                "jdk/internal/net/http/MultiExchange",
+                "responseAsync",
+                "(Ljava/util/concurrent/Executor;" + TO_FUTURE,
+                Operation.START_EXCHANGE)));
   }
 
   private static Hook hook(String name, String restOfDescriptor, Operation operation) {

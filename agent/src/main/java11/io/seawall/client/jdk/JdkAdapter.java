@@ -19,6 +19,10 @@ public final class JdkAdapter implements Adapter {
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
+    if (invocation.operation() == JdkHooks.Operation.START_EXCHANGE) {
+      JdkTry.clientStarts(invocation.receiver());
+      return null;
+    }
     Guard guard = guardFor(invocation);
     if (guard == null) {
       return invocation.proceed();
@@ -48,7 +52,7 @@ public final class JdkAdapter implements Adapter {
         .guard(request.method(), path, invocation.site());
   }
 
-  static int portOf(URI uri) {
+  private static int portOf(URI uri) {
     return uri.getPort() >= 0
         ? uri.getPort()
         : "https".equalsIgnoreCase(uri.getScheme()) ? 443 : 80;

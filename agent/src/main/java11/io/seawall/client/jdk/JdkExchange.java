@@ -71,7 +71,9 @@ final class JdkExchange extends Exchange<HttpResponse<Object>> {
   @Override
   protected boolean canSendAgain() {
     // Once the application has completed the future itself, as by orTimeout, nobody is waiting.
-    return (result == null || !result.isDone()) && upload.canRepeat();
+    boolean awaited = result == null || !result.isDone();
+    // A WebSocket takes its connection from the client's own response, so none can be held back.
+    return awaited && !hasHeader("Sec-WebSocket-Key") && upload.canRepeat();
   }
 
   @Override

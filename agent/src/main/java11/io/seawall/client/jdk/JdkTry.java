@@ -1,13 +1,11 @@
 package io.seawall.client.jdk;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.Interrupter;
 import io.seawall.client.http.Failures;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
-import io.seawall.jvm.JdkInternals;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
@@ -17,20 +15,18 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.ResponseInfo;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One sending by the JDK's client. The application's handler sees only the final response. */
 final class JdkTry extends Try<HttpResponse<Object>> {
-  /** From this version the request's own timeout also covers the body, and would cut streams. */
-  private static final int FIRST_TO_TIME_BODIES = 26;
-
-  private static final Duration BACKSTOP_MARGIN = Duration.ofMillis(100);
+  /** The try that this thread is handing to the client. */
+  private static final ThreadLocal<@Nullable JdkTry> SENDING = new ThreadLocal<>();
 
   private final JdkExchange exchange;
   private final @Nullable Interrupter interrupter;
   private volatile @Nullable CompletableFuture<?> pending;
+  private volatile @Nullable ClientExchange inClient;
   private volatile @Nullable HeldBody held;
   private volatile @Nullable TimedBody body;
   private volatile boolean aborted;
@@ -41,10 +37,23 @@ final class JdkTry extends Try<HttpResponse<Object>> {
     interrupter = exchange.isAsynchronous() ? null : new Interrupter();
   }
 
+  /** The client is about to start this exchange, for a guarded call or any other. */
+  static void clientStarts(Object multiExchange) {
+    JdkTry sending = SENDING.get();
+    if (sending == null) {
+      return;
+    }
+    SENDING.set(null);
+    ClientExchange started = new ClientExchange(multiExchange);
+    sending.inClient = started;
+    if (sending.aborted) {
+      started.cancel();
+    }
+  }
+
   @Override
   protected void send() {
-    HttpRequest request =
-        Requests.with(exchange.request, exchange.upload.publisherFor(this), backstop());
+    HttpRequest request = Requests.with(exchange.request, exchange.upload.publisherFor(this));
     Object[] arguments = exchange.argumentsWith(request, this::onHeaders);
     Object result;
     try {
@@ -54,6 +63,10 @@ final class JdkTry extends Try<HttpResponse<Object>> {
         throw (RuntimeException) thrown;
       }
       failed(thrown);
+      if (thrown instanceof InterruptedException) {
+        // Java 11 leaves the exchange running, and no clock would end it now.
+        abort(false);
+      }
       return;
     }
     if (exchange.isAsynchronous()) {
@@ -66,14 +79,24 @@ final class JdkTry extends Try<HttpResponse<Object>> {
   @Override
   protected void abort(boolean timedOut) {
     aborted = true;
-    if (timedOut) {
-      Http2Pool.retireConnection(exchange.client, exchange.request.uri());
+    ClientExchange running = inClient;
+    if (timedOut && running != null) {
+      running.retireConnection(attempt.guard.watchdog);
     }
     TimedBody reading = body;
-    CompletableFuture<?> future = pending;
     if (reading != null) {
       reading.abort(timedOut ? timeoutException() : new IOException("Request cancelled"));
-    } else if (future != null) {
+      return;
+    }
+    HeldBody holding = held;
+    if (holding != null) {
+      holding.cancel();
+    } else if (running != null) {
+      running.cancel();
+    }
+    // The client reports the end through its executor, which may be busy.
+    CompletableFuture<?> future = pending;
+    if (future != null) {
       future.cancel(true);
     } else if (timedOut && interrupter != null) {
       interrupter.interrupt();
@@ -119,9 +142,11 @@ final class JdkTry extends Try<HttpResponse<Object>> {
   }
 
   private Object callClient(Object[] arguments) throws Throwable {
+    SENDING.set(this);
     try {
       return requireNonNull(exchange.callClient(exchange.client, arguments));
     } finally {
+      SENDING.set(null);
       if (interrupter != null) {
         interrupter.finish();
       }
@@ -151,6 +176,9 @@ final class JdkTry extends Try<HttpResponse<Object>> {
     if (aborted || answered(info.statusCode(), type, headers.allValues("Retry-After"))) {
       HeldBody holding = new HeldBody(info);
       held = holding;
+      if (aborted) {
+        holding.cancel();
+      }
       return holding;
     }
     return applyHandler(info);
@@ -165,18 +193,6 @@ final class JdkTry extends Try<HttpResponse<Object>> {
       bodyEnded(fromHandler);
       throw fromHandler;
     }
-  }
-
-  /** Only the request's own timeout closes a connect that hangs, or any socket on Java 11. */
-  private @Nullable Duration backstop() {
-    long idle = exchange.upload.hasContent() ? NONE : attempt.guard.policy.timeout.idleNanos;
-    long limit = Math.min(attempt.allowanceNanos(), idle);
-    if (limit == NONE || JdkInternals.VERSION >= FIRST_TO_TIME_BODIES) {
-      return null;
-    }
-    Duration backstop = BACKSTOP_MARGIN.plusNanos(limit);
-    Duration own = exchange.request.timeout().orElse(null);
-    return own != null && own.compareTo(backstop) <= 0 ? null : backstop;
   }
 
   @SuppressWarnings("unchecked")

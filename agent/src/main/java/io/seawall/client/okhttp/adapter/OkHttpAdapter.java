@@ -88,11 +88,12 @@ public final class OkHttpAdapter implements Adapter {
       owner.connecting(chain.request());
       return invocation.proceed();
     }
-    owner.transmitting(chain.request(), chain.connection());
     TRANSMITTING.set(owner);
     try {
+      owner.transmitting(chain.request(), chain.connection());
       return invocation.proceed();
     } finally {
+      owner.transmitted();
       TRANSMITTING.remove();
     }
   }

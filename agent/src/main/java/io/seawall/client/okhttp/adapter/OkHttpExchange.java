@@ -45,7 +45,7 @@ final class OkHttpExchange extends Exchange<Response> {
     this.calls = calls;
     call = (Call) invocation.receiver();
     request = call.request();
-    upload = new Upload(request.body(), guard.policy);
+    upload = new Upload(request.body(), guard);
     String owner = callback == null ? "" : callback.getClass().getName();
     ownedByOkHttp = owner.startsWith("okhttp3.internal.") || owner.startsWith("okhttp3.sse.");
     started = guard.watchdog.now();

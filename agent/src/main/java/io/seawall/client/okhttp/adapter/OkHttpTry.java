@@ -5,10 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
 import io.seawall.hook.Invocation;
-import io.seawall.jvm.JdkInternals;
-import io.seawall.log.Log;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import okhttp3.Call;
 import okhttp3.Callback;
@@ -28,6 +25,9 @@ final class OkHttpTry extends Try<Response> implements Callback {
 
   /** Null until a request starts to go out. */
   private volatile @Nullable Connection connection;
+
+  /** The thread that is sending the request or awaiting the headers. */
+  private volatile @Nullable Thread sender;
 
   OkHttpTry(OkHttpExchange exchange, Attempt attempt, Call call) {
     super(exchange, attempt);
@@ -73,12 +73,17 @@ final class OkHttpTry extends Try<Response> implements Callback {
 
   void transmitting(Request request, @Nullable Connection over) throws IOException {
     // Set before the check, so that either we stop here or the timeout knows that we went on.
+    sender = Thread.currentThread();
     connection = over;
     if (hasTimedOut()) {
       throw new IOException("Canceled");
     }
     exchange.sending(request.method());
     progress();
+  }
+
+  void transmitted() {
+    sender = null;
   }
 
   @Nullable Object writeBody(Invocation invocation) throws Throwable {
@@ -89,7 +94,12 @@ final class OkHttpTry extends Try<Response> implements Callback {
   protected void abort(boolean timedOut) {
     Connection used = connection;
     if (timedOut && used != null && used.protocol() != Protocol.HTTP_1_1) {
-      retire(used);
+      SharedConnection shared = new SharedConnection(used, attempt.guard.watchdog);
+      shared.retire();
+      Thread sending = sender;
+      if (sending != null) {
+        shared.closeIfStuck(sending, () -> sender != null);
+      }
     }
     exchange.state.abort(call);
   }
@@ -122,17 +132,5 @@ final class OkHttpTry extends Try<Response> implements Callback {
       answered(response.code(), response.header("Content-Type"), response.headers("Retry-After"));
     }
     returned(response);
-  }
-
-  /** A cancel resets only the stream, and OkHttp would go on using a connection that is dead. */
-  private static void retire(Connection shared) {
-    Class<?> type = shared.getClass();
-    boolean before314 =
-        Arrays.stream(type.getDeclaredFields()).anyMatch(f -> f.getName().equals("noNewStreams"));
-    try {
-      JdkInternals.field(type, before314 ? "noNewStreams" : "noNewExchanges").set(shared, true);
-    } catch (ReflectiveOperationException | RuntimeException fault) {
-      Log.fault("a dead HTTP/2 connection may be used again", fault);
-    }
   }
 }

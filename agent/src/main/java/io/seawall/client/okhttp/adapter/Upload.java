@@ -2,6 +2,8 @@ package io.seawall.client.okhttp.adapter;
 
 import io.seawall.client.http.Recording;
 import io.seawall.client.http.Try;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Watchdog;
 import io.seawall.hook.Invocation;
 import io.seawall.policy.Policy;
 import io.seawall.policy.TimeoutSettings;
@@ -23,6 +25,7 @@ final class Upload {
   private static final long PROGRESS_STEP = 16 * 1024;
 
   private final @Nullable RequestBody original;
+  private final Watchdog watchdog;
   private final boolean reportsProgress;
   private final @Nullable Recording recording;
 
@@ -31,7 +34,9 @@ final class Upload {
 
   private volatile byte @Nullable [] replay;
 
-  Upload(@Nullable RequestBody original, Policy policy) {
+  Upload(@Nullable RequestBody original, Guard guard) {
+    Policy policy = guard.policy;
+    watchdog = guard.watchdog;
     this.original = original;
     reportsProgress = policy.timeout.idleNanos != TimeoutSettings.NONE;
     boolean unknown = policy.retry != null && original != null && !isRepeatable(original);
@@ -81,7 +86,15 @@ final class Upload {
       return invocation.proceed();
     }
     BufferedSink tapped = Okio.buffer(new Tap(network, owner, copy));
-    invocation.proceed(body, tapped);
+    Trickle trickle = new Trickle(tapped.buffer(), owner, watchdog);
+    if (reportsProgress) {
+      trickle.start();
+    }
+    try {
+      invocation.proceed(body, tapped);
+    } finally {
+      trickle.stop();
+    }
     if (tapped.isOpen()) {
       tapped.emit();
     }

@@ -23,13 +23,23 @@ enum Fault {
         server.script(Reply.SILENCE).ignoreUploads();
         order.with("method", "PUT").with("large", true);
       }),
+  BLOCKED_SOCKET(
+      "HTTP/2 upload blocks in the socket",
+      (server, order) -> {
+        server.script(Reply.SILENCE).blockUploads();
+        order.with("method", "PUT").with("large", true);
+      }),
   RESET_BEFORE_BODY("Reset before the answer", Reply.RESET),
   RESET_IN_BODY("Reset in the body", Reply.status(200, "start\n").then(Reply.RESET.after(100))),
   DEAD_CONNECTION("Pooled connection is dead", (server, order) -> server.silenceOpenConnections()),
   SLOW_REDIRECTS("Slow redirects", Reply.status(302, "", "Location: /matrix").after(700)),
   REDIRECT_STALL(
       "A redirect's body stalls",
-      Reply.status(302, "start", "Location: /matrix", "Content-Length: 1000").then(Reply.SILENCE)),
+      (server, order) ->
+          server.script(
+              Reply.status(302, "start", "Location: /matrix", "Content-Length: 1000")
+                  .then(Reply.SILENCE),
+              Reply.SILENCE)),
   CLIENT_QUEUE("Stuck in the client's queue", (server, order) -> order.with("busy", gate(server))),
   BLOCKED_LOOK_UP(
       "Name look-up blocks",
@@ -62,6 +72,7 @@ enum Fault {
     return switch (this) {
       case HANDSHAKE_HANG -> wire.tls();
       case UNFRAMED_STALL -> !wire.http2();
+      case BLOCKED_SOCKET -> wire.http2();
       case CLIENT_QUEUE -> async;
       default -> true;
     };

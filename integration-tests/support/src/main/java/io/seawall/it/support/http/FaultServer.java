@@ -26,6 +26,7 @@ public final class FaultServer implements AutoCloseable {
   private final Deque<Reply> script = new ArrayDeque<>(List.of(Reply.OK));
   private FullBacklog backlog;
   private volatile boolean handshakes = true;
+  private volatile boolean blocksSocket;
   private volatile CountDownLatch uploads = new CountDownLatch(0);
 
   private FaultServer(Wire wire) throws IOException {
@@ -75,6 +76,14 @@ public final class FaultServer implements AutoCloseable {
   /** Request bodies stay unread: in the socket, or on HTTP/2 behind the stream's window. */
   public void ignoreUploads() {
     uploads = new CountDownLatch(1);
+  }
+
+  /**
+   * Like {@link #ignoreUploads}, but HTTP/2 too stops reading the socket, with its windows open.
+   */
+  public void blockUploads() {
+    blocksSocket = true;
+    ignoreUploads();
   }
 
   /** A close waits in the socket behind unread bytes, so the server sees it only after this. */
@@ -160,6 +169,10 @@ public final class FaultServer implements AutoCloseable {
   synchronized void answer(Exchange exchange) {
     Reply reply = script.size() > 1 ? script.remove() : script.element();
     spawn(() -> reply.then(Exchange::end).serve(exchange));
+  }
+
+  boolean blocksSocket() {
+    return blocksSocket && !readsUploads();
   }
 
   boolean readsUploads() {

@@ -37,6 +37,7 @@ final class Http2 {
   private static final int INTERNAL_ERROR = 2;
   private static final int MAX_FRAME = 16_384;
   private static final int DEFAULT_WINDOW = 65_535;
+  private static final int WIDE_WINDOW = 64 << 20;
   private static final int TABLE_SIZE = 4096;
   private static final int PREFACE_LENGTH = 24;
 
@@ -54,14 +55,14 @@ final class Http2 {
     send(SETTINGS, 0, 0, new byte[0]);
   }
 
-  void run() throws IOException {
+  void run() throws IOException, InterruptedException {
     while (true) {
       readFrame();
     }
   }
 
   /** The request that asked for the upgrade becomes stream 1. */
-  void runUpgraded(Map<String, String> head, byte[] body) throws IOException {
+  void runUpgraded(Map<String, String> head, byte[] body) throws IOException, InterruptedException {
     in.skipNBytes(PREFACE_LENGTH);
     readFrame();
     Stream first = open(1, head);
@@ -70,7 +71,7 @@ final class Http2 {
     run();
   }
 
-  private void readFrame() throws IOException {
+  private void readFrame() throws IOException, InterruptedException {
     int lengthAndType = in.readInt();
     int flags = in.readUnsignedByte();
     int id = in.readInt();
@@ -108,8 +109,14 @@ final class Http2 {
     return head;
   }
 
-  private void receive(Stream stream, byte[] data, int flags) throws IOException {
+  private void receive(Stream stream, byte[] data, int flags)
+      throws IOException, InterruptedException {
     stream.received.writeBytes(data);
+    if (connection.server.blocksSocket()) {
+      send(WINDOW_UPDATE, 0, 0, bytesOf(WIDE_WINDOW));
+      send(WINDOW_UPDATE, 0, stream.id, bytesOf(WIDE_WINDOW));
+      connection.server.awaitUploadsRead();
+    }
     if (data.length > 0) {
       send(WINDOW_UPDATE, 0, 0, bytesOf(data.length));
       if (connection.server.readsUploads()) {

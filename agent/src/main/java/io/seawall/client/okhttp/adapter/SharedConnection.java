@@ -1,0 +1,97 @@
+package io.seawall.client.okhttp.adapter;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.seawall.guard.Alarm;
+import io.seawall.guard.Watchdog;
+import io.seawall.jvm.JdkInternals;
+import io.seawall.log.Log;
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import okhttp3.Connection;
+
+/** The HTTP/2 connection of a try that timed out. OkHttp's cancel only resets the stream. */
+final class SharedConnection {
+  private static final int CHECK_EVERY_MILLIS = 100;
+
+  /** A slow link can hold a write up for a while, and closing it would fail the other calls. */
+  private static final int PATIENCE_FOR_OTHERS_MILLIS = 2000;
+
+  private final Connection connection;
+  private final Watchdog watchdog;
+
+  SharedConnection(Connection connection, Watchdog watchdog) {
+    this.connection = connection;
+    this.watchdog = watchdog;
+  }
+
+  /** Sends later calls over a new connection, since this one may be dead. */
+  void retire() {
+    try {
+      field("noNewStreams", "noNewExchanges").set(connection, true);
+    } catch (ReflectiveOperationException | RuntimeException fault) {
+      Log.fault("a dead HTTP/2 connection may be used again", fault);
+    }
+  }
+
+  /** Nothing but closing the socket wakes a thread that is blocked in writing to it. */
+  void closeIfStuck(Thread sender, BooleanSupplier stillSending) {
+    new Check(sender, stillSending, 0).schedule();
+  }
+
+  private boolean servesOthers() throws ReflectiveOperationException {
+    Object calls = field("allocations", "transmitters", "calls").get(connection);
+    return ((List<?>) requireNonNull(calls)).size() > 1;
+  }
+
+  /** The field has one of these names, depending on the version. */
+  private Field field(String... names) throws ReflectiveOperationException {
+    for (Field field : connection.getClass().getDeclaredFields()) {
+      if (Arrays.asList(names).contains(field.getName())) {
+        return JdkInternals.field(connection.getClass(), field.getName());
+      }
+    }
+    throw new NoSuchFieldException(Arrays.toString(names));
+  }
+
+  private final class Check extends Alarm {
+    private final Thread sender;
+    private final BooleanSupplier stillSending;
+    private final int stuckMillis;
+
+    Check(Thread sender, BooleanSupplier stillSending, int stuckMillis) {
+      super(watchdog);
+      this.sender = sender;
+      this.stillSending = stillSending;
+      this.stuckMillis = stuckMillis;
+    }
+
+    void schedule() {
+      armAt(watchdog.now() + MILLISECONDS.toNanos(CHECK_EVERY_MILLIS));
+    }
+
+    @Override
+    public void run() {
+      // Elsewhere it is in the application's own body, which closing would not end.
+      boolean inConnection =
+          Arrays.stream(sender.getStackTrace())
+              .anyMatch(frame -> frame.getClassName().startsWith("okhttp3.internal.http2."));
+      if (!inConnection || !stillSending.getAsBoolean()) {
+        return;
+      }
+      int stuck = stuckMillis + CHECK_EVERY_MILLIS;
+      try {
+        if (stuck < PATIENCE_FOR_OTHERS_MILLIS && servesOthers()) {
+          new Check(sender, stillSending, stuck).schedule();
+        } else {
+          JdkInternals.method(connection.getClass(), "cancel").invoke(connection);
+        }
+      } catch (ReflectiveOperationException | RuntimeException fault) {
+        Log.fault("an HTTP/2 upload may outlast its timeout", fault);
+      }
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.seawall.client.jdk;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.guard.Watchdog;
+import io.seawall.jvm.JdkInternals;
+import io.seawall.log.Log;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The client's own record of a request and its redirects. Cancelling the future leaves a hanging
+ * connect open, and on Java 11 stops nothing at all; through this, the work really ends.
+ */
+final class ClientExchange {
+  private static final String HTTP2_STREAM = "jdk.internal.net.http.Stream";
+  private static final int TOO_MANY_ATTEMPTS = Integer.MAX_VALUE / 2;
+
+  private final Object all;
+
+  ClientExchange(Object multiExchange) {
+    all = multiExchange;
+  }
+
+  /** Does what the request's own timeout would, also to a request that has not started yet. */
+  void cancel() {
+    try {
+      // Otherwise the client takes a broken redirect body as its cue to follow the redirect.
+      Object attempts = JdkInternals.field(all.getClass(), "attempts").get(all);
+      ((AtomicInteger) requireNonNull(attempts)).set(TOO_MANY_ATTEMPTS);
+      JdkInternals.method(all.getClass(), "cancel", IOException.class)
+          .invoke(all, new IOException("Request cancelled"));
+    } catch (ReflectiveOperationException | RuntimeException fault) {
+      Log.fault("a request may go on after its timeout", fault);
+    }
+  }
+
+  /** The client would go on using a shared HTTP/2 connection even when it is dead. */
+  void retireConnection(Watchdog watchdog) {
+    try {
+      Object hop = requireNonNull(JdkInternals.method(all.getClass(), "getExchange").invoke(all));
+      Object stream = JdkInternals.field(hop.getClass(), "exchImpl").get(hop);
+      if (stream != null && stream.getClass().getName().equals(HTTP2_STREAM)) {
+        Object shared = JdkInternals.field(stream.getClass(), "connection").get(stream);
+        RetiredConnection.retire(requireNonNull(shared), watchdog);
+      }
+    } catch (ReflectiveOperationException | RuntimeException fault) {
+      Log.fault("a dead HTTP/2 connection may be used again", fault);
+    }
+  }
+}
