@@ -2,6 +2,7 @@ package io.seawall.start;
 
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
+import io.seawall.client.socket.SocketHooks;
 import io.seawall.guard.Environment;
 import io.seawall.guard.Watchdog;
 import io.seawall.hook.Client;
@@ -30,6 +31,7 @@ final class Assembly {
     List<Client> clients = new ArrayList<>();
     clients.add(JdkHooks.client());
     clients.add(OkHttpHooks.client());
+    clients.add(SocketHooks.client());
     return new Hooks(clients);
   }
 

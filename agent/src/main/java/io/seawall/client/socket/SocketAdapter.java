@@ -1,0 +1,32 @@
+package io.seawall.client.socket;
+
+import io.seawall.hook.Adapter;
+import io.seawall.hook.Invocation;
+import io.seawall.route.Routes;
+import java.io.Closeable;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.SocketException;
+import org.jspecify.annotations.Nullable;
+
+/** Credits each connecting socket to the thread's innermost {@link SocketScope}. */
+public final class SocketAdapter implements Adapter {
+  public SocketAdapter(Routes routes) {}
+
+  @Override
+  public @Nullable Object intercept(Invocation invocation) {
+    SocketScope scope = SocketScope.innermost();
+    if (scope == null) {
+      return null;
+    }
+    Object address = invocation.arguments()[0];
+    int port = address instanceof InetSocketAddress ? ((InetSocketAddress) address).getPort() : 0;
+    if (!scope.admit(new RawSocket((Closeable) invocation.receiver(), port))) {
+      // Unchecked, since drivers that reconnect by themselves answer an IOException by trying on.
+      throw invocation.deliberate(
+          new UncheckedIOException(
+              new SocketException("seawall: timeout: the call may not connect again")));
+    }
+    return null;
+  }
+}

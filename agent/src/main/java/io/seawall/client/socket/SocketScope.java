@@ -1,0 +1,164 @@
+package io.seawall.client.socket;
+
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sockets that a thread connects between {@link #enter} and {@link #leave}, which another
+ * thread can close to free it. Only the innermost scope is credited. Sockets are held weakly.
+ */
+public final class SocketScope {
+  private static final ThreadLocal<Slot> SLOTS =
+      new InheritableThreadLocal<Slot>() {
+        @Override
+        protected Slot initialValue() {
+          return new Slot();
+        }
+
+        @Override
+        protected Slot childValue(Slot parent) {
+          Slot child = new Slot();
+          child.scope = parent.scope != null && parent.scope.inheritable ? parent.scope : null;
+          return child;
+        }
+      };
+
+  private static final class Slot {
+    @Nullable SocketScope scope;
+  }
+
+  private final boolean inheritable;
+
+  /** Empty for any port. */
+  private final Set<Integer> ports;
+
+  private final List<RawSocket> sockets = new ArrayList<>(1);
+  private boolean aborted;
+  private volatile boolean over;
+
+  /** A scope that may be entered any number of times. */
+  public SocketScope() {
+    this(false, Collections.emptySet());
+  }
+
+  private SocketScope(boolean inheritable, Set<Integer> ports) {
+    this.inheritable = inheritable;
+    this.ports = ports;
+  }
+
+  /** A scope that is entered once, and until it is left also covers the threads started in it. */
+  public static SocketScope inheritable() {
+    return new SocketScope(true, Collections.emptySet());
+  }
+
+  /** Returns the scope that this one hides, to be given to {@link #leave}. */
+  public @Nullable SocketScope enter() {
+    Slot slot = SLOTS.get();
+    SocketScope outer = slot.scope;
+    slot.scope = this;
+    return outer;
+  }
+
+  public void leave(@Nullable SocketScope outer) {
+    SLOTS.get().scope = outer;
+    if (inheritable) {
+      over = true;
+    }
+  }
+
+  /**
+   * Takes in a socket that was connected earlier, or closes it if the scope is aborted. For TLS
+   * that is layered over another socket, it must be that other socket.
+   */
+  public void adopt(Socket socket) {
+    RawSocket raw = new RawSocket(socket, socket.getPort());
+    if (!admit(raw)) {
+      raw.close();
+    }
+  }
+
+  /**
+   * Closes the sockets, without blocking. From now on a connect within the scope throws {@code
+   * UncheckedIOException}. Returns whether there was a socket to close.
+   */
+  public boolean abort() {
+    List<RawSocket> closing;
+    synchronized (this) {
+      aborted = true;
+      closing = new ArrayList<>(sockets);
+    }
+    boolean any = false;
+    for (RawSocket socket : closing) {
+      any |= socket.close();
+    }
+    return any;
+  }
+
+  /** Lets an aborted scope connect again. */
+  public synchronized void resume() {
+    aborted = false;
+  }
+
+  /** Whether no socket was ever credited to it. */
+  public synchronized boolean isEmpty() {
+    return sockets.isEmpty();
+  }
+
+  /**
+   * A new scope for the life of a connection that was made in this one. It has the open sockets to
+   * the given ports, or after a redirect the newest, and heeds only connects to such ports: others
+   * serve something else, such as a token service.
+   */
+  public SocketScope narrowTo(Set<Integer> serverPorts) {
+    List<RawSocket> kept = new ArrayList<>();
+    RawSocket newest = null;
+    for (RawSocket socket : snapshot()) {
+      if (socket.isOpen()) {
+        newest = socket;
+        if (serverPorts.contains(socket.port)) {
+          kept.add(socket);
+        }
+      }
+    }
+    Set<Integer> heeded = new HashSet<>(serverPorts);
+    if (kept.isEmpty() && newest != null) {
+      kept.add(newest);
+      heeded.add(newest.port);
+    }
+    // No socket has this port, so the set is never the empty one that stands for any.
+    heeded.add(-1);
+    SocketScope narrowed = new SocketScope(false, heeded);
+    narrowed.sockets.addAll(kept);
+    return narrowed;
+  }
+
+  static @Nullable SocketScope innermost() {
+    SocketScope scope = SLOTS.get().scope;
+    return scope == null || scope.over ? null : scope;
+  }
+
+  /** Returns false if the socket must not connect. */
+  synchronized boolean admit(RawSocket socket) {
+    if (!ports.isEmpty() && !ports.contains(socket.port)) {
+      return true;
+    }
+    if (aborted) {
+      return false;
+    }
+    for (int i = sockets.size() - 1; i >= 0; i--) {
+      if (!sockets.get(i).isOpen()) {
+        sockets.remove(i);
+      }
+    }
+    return sockets.add(socket);
+  }
+
+  private synchronized List<RawSocket> snapshot() {
+    return new ArrayList<>(sockets);
+  }
+}
