@@ -54,8 +54,7 @@ final class Upload {
     if (original == null || !watched) {
       return original;
     }
-    byte[] recorded = recording == null ? null : recording.whole();
-    return new Watched(recorded != null ? BodyPublishers.ofByteArray(recorded) : original, owner);
+    return new Watched(original, owner);
   }
 
   private final class Watched implements BodyPublisher {
@@ -82,8 +81,11 @@ final class Upload {
         return;
       }
       read = true;
-      source.subscribe(
-          new Tap(client, owner, recording != null && recording.begin() ? recording : null));
+      // Also when the client follows a redirect, which would otherwise get a spent stream as empty.
+      byte[] recorded = recording == null ? null : recording.whole();
+      (recorded != null ? BodyPublishers.ofByteArray(recorded) : source)
+          .subscribe(
+              new Tap(client, owner, recording != null && recording.begin() ? recording : null));
     }
   }
 

@@ -32,8 +32,6 @@ final class Upload {
   /** Otherwise an interceptor may have used it up to make another body. */
   private volatile boolean reachedNetworkIntact;
 
-  private volatile byte @Nullable [] replay;
-
   Upload(@Nullable RequestBody original, Guard guard) {
     Policy policy = guard.policy;
     watchdog = guard.watchdog;
@@ -45,7 +43,6 @@ final class Upload {
 
   void newTry() {
     reachedNetworkIntact = false;
-    replay = recording == null ? null : recording.whole();
   }
 
   void reachedNetwork(@Nullable RequestBody body) {
@@ -75,7 +72,8 @@ final class Upload {
   @Nullable Object write(Invocation invocation, Try<?> owner) throws Throwable {
     RequestBody body = (RequestBody) invocation.receiver();
     BufferedSink network = (BufferedSink) invocation.arguments()[0];
-    byte[] recorded = body == original ? replay : null;
+    // Also when OkHttp resends by itself, which would otherwise send a spent stream as empty.
+    byte[] recorded = body == original && recording != null ? recording.whole() : null;
     if (recorded != null) {
       network.write(recorded);
       return null;

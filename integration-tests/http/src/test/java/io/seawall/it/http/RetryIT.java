@@ -14,6 +14,7 @@ import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.http.WebSocketHandshakeException;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,6 +42,7 @@ final class RetryIT {
           - {name: unlimited, match: {path: /unlimited}, retry: {backoff: 1ms, budget: off}}
           - {name: paced, match: {path: /paced}, retry: {backoff: 400ms, jitter: none}}
           - {name: total, match: {path: /total}, retry: {backoff: 1ms}, timeout: {total: 3s}}
+          - {name: crowded, match: {path: /crowded}, retry: {backoff: 2s, jitter: none}, bulkhead: 1}
           - name: breaker
             match: {path: /breaker}
             retry: {attempts: 5, backoff: 1ms}
@@ -154,6 +157,31 @@ final class RetryIT {
           RIG.get(caller, RIG.server(BUSY, BUSY, OK), "/quick").with("style", style).call();
       assertThat(outcome.isOk().seen().text("handled")).isEqualTo("200");
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#jdk")
+  void aRetryThatIsRefusedLeavesTheHeldResponseToTheHandler(Caller caller) throws Exception {
+    for (String style : List.of("ofString", "stream", "ofFile")) {
+      FaultServer server = RIG.server(status(503, "x".repeat(200_000)), SILENCE);
+      Order order = RIG.get(caller, server, "/crowded");
+      Pending call = order.with("style", style).start();
+      Eventually.sees(server, 1);
+      Eventually.holds("another call has the permit", () -> order.start().within(200).isEmpty());
+
+      Outcome outcome = call.outcome().is(503, "x".repeat(200));
+      assertThat(outcome.seen().number("length")).isEqualTo(200_000);
+    }
+  }
+
+  @Test
+  void aWebSocketsHandshakeFailsAsItDoesAlone() throws Exception {
+    Caller caller = new Caller(Client.JDK, true);
+    FaultServer server = RIG.server(BUSY);
+    Order order = RIG.get(caller, server, "/quick").with("style", "websocket");
+
+    order.call().isFailure(WebSocketHandshakeException.class);
+    assertThat(server.requests()).hasSize(1);
   }
 
   @EachCaller

@@ -145,14 +145,16 @@ final class RetrySafetyIT {
   void givingUpInFlightEndsTheExchangeAsItDoesAlone(Caller caller) throws Exception {
     for (boolean derived : List.of(false, true)) {
       FaultServer server = RIG.server(SILENCE);
-      Pending alone = RIG.alone(caller, server, "/slow").with("derived", derived).start();
+      FaultServer unguarded = RIG.server(SILENCE);
+      Pending alone = RIG.alone(caller, unguarded, "/slow").with("derived", derived).start();
       Pending call = RIG.get(caller, server, "/slow").with("derived", derived).start();
-      Eventually.sees(server, 2);
+      Eventually.sees(unguarded, 1);
+      Eventually.sees(server, 1);
 
       assertGaveUp(caller, caller.giveUp(alone).outcome());
       assertGaveUp(caller, caller.giveUp(call).outcome());
       Eventually.isIdle(server);
-      assertNoFurtherTry(caller, server, 2);
+      assertNoFurtherTry(caller, server, 1);
     }
   }
 

@@ -14,6 +14,8 @@ import io.seawall.it.support.http.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a timeout ends, and what it must leave alone. */
 final class TimeoutIT {
@@ -146,6 +148,8 @@ final class TimeoutIT {
         .call()
         .isTimeout(caller.client())
         .took(1000);
+    server.readUploads();
+    Eventually.isIdle(server);
   }
 
   @EachCaller
@@ -231,5 +235,18 @@ final class TimeoutIT {
           .took(1000);
       Eventually.isIdle(server);
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#okHttp")
+  void anHttp2SocketThatBlocksAnUploadIsClosedLaterIfOthersUseIt(Caller caller) throws Exception {
+    FaultServer server = RIG.server(Wire.HTTP2, SILENCE);
+    Pending other = RIG.get(caller, server, "/long").start();
+    Eventually.sees(server, 1);
+    server.script(OK).blockUploads();
+
+    Order upload = RIG.get(caller, server, "/attempt").with("method", "PUT").with("large", true);
+    upload.call().isTimeout(caller.client()).took(caller.async() ? 1000 : 3000);
+    assertThat(other.outcome().isOk().millis()).as("left alone at first").isGreaterThan(3000);
   }
 }

@@ -1,5 +1,7 @@
 package io.seawall.it.http.app;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URI;
@@ -43,7 +45,8 @@ public final class JdkDriver implements Driver {
         CompletableFuture<HttpResponse<Object>> future =
             job.order.flag("derived") ? sent.thenApply(same -> same) : sent;
         job.cancelWith(() -> future.cancel(true));
-        response = Job.await(future);
+        int limit = job.order.number("orTimeout");
+        response = Job.await(limit > 0 ? future.orTimeout(limit, MILLISECONDS) : future);
       } else {
         response = blocking(client, job).send(request, body);
       }
