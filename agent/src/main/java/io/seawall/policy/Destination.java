@@ -20,7 +20,7 @@ public final class Destination {
   public final boolean recognised;
 
   /** Stands in for the addresses where there are none, such as {@code jdbc:h2}. */
-  private final String scheme;
+  public final String scheme;
 
   private final int hash;
 

@@ -91,6 +91,14 @@ public final class Route {
     return null;
   }
 
+  /** Whether two calls can match differently only because other classes make them. */
+  public boolean dependsOnTheCaller() {
+    if (evicted) {
+      return routes.to(destination).dependsOnTheCaller();
+    }
+    return candidates.length > 0 && candidates[0].policy.match.namesClasses();
+  }
+
   boolean deservesAnotherRound() {
     boolean deserves = used;
     used = false;

@@ -1,5 +1,6 @@
 package io.seawall.start;
 
+import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
 import io.seawall.client.socket.SocketHooks;
@@ -31,6 +32,7 @@ final class Assembly {
     List<Client> clients = new ArrayList<>();
     clients.add(JdkHooks.client());
     clients.add(OkHttpHooks.client());
+    clients.add(JdbcHooks.client());
     clients.add(SocketHooks.client());
     return new Hooks(clients);
   }

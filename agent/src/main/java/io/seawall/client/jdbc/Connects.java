@@ -1,0 +1,188 @@
+package io.seawall.client.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.client.WeakIdentityMap;
+import io.seawall.guard.Attempt;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Role;
+import io.seawall.hook.Invocation;
+import io.seawall.route.Route;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Guards logins and borrows, and takes note of each new connection, matched or not. */
+final class Connects {
+  private final Links links;
+
+  /** Data sources that keep connections, and so cannot change where they lead. */
+  private final WeakIdentityMap<Object, Route> pools = new WeakIdentityMap<>();
+
+  Connects(Links links) {
+    this.links = links;
+  }
+
+  @Nullable Object login(Invocation invocation, JdbcThread thread) throws Throwable {
+    String url = (String) invocation.arguments()[0];
+    // DriverManager offers each URL to every driver.
+    if (url == null || !accepts((Driver) invocation.receiver(), url)) {
+      return invocation.proceed();
+    }
+    return new Request(invocation, thread, links.routeTo(url), null).run();
+  }
+
+  private static boolean accepts(Driver driver, String url) {
+    try {
+      return driver.acceptsURL(url);
+    } catch (SQLException malformed) {
+      return false;
+    }
+  }
+
+  @Nullable Object borrow(Invocation invocation, JdbcThread thread) throws Throwable {
+    Object source = invocation.receiver();
+    SourceType type = SourceType.of(source);
+    Route route = pools.get(source);
+    String url = route == null ? type.urlOf(source) : null;
+    if (url != null) {
+      route = links.routeTo(url);
+      if (type.isKnownPool) {
+        pools.put(source, route);
+      }
+    }
+    return new Request(invocation, thread, route, type).run();
+  }
+
+  /** One call by the application, over all its tries. */
+  private final class Request {
+    private final Invocation invocation;
+    private final JdbcThread thread;
+
+    /** Null for a data source that has yet to show where it leads. */
+    private final @Nullable Route route;
+
+    /** Null for a driver. */
+    private final @Nullable SourceType source;
+
+    Request(
+        Invocation invocation,
+        JdbcThread thread,
+        @Nullable Route route,
+        @Nullable SourceType source) {
+      this.invocation = invocation;
+      this.thread = thread;
+      this.route = route;
+      this.source = source;
+    }
+
+    @Nullable Object run() throws Throwable {
+      boolean within = thread.connect != null && thread.connect.isGuarded();
+      Guard guard = within || route == null ? null : Link.unlessOff(match(route));
+      if (guard == null) {
+        return connect(newConnect(null));
+      }
+      Role role = isPoolsOwn() || guard == thread.busyGuard ? Role.UPKEEP : Role.CONNECT;
+      Attempt attempt = guard.begin(role);
+      Problem refusal = admit(attempt);
+      if (refusal != null) {
+        throw SqlErrors.refusedConnect(refusal);
+      }
+      while (true) {
+        Connect connect = newConnect(attempt);
+        try {
+          Object connection = connect(connect);
+          // A slow wait for the pool must not count against the database.
+          attempt.end(Outcome.SUCCESS, 0);
+          return connection;
+        } catch (SQLException failure) {
+          boolean blamed =
+              connect.reachedForServer()
+                  && (connect.timedOut() || SqlErrors.blamesDestination(failure));
+          attempt.end(blamed ? Outcome.FAILURE : Outcome.IGNORED);
+          // A pool tries again by itself.
+          boolean repeats =
+              blamed && role == Role.CONNECT && (connect.timedOut() || SqlErrors.mayPass(failure));
+          Attempt next = repeats ? attempt.retry(0) : null;
+          if (next == null || admit(next) != null) {
+            throw failure;
+          }
+          attempt = next;
+        } catch (RuntimeException | Error unchecked) {
+          attempt.end(Outcome.IGNORED);
+          throw unchecked;
+        }
+      }
+    }
+
+    private @Nullable Guard match(Route to) {
+      return to.match("", "", invocation.site());
+    }
+
+    /** A login is slow enough to afford a look at the stack; a borrow is not. */
+    private boolean isPoolsOwn() {
+      return source == null ? Pools.isOnThisStack() : Pools.owns(invocation.site());
+    }
+
+    private @Nullable Problem admit(Attempt attempt) throws SQLException {
+      try {
+        return attempt.awaitAdmission();
+      } catch (InterruptedException interrupt) {
+        throw SqlErrors.interrupted(attempt.guard, interrupt);
+      }
+    }
+
+    /** An interrupt would close the files of an embedded database. */
+    private Connect newConnect(@Nullable Attempt attempt) {
+      boolean mayInterrupt =
+          (source != null && source.isKnownPool)
+              || route == null
+              || !Link.isEmbedded(route.destination);
+      return new Connect(thread, attempt, source == null, mayInterrupt);
+    }
+
+    private @Nullable Object connect(Connect connect) throws Throwable {
+      int returnedBefore = thread.connectionsReturned;
+      Object result = connect.run(invocation, thread);
+      if (result instanceof Connection) {
+        Connection connection = (Connection) result;
+        if (thread.connectionsReturned == returnedBefore) {
+          noteInnermost(connection, connect);
+        }
+        thread.connectionsReturned++;
+        Class<?> entry = source == null ? null : source.tomcatEntry;
+        if (entry != null && connect.isGuarded() && Pools.discardIfClosed(connection, entry)) {
+          return connect(newConnect(connect.ownAttempt()));
+        }
+      }
+      return result;
+    }
+
+    /** No login or borrow within this one gave the connection: it is new, or from a pool. */
+    private void noteInnermost(Connection connection, Connect connect) {
+      if (source == null) {
+        links.opened(connection, requireNonNull(route), connect.sockets);
+        return;
+      }
+      if ((route != null && links.isWrapper(connection))
+          || Proxy.isProxyClass(connection.getClass())) {
+        return;
+      }
+      boolean known = links.isKnown(connection);
+      String url = known && route != null ? null : links.urlOf(connection, thread);
+      if (url == null) {
+        return;
+      }
+      Route to = route != null ? route : links.routeTo(url);
+      if (known || links.isWrapper(connection)) {
+        pools.put(invocation.receiver(), to);
+      } else if (!connect.sockets.isEmpty() || Link.isEmbedded(to.destination)) {
+        links.opened(connection, to, connect.sockets);
+      }
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.seawall.client.jdbc;
+
+import io.seawall.hook.Adapter;
+import io.seawall.hook.Invocation;
+import io.seawall.route.Routes;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Guards JDBC. A call meets a hook in every layer that it passes: the driver's layer guards it, and
+ * the outermost gives the application its exception.
+ */
+public final class JdbcAdapter implements Adapter {
+  private final Connects connects;
+  private final ConnectionCalls connections;
+  private final Executes executes;
+  private final Results results;
+  private final StatementNotes notes = new StatementNotes();
+
+  public JdbcAdapter(Routes routes) {
+    Links links = new Links(routes);
+    connects = new Connects(links);
+    connections = new ConnectionCalls(links, notes);
+    executes = new Executes(links, notes);
+    results = new Results(links, notes);
+  }
+
+  @Override
+  public @Nullable Object intercept(Invocation invocation) throws Throwable {
+    Operation operation = (Operation) invocation.operation();
+    if (operation == Operation.BIND) {
+      notes.bound(invocation.receiver(), invocation.arguments()[1]);
+      return invocation.proceed();
+    }
+    JdbcThread thread = JdbcThread.current();
+    if (thread.isHelper) {
+      return invocation.proceed();
+    }
+    thread.enterLayer();
+    try {
+      return dispatch(operation, invocation, thread);
+    } catch (SQLException failure) {
+      throw thread.revealIfOutermost(failure);
+    } finally {
+      thread.leaveLayer();
+    }
+  }
+
+  private @Nullable Object dispatch(Operation operation, Invocation invocation, JdbcThread thread)
+      throws Throwable {
+    switch (operation) {
+      case NEXT:
+      case CLOSE_ROWS:
+        return results.onRows(invocation, thread);
+      case MORE_RESULTS:
+      case CLOSE_STATEMENT:
+        return results.onStatement(invocation, thread);
+      case EXECUTE:
+      case EXECUTE_BATCH:
+        return executes.execute(invocation, thread);
+      case ADD_BATCH:
+        return executes.addBatch(invocation, thread);
+      case LOGIN:
+        return connects.login(invocation, thread);
+      case BORROW:
+        return connects.borrow(invocation, thread);
+      case GET_METADATA:
+        thread.lastAskedForMetadata = System.identityHashCode(invocation.receiver());
+        return invocation.proceed();
+      default:
+        return connections.call(invocation, thread);
+    }
+  }
+}

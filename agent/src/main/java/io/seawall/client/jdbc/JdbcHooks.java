@@ -1,0 +1,126 @@
+package io.seawall.client.jdbc;
+
+import io.seawall.hook.Client;
+import io.seawall.hook.Hook;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Where JDBC is hooked, by name alone, since a runtime image may lack java.sql. {@code
+ * DriverManager} looks at its caller, so its calls are met in {@code Driver.connect} instead.
+ */
+public final class JdbcHooks {
+  private static final String[] DRIVER = {"java/sql/Driver"};
+  private static final String[] CONNECTION = {"java/sql/Connection"};
+  private static final String[] ROWS = {"java/sql/ResultSet"};
+  private static final String[] PREPARED = {
+    "java/sql/PreparedStatement", "java/sql/CallableStatement"
+  };
+  private static final String[] STATEMENT = {"java/sql/Statement", PREPARED[0], PREPARED[1]};
+
+  private static final String TEXT = "Ljava/lang/String;";
+  private static final String SAVEPOINT = "Ljava/sql/Savepoint;";
+  private static final String BYTES = "Ljava/io/InputStream;";
+  private static final String CHARS = "Ljava/io/Reader;";
+  private static final String OBJECT = "Ljava/lang/Object;";
+
+  private final List<Hook> hooks = new ArrayList<>();
+
+  private JdbcHooks() {}
+
+  public static Client client() {
+    JdbcHooks table = new JdbcHooks();
+    table.connects();
+    table.connections();
+    table.statements();
+    table.streamParameters();
+    return new Client("io.seawall.client.jdbc.JdbcAdapter", "java.sql.Connection", table.hooks);
+  }
+
+  private void connects() {
+    String connection = "Ljava/sql/Connection;";
+    add(Operation.LOGIN, DRIVER, connection, "connect", TEXT + "Ljava/util/Properties;");
+    borrow("DataSource", "getConnection", connection);
+    borrow("XADataSource", "getXAConnection", "Ljavax/sql/XAConnection;");
+    borrow("ConnectionPoolDataSource", "getPooledConnection", "Ljavax/sql/PooledConnection;");
+  }
+
+  private void borrow(String source, String name, String result) {
+    add(Operation.BORROW, new String[] {"javax/sql/" + source}, result, name, "", TEXT + TEXT);
+  }
+
+  private void connections() {
+    String[] plain = {TEXT, TEXT + "II", TEXT + "III"};
+    String[] withKeys = {TEXT + "I", TEXT + "[I", TEXT + "[" + TEXT};
+    add(Operation.PREPARE, CONNECTION, "Ljava/sql/PreparedStatement;", "prepareStatement", plain);
+    add(
+        Operation.PREPARE,
+        CONNECTION,
+        "Ljava/sql/PreparedStatement;",
+        "prepareStatement",
+        withKeys);
+    add(Operation.PREPARE, CONNECTION, "Ljava/sql/CallableStatement;", "prepareCall", plain);
+    add(Operation.COMMIT, CONNECTION, "V", "commit", "");
+    add(Operation.ROLLBACK, CONNECTION, "V", "rollback", "");
+    add(Operation.ROLLBACK_TO_SAVEPOINT, CONNECTION, "V", "rollback", SAVEPOINT);
+    add(Operation.SET_SAVEPOINT, CONNECTION, SAVEPOINT, "setSavepoint", "", TEXT);
+    add(Operation.CONFIGURE, CONNECTION, "V", "releaseSavepoint", SAVEPOINT);
+    add(Operation.SET_AUTO_COMMIT, CONNECTION, "V", "setAutoCommit", "Z");
+    add(Operation.CONFIGURE, CONNECTION, "V", "setReadOnly", "Z");
+    add(Operation.CONFIGURE, CONNECTION, "V", "setTransactionIsolation", "I");
+    add(Operation.IS_VALID, CONNECTION, "Z", "isValid", "I");
+    add(Operation.CLOSE, CONNECTION, "V", "close", "");
+    add(Operation.GET_METADATA, CONNECTION, "Ljava/sql/DatabaseMetaData;", "getMetaData", "");
+  }
+
+  private void statements() {
+    String[] withKeys = {TEXT, TEXT + "I", TEXT + "[I", TEXT + "[" + TEXT};
+    execute("execute", "Z", withKeys);
+    execute("executeUpdate", "I", withKeys);
+    execute("executeLargeUpdate", "J", withKeys);
+    execute("executeQuery", "Ljava/sql/ResultSet;", TEXT);
+    add(Operation.EXECUTE_BATCH, STATEMENT, "[I", "executeBatch", "");
+    add(Operation.EXECUTE_BATCH, STATEMENT, "[J", "executeLargeBatch", "");
+    add(Operation.ADD_BATCH, STATEMENT, "V", "addBatch", TEXT);
+    add(Operation.MORE_RESULTS, STATEMENT, "Z", "getMoreResults", "", "I");
+    add(Operation.CLOSE_STATEMENT, STATEMENT, "V", "close", "");
+    add(Operation.NEXT, ROWS, "Z", "next", "");
+    add(Operation.CLOSE_ROWS, ROWS, "V", "close", "");
+  }
+
+  private void execute(String name, String result, String... parameters) {
+    add(Operation.EXECUTE, STATEMENT, result, name, parameters);
+    add(Operation.EXECUTE, PREPARED, result, name, "");
+  }
+
+  private void streamParameters() {
+    bind("setAsciiStream", BYTES, BYTES + "I", BYTES + "J");
+    bind("setBinaryStream", BYTES, BYTES + "I", BYTES + "J");
+    bind("setUnicodeStream", BYTES + "I");
+    bind("setCharacterStream", CHARS, CHARS + "I", CHARS + "J");
+    bind("setNCharacterStream", CHARS, CHARS + "J");
+    bind("setBlob", BYTES, BYTES + "J", "Ljava/sql/Blob;");
+    bind("setClob", CHARS, CHARS + "J", "Ljava/sql/Clob;");
+    bind("setNClob", CHARS, CHARS + "J", "Ljava/sql/NClob;");
+    bind("setSQLXML", "Ljava/sql/SQLXML;");
+    String typed = OBJECT + "Ljava/sql/SQLType;";
+    bind("setObject", OBJECT, OBJECT + "I", OBJECT + "II", typed, typed + "I");
+  }
+
+  private void bind(String name, String... values) {
+    for (String value : values) {
+      add(Operation.BIND, PREPARED, "V", name, "I" + value);
+    }
+  }
+
+  /** The first of the types declares the method, and the others inherit it. */
+  private void add(
+      Operation operation, String[] types, String result, String name, String... overloads) {
+    for (String parameters : overloads) {
+      hooks.add(
+          Hook.around(types[0], name, "(" + parameters + ")" + result, operation)
+              .atSitesOf(types)
+              .withPrologueWhereItThrows("java/sql/SQLException"));
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.seawall.client.jdbc;
+
+import io.seawall.guard.Guard;
+import io.seawall.guard.Watchdog;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The JDBC calls in progress on one thread. Between calls it keeps nothing of the application. */
+final class JdbcThread {
+  private static final ThreadLocal<JdbcThread> THREADS = ThreadLocal.withInitial(JdbcThread::new);
+
+  final RecentRows recentRows = new RecentRows();
+
+  /** What a driver does for our cancel or abort is not guarded. */
+  boolean isHelper;
+
+  /** The connection whose driver is running a call, and that call's guard. */
+  @Nullable Link busyLink;
+
+  @Nullable Guard busyGuard;
+
+  /** The innermost login or borrow. */
+  @Nullable Connect connect;
+
+  /** Counts the connections that logins and borrows returned, so that a wrapper can be told. */
+  int connectionsReturned;
+
+  /** The identity hash of the innermost connection that the last {@code getMetaData} reached. */
+  int lastAskedForMetadata;
+
+  private int layers;
+  private @Nullable Wait spareWait;
+  private @Nullable SQLException disguise;
+  private @Nullable SQLException disguised;
+
+  static JdbcThread current() {
+    return THREADS.get();
+  }
+
+  void enterLayer() {
+    layers++;
+  }
+
+  void leaveLayer() {
+    if (--layers == 0 && disguise != null) {
+      disguise = null;
+      disguised = null;
+    }
+  }
+
+  boolean isOutermost() {
+    return layers == 1;
+  }
+
+  /**
+   * What to throw through the layers above, in place of our exception. Pools judge a connection by
+   * the exceptions they see, so this one says no more than whether the connection is lost.
+   */
+  SQLException disguise(SQLException ours, boolean connectionLost) {
+    if (isOutermost()) {
+      return ours;
+    }
+    disguised = ours;
+    disguise = new SQLException(ours.getMessage(), connectionLost ? "08006" : "HY000");
+    return disguise;
+  }
+
+  SQLException revealIfOutermost(SQLException failure) {
+    SQLException ours = disguised;
+    return ours != null && isOutermost() && SqlErrors.causesOf(failure).contains(disguise)
+        ? ours
+        : failure;
+  }
+
+  /** Reused, since an alarm that the watchdog already knows is cheaper to arm. */
+  Wait takeWait(Watchdog watchdog) {
+    Wait wait = spareWait;
+    spareWait = null;
+    return wait != null ? wait : new Wait(watchdog);
+  }
+
+  void keep(Wait wait) {
+    spareWait = wait;
+  }
+}

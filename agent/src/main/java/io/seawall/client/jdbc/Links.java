@@ -1,0 +1,148 @@
+package io.seawall.client.jdbc;
+
+import io.seawall.client.WeakIdentityMap;
+import io.seawall.client.socket.SocketScope;
+import io.seawall.log.Log;
+import io.seawall.policy.Address;
+import io.seawall.policy.Destination;
+import io.seawall.route.Route;
+import io.seawall.route.Routes;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a driver's own objects from the wrappers of pools and tracers, and finds their links. */
+final class Links {
+  private final Routes routes;
+  private final WeakIdentityMap<Connection, Link> links = new WeakIdentityMap<>();
+
+  private final ClassValue<Layer> layers =
+      new ClassValue<Layer>() {
+        @Override
+        protected Layer computeValue(Class<?> type) {
+          return new Layer(Proxy.isProxyClass(type));
+        }
+      };
+
+  private static final class Layer {
+    /** A dynamic proxy's class is shared by all its uses, so nothing can be learnt about it. */
+    final boolean proxy;
+
+    boolean wrapper;
+
+    Layer(boolean proxy) {
+      this.proxy = proxy;
+    }
+  }
+
+  Links(Routes routes) {
+    this.routes = routes;
+  }
+
+  Route routeTo(@Nullable String url) {
+    Destination destination = Destination.jdbc(url == null ? "" : url);
+    if (!destination.recognised) {
+      Log.gap("a " + destination + " URL is not understood, so it matches no host or database");
+    }
+    return routes.to(destination);
+  }
+
+  boolean isWrapper(Object object) {
+    return layers.get(object.getClass()).wrapper;
+  }
+
+  /** Takes note that an object of this class belongs to a connection or statement that wraps. */
+  void inheritLayer(Object object, Object parent) {
+    Layer layer = layers.get(object.getClass());
+    if (!layer.proxy && isWrapper(parent)) {
+      layer.wrapper = true;
+    }
+  }
+
+  /** Takes note of a connection that a driver has just made, with its login's sockets. */
+  void opened(Connection connection, Route route, SocketScope login) {
+    Set<Integer> ports = new HashSet<>();
+    for (Address address : route.destination.addresses) {
+      ports.add(address.port);
+    }
+    links.put(connection, new Link(route, login.narrowTo(ports), true));
+  }
+
+  boolean isKnown(Connection connection) {
+    return links.get(connection) != null;
+  }
+
+  /** Null for a wrapper. */
+  @Nullable Link of(Connection connection, JdbcThread thread) {
+    Layer layer = layers.get(connection.getClass());
+    if (layer.wrapper) {
+      return null;
+    }
+    Link link = links.get(connection);
+    // Within a login, an unknown connection is the one that is still being built.
+    if (link != null || layer.proxy || thread.connect != null) {
+      return link;
+    }
+    String url = urlOf(connection, thread);
+    if (url == null || layer.wrapper) {
+      return null;
+    }
+    link = new Link(routeTo(url), new SocketScope().narrowTo(new HashSet<>()), false);
+    links.put(connection, link);
+    return link;
+  }
+
+  /** The connection of a statement that may be a driver's own. Null if it is not, or is closed. */
+  @Nullable Connection connectionOf(Statement statement) {
+    Layer layer = layers.get(statement.getClass());
+    if (layer.wrapper) {
+      return null;
+    }
+    try {
+      Connection connection = statement.getConnection();
+      if (connection == null) {
+        return null;
+      }
+      Layer parent = layers.get(connection.getClass());
+      if (parent.wrapper && !layer.proxy) {
+        layer.wrapper = true;
+      }
+      // Tomcat JDBC's statement proxies give away the driver's connection.
+      return layer.proxy && !parent.proxy ? null : connection;
+    } catch (SQLException | UnsupportedOperationException closed) {
+      return null;
+    }
+  }
+
+  /**
+   * Asks a connection for its URL. A wrapper passes the question on to another connection, and is
+   * known by that. Null if the connection is closed.
+   */
+  @Nullable String urlOf(Connection connection, JdbcThread thread) {
+    int own = System.identityHashCode(connection);
+    thread.lastAskedForMetadata = own;
+    try {
+      String url = connection.getMetaData().getURL();
+      return url == null ? "" : url;
+    } catch (SQLException | RuntimeException unsupportedOrClosed) {
+      return isClosed(connection) ? null : "";
+    } finally {
+      Layer layer = layers.get(connection.getClass());
+      if (thread.lastAskedForMetadata != own && !layer.proxy) {
+        layer.wrapper = true;
+      }
+    }
+  }
+
+  private static boolean isClosed(Connection connection) {
+    try {
+      return connection.isClosed();
+    } catch (SQLException | RuntimeException unusable) {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package io.seawall.client.jdbc;
+
+import io.seawall.guard.Guard;
+import io.seawall.guard.Problem;
+import java.security.cert.CertificateException;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLTransientConnectionException;
+import java.sql.SQLTransientException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import javax.net.ssl.SSLPeerUnverifiedException;
+
+/**
+ * Makes our exceptions, and reads a driver's by SQLState and vendor code. Ours have no cause, since
+ * a driver's message may quote the SQL or the URL.
+ */
+final class SqlErrors {
+  private static final int MOST_CAUSES = 16;
+  private static final String OURS = "seawall: ";
+
+  /** An entry is a SQLState, or a SQLState and a vendor code. */
+  private static final List<String> UNAVAILABLE =
+      Arrays.asList(
+          "53300", // PostgreSQL: too many connections
+          "57P01", // PostgreSQL: shutting down, crashed, starting
+          "57P02",
+          "57P03",
+          "08004/1040", // MySQL: too many connections, in all or for this user
+          "42000/1203",
+          "42000/1226",
+          "90067"); // H2: connection broken
+
+  private static final List<String> LOST_A_CONFLICT =
+      Arrays.asList(
+          "40001", // serialization conflict or deadlock
+          "40P01", // PostgreSQL: deadlock, lock wait
+          "55P03",
+          "HY000/1205", // MariaDB: lock wait, serialization conflict
+          "HY000/1020",
+          "HYT00/50200", // H2: lock wait
+          "61000/60", // Oracle: deadlock, serialization conflict
+          "72000/8177");
+
+  private SqlErrors() {}
+
+  static SQLException timeout(Problem problem, boolean connectionClosed) {
+    String more = connectionClosed ? ", and the connection was closed" : "";
+    return new SQLTimeoutException(problem.message() + more, "HYT00");
+  }
+
+  static SQLException unknownCommit(Problem problem) {
+    return new SQLNonTransientConnectionException(
+        problem.message() + " in a commit, whose outcome is unknown", "08007");
+  }
+
+  static SQLException doomed(Guard guard) {
+    return new SQLTransactionRollbackException(
+        OURS
+            + "timeout: "
+            + guard
+            + ": a call in this transaction timed out, so it cannot commit; roll it back",
+        "40000");
+  }
+
+  static SQLException refusedStatement(Problem problem) {
+    return problem.isTimeout()
+        ? timeout(problem, false)
+        : new SQLTransientException(problem.message(), "53000");
+  }
+
+  static SQLException refusedConnect(Problem problem) {
+    return problem.isTimeout()
+        ? timeout(problem, false)
+        : new SQLTransientConnectionException(problem.message(), "08001");
+  }
+
+  /** Sets the thread's flag again, as the pools do. */
+  static SQLException interrupted(Guard guard, InterruptedException interrupt) {
+    Thread.currentThread().interrupt();
+    return new SQLException(
+        OURS + "cancelled: " + guard + ": the thread was interrupted", "HY008", interrupt);
+  }
+
+  /** Whether the database could not be reached, or could not take the connection. */
+  static boolean blamesDestination(Throwable failure) {
+    boolean blames = false;
+    for (Throwable cause : causesOf(failure)) {
+      if (cause instanceof SQLException) {
+        SQLException error = (SQLException) cause;
+        String state = String.valueOf(error.getSQLState());
+        if (state.startsWith("28") || String.valueOf(error.getMessage()).startsWith(OURS)) {
+          return false;
+        }
+        // 08003 is a use of a closed connection, and 08004 a login that the server turned down.
+        blames |=
+            isListed(error, UNAVAILABLE)
+                || (state.startsWith("08") && !state.equals("08003") && !state.equals("08004"));
+      }
+    }
+    return blames;
+  }
+
+  static boolean mayPass(Throwable failedConnect) {
+    for (Throwable cause : causesOf(failedConnect)) {
+      if (cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException) {
+        return false;
+      }
+    }
+    return blamesDestination(failedConnect);
+  }
+
+  static boolean lostAConflict(SQLException failure) {
+    return isListed(failure, LOST_A_CONFLICT);
+  }
+
+  /** The failure and its causes, since pools wrap a driver's exception in one without a state. */
+  static List<Throwable> causesOf(Throwable failure) {
+    List<Throwable> causes = new ArrayList<>();
+    for (Throwable cause = failure;
+        cause != null && causes.size() < MOST_CAUSES;
+        cause = cause.getCause()) {
+      causes.add(cause);
+    }
+    return causes;
+  }
+
+  private static boolean isListed(SQLException error, List<String> list) {
+    String state = error.getSQLState();
+    return list.contains(state) || list.contains(state + "/" + error.getErrorCode());
+  }
+}

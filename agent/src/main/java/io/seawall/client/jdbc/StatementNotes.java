@@ -1,0 +1,71 @@
+package io.seawall.client.jdbc;
+
+import io.seawall.client.WeakIdentityMap;
+import io.seawall.guard.Guard;
+import java.io.InputStream;
+import java.io.Reader;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.SQLXML;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** What sets a statement apart from the usual ones, which need no note and so cost nothing. */
+final class StatementNotes {
+  private final WeakIdentityMap<Object, Sql> unusualSql = new WeakIdentityMap<>();
+  private final WeakIdentityMap<Object, Boolean> streaming = new WeakIdentityMap<>();
+  private final WeakIdentityMap<Object, Guard> matches = new WeakIdentityMap<>();
+
+  /** Tests against interfaces are slow when they fail, as they do for nearly every parameter. */
+  private final ClassValue<Boolean> streams =
+      new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return InputStream.class.isAssignableFrom(type)
+              || Reader.class.isAssignableFrom(type)
+              || Blob.class.isAssignableFrom(type)
+              || Clob.class.isAssignableFrom(type)
+              || SQLXML.class.isAssignableFrom(type);
+        }
+      };
+
+  void prepared(Object statement, Sql sql, Link link) {
+    if (sql != Sql.PLAIN) {
+      unusualSql.put(statement, sql);
+      link.preparedControl |= sql.isControl();
+    }
+  }
+
+  Sql sqlOf(Statement prepared) {
+    Sql sql = unusualSql.get(prepared);
+    return sql == null ? Sql.PLAIN : sql;
+  }
+
+  void bound(Object statement, @Nullable Object value) {
+    if (value != null && streams.get(value.getClass())) {
+      streaming.put(statement, true);
+    }
+  }
+
+  boolean everHadAStream(Statement statement) {
+    return streaming.get(statement) != null;
+  }
+
+  void executed(Statement statement, Link link, @Nullable Guard match) {
+    link.latestMatch = match;
+    if (!link.route.dependsOnTheCaller()) {
+      return;
+    }
+    if (match == null) {
+      matches.remove(statement);
+    } else if (matches.get(statement) != match) {
+      matches.put(statement, match);
+    }
+  }
+
+  /** The guard of a statement's latest execute. */
+  @Nullable Guard guardOf(Statement statement, Link link) {
+    return Link.unlessOff(
+        link.route.dependsOnTheCaller() ? matches.get(statement) : link.latestMatch);
+  }
+}
