@@ -58,7 +58,7 @@ public final class Hook {
     return this;
   }
 
-  /** Adds a prologue wherever a public method of this signature declares this exception. */
+  /** Adds a prologue wherever a public method of this signature declares this exception's kind. */
   public Hook withPrologueWhereItThrows(String exception) {
     prologueException = exception;
     return this;

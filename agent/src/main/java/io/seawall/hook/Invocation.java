@@ -57,6 +57,11 @@ public final class Invocation {
     return site;
   }
 
+  /** Whether it comes from within another hooked call whose real method has yet to run. */
+  public boolean precedesItsOuterCall() {
+    return outer != null && outer.outer != null && !outer.proceeded;
+  }
+
   /** Runs the real method as the application called it. */
   public @Nullable Object proceed() throws Throwable {
     return proceed(receiver, arguments);

@@ -3,7 +3,6 @@ package io.seawall.weave;
 import io.seawall.hook.Hook;
 import io.seawall.hook.Hooks;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,13 +60,32 @@ final class HookIndex {
       Hook hook = hooks.get(id);
       boolean chosen =
           hook.prologueClasses().contains(className)
-              || (exceptions != null
-                  && Arrays.asList(exceptions).contains(hook.prologueException()));
+              || seemsToImplement(hook, descriptor, exceptions);
       if (chosen && erasingTheResult(hook.descriptor).equals(erasingTheResult(descriptor))) {
         ids.add(id);
       }
     }
     return ids;
+  }
+
+  /**
+   * No class can be loaded to find out. A method may declare a subtype of the exception, as SQL
+   * Server's driver does, or none, and then only the types in its signature give it away.
+   */
+  private static boolean seemsToImplement(
+      Hook hook, String descriptor, String @Nullable [] exceptions) {
+    String expected = hook.prologueException();
+    if (expected == null) {
+      return false;
+    }
+    int simpleName = expected.lastIndexOf('/') + 1;
+    String stem = expected.substring(simpleName).replace("Exception", "");
+    for (int i = 0; exceptions != null && i < exceptions.length; i++) {
+      if (exceptions[i].indexOf(stem, exceptions[i].lastIndexOf('/')) >= 0) {
+        return true;
+      }
+    }
+    return descriptor.contains(expected.substring(0, simpleName));
   }
 
   /** An implementation may narrow the type of its result. */

@@ -96,7 +96,7 @@ final class Call {
       return afterTimeout(stopped, guard, guard.timedOut(attempt.limit()), overdue);
     } catch (SQLException failure) {
       outcome = link.judge(failure, role);
-      throw failure;
+      throw passOn(failure);
     } finally {
       attempt.end(outcome);
     }
@@ -110,6 +110,11 @@ final class Call {
     } finally {
       thread.busyLink = outer;
     }
+  }
+
+  /** Pools know a lost connection by SQLState class 08, which H2 does not use. */
+  SQLException passOn(SQLException failure) {
+    return SqlErrors.isH2ConnectionLoss(failure) ? thread.disguise(failure, true) : failure;
   }
 
   /** A pool's check of a connection is part of the borrow, and has what is left of its time. */

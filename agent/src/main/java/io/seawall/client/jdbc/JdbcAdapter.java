@@ -33,7 +33,7 @@ public final class JdbcAdapter implements Adapter {
       return invocation.proceed();
     }
     JdbcThread thread = JdbcThread.current();
-    if (thread.isHelper) {
+    if (thread.isHelper || answersOurQuestion(operation, invocation, thread)) {
       return invocation.proceed();
     }
     thread.enterLayer();
@@ -44,6 +44,18 @@ public final class JdbcAdapter implements Adapter {
     } finally {
       thread.leaveLayer();
     }
+  }
+
+  /**
+   * What we ask a driver can lead to a hook, which would ask again without end: MariaDB's {@code
+   * isClosed} calls {@code close}. A rollback of ours is to be timed, and metadata to be noticed.
+   */
+  private static boolean answersOurQuestion(
+      Operation operation, Invocation invocation, JdbcThread thread) {
+    return thread.isInACall()
+        && invocation.precedesItsOuterCall()
+        && operation != Operation.ROLLBACK
+        && operation != Operation.GET_METADATA;
   }
 
   private @Nullable Object dispatch(Operation operation, Invocation invocation, JdbcThread thread)

@@ -48,6 +48,10 @@ final class JdbcThread {
     }
   }
 
+  boolean isInACall() {
+    return layers > 0;
+  }
+
   boolean isOutermost() {
     return layers == 1;
   }

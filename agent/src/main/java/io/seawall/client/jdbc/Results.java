@@ -125,7 +125,7 @@ final class Results {
           .afterTimeout(stopped, guard, guard.timedOut(limit), Overdue.READ);
     } catch (SQLException failure) {
       tell(guard, link.judge(failure, Role.UPKEEP));
-      throw failure;
+      throw new Call(invocation, thread, link, connection, statement).passOn(failure);
     } finally {
       thread.busyLink = null;
     }

@@ -20,6 +20,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
  */
 final class SqlErrors {
   private static final int MOST_CAUSES = 16;
+  private static final String H2_CONNECTION_BROKEN = "90067";
   private static final String OURS = "seawall: ";
 
   /** An entry is a SQLState, or a SQLState and a vendor code. */
@@ -32,7 +33,7 @@ final class SqlErrors {
           "08004/1040", // MySQL: too many connections, in all or for this user
           "42000/1203",
           "42000/1226",
-          "90067"); // H2: connection broken
+          H2_CONNECTION_BROKEN);
 
   private static final List<String> LOST_A_CONFLICT =
       Arrays.asList(
@@ -111,6 +112,10 @@ final class SqlErrors {
       }
     }
     return blamesDestination(failedConnect);
+  }
+
+  static boolean isH2ConnectionLoss(SQLException failure) {
+    return H2_CONNECTION_BROKEN.equals(failure.getSQLState());
   }
 
   static boolean lostAConflict(SQLException failure) {
