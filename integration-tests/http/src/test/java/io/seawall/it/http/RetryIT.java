@@ -101,10 +101,11 @@ final class RetryIT {
   @EachCaller
   void aCertificateErrorIsNotRetried(Caller caller) throws Exception {
     FaultServer server = RIG.server(Wire.HTTP1_TLS, OK);
-    RIG.get(caller, server, "/quick")
-        .with("url", server.url("not.in.the.certificate.test", "/quick"))
-        .call()
-        .isFailure(SSLException.class);
+    String url = server.url("not.in.the.certificate.test", "/quick");
+    Outcome outcome = RIG.get(caller, server, "/quick").with("url", url).call();
+
+    // Java 11's send wraps it in a plain IOException.
+    assertThat(outcome.causedBy(SSLException.class)).as("%s", outcome).isTrue();
     assertThat(server.connections()).hasSize(1);
   }
 
