@@ -24,6 +24,18 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpclient</artifactId>
+      <version>4.5.14</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.1.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.seawall</groupId>
       <artifactId>it-support</artifactId>
       <version>${project.version}</version>
@@ -84,6 +96,58 @@
                 <artifactItem>
                   <groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>2.1.21</version>
                   <outputDirectory>${clients}/okhttp5</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpclient</artifactId><version>4.5.14</version>
+                  <outputDirectory>${clients}/apache4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpcore</artifactId><version>4.4.16</version>
+                  <outputDirectory>${clients}/apache4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-logging</groupId><artifactId>commons-logging</artifactId><version>1.2</version>
+                  <outputDirectory>${clients}/apache4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-codec</groupId><artifactId>commons-codec</artifactId><version>1.11</version>
+                  <outputDirectory>${clients}/apache4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.client5</groupId><artifactId>httpclient5</artifactId><version>5.1.3</version>
+                  <outputDirectory>${clients}/apache5.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.core5</groupId><artifactId>httpcore5</artifactId><version>5.1.3</version>
+                  <outputDirectory>${clients}/apache5.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.core5</groupId><artifactId>httpcore5-h2</artifactId><version>5.1.3</version>
+                  <outputDirectory>${clients}/apache5.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version>
+                  <outputDirectory>${clients}/apache5.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.client5</groupId><artifactId>httpclient5</artifactId><version>5.6.4</version>
+                  <outputDirectory>${clients}/apache5</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.core5</groupId><artifactId>httpcore5</artifactId><version>5.4.3</version>
+                  <outputDirectory>${clients}/apache5</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.core5</groupId><artifactId>httpcore5-h2</artifactId><version>5.4.3</version>
+                  <outputDirectory>${clients}/apache5</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version>
+                  <outputDirectory>${clients}/apache5</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-codec</groupId><artifactId>commons-codec</artifactId><version>1.11</version>
+                  <outputDirectory>${clients}/apache5.1</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

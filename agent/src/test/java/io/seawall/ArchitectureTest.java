@@ -54,6 +54,8 @@ class ArchitectureTest {
     "picocli.., io.seawall.cli..",
     "org.slf4j.., io.seawall.log",
     "okhttp3.., io.seawall.client.okhttp.adapter",
+    "org.apache.http.., io.seawall.client.apache.v4",
+    "org.apache.hc.., io.seawall.client.apache.v5",
     "java.net.http.., io.seawall.client.jdk",
     "java.sql.., io.seawall.client.jdbc.."
   })

@@ -21,6 +21,7 @@ public final class Hook {
   private List<String> siteClasses = Collections.emptyList();
   private List<String> prologueClasses = Collections.emptyList();
   private @Nullable String prologueException;
+  private boolean isProtected;
 
   private Hook(String owner, String name, String descriptor, Enum<?> operation, boolean notice) {
     this.owner = owner;
@@ -38,6 +39,12 @@ public final class Hook {
   /** Any instance method of the class {@code owner}, announced to the adapter as it begins. */
   public static Hook notice(String owner, String name, String descriptor, Enum<?> operation) {
     return new Hook(owner, name, descriptor, operation, true).withPrologueIn(owner);
+  }
+
+  /** Says that the method is not public after all, so only reflection can call it. */
+  public Hook asProtected() {
+    isProtected = true;
+    return this;
   }
 
   /** Rewrites the call sites that name one of these types: the owner or its subtypes. */
@@ -62,6 +69,10 @@ public final class Hook {
   public Hook withPrologueWhereItThrows(String exception) {
     prologueException = exception;
     return this;
+  }
+
+  boolean isProtected() {
+    return isProtected;
   }
 
   public List<String> siteOwners() {

@@ -37,6 +37,9 @@ final class Library {
   }
 
   private Invoker invoker(Hook hook, Class<?> owner) throws ReflectiveOperationException {
+    if (hook.isProtected()) {
+      return new ReflectiveInvoker(hook, owner);
+    }
     String name = Invoker.class.getName() + "$" + hook.name + targets.size();
     byte[] bytes = InvokerWriter.write(name, hook, owner.isInterface());
     return (Invoker) loader.define(name, bytes).getConstructor().newInstance();

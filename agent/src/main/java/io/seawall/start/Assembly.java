@@ -1,9 +1,11 @@
 package io.seawall.start;
 
+import io.seawall.client.apache.ApacheHooks;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
 import io.seawall.client.socket.SocketHooks;
+import io.seawall.client.url.UrlHooks;
 import io.seawall.guard.Environment;
 import io.seawall.guard.Watchdog;
 import io.seawall.hook.Client;
@@ -34,6 +36,8 @@ final class Assembly {
     clients.add(OkHttpHooks.client());
     clients.add(JdbcHooks.client());
     clients.add(SocketHooks.client());
+    clients.addAll(ApacheHooks.clients());
+    clients.add(UrlHooks.client());
     return new Hooks(clients);
   }
 

@@ -86,9 +86,19 @@ public abstract class Exchange<R> {
 
   /** Makes the call on this thread. */
   public final R call() throws Throwable {
+    return drive(null);
+  }
+
+  /** Takes the next step of a call whose try is suspended. */
+  protected final R resume(Invocation step) throws Throwable {
+    invocation = step;
+    return drive(requireNonNull(current));
+  }
+
+  private R drive(@Nullable Try<R> suspended) throws Throwable {
     try {
       Problem refusal = null;
-      Attempt attempt = guard.begin(Role.CALL);
+      Attempt attempt = suspended == null ? guard.begin(Role.CALL) : suspended.resume().next();
       while (attempt != null) {
         refusal = admit(attempt).get();
         attempt = refusal == null ? run(attempt).next() : null;

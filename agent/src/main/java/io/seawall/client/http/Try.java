@@ -6,6 +6,7 @@ import io.seawall.guard.Attempt;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.policy.RetrySettings;
+import io.seawall.policy.TimeoutSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,7 @@ public abstract class Try<R> {
   private volatile boolean bodyComplete;
   private @Nullable Problem timeout;
 
+  private @Nullable R interim;
   private volatile @Nullable R response;
   private volatile @Nullable Throwable failure;
   private volatile @Nullable Attempt next;
@@ -104,6 +106,20 @@ public abstract class Try<R> {
     exchange.finished(this);
   }
 
+  /**
+   * Ends one step of a blocking call that takes several. The application gets {@code soFar}, and
+   * {@link Exchange#resume} calls {@link #send} again.
+   */
+  protected final void suspend(R soFar) {
+    interim = soFar;
+    beginGap();
+  }
+
+  /** The application stops waiting before the response has come. {@link #beginWait} ends this. */
+  protected final void beginGap() {
+    clock.beginGap();
+  }
+
   /** From here on only waits for the body count. */
   public final void endWaitForHeaders() {
     if (awaitsHeaders.compareAndSet(true, false)) {
@@ -119,6 +135,11 @@ public abstract class Try<R> {
   /** Returns false if the time has run out. */
   public final boolean endWait() {
     return clock.endWait();
+  }
+
+  /** Whether anything depends on {@link #progress}. */
+  public final boolean watchesProgress() {
+    return attempt.guard.policy.timeout.idleNanos != TimeoutSettings.NONE;
   }
 
   /** Part of the request has gone out. */
@@ -167,12 +188,22 @@ public abstract class Try<R> {
     send();
   }
 
+  final Try<R> resume() {
+    interim = null;
+    clock.beginWait();
+    send();
+    return this;
+  }
+
   /** The retry that follows this try, once it has finished. */
   final @Nullable Attempt next() {
     return next;
   }
 
   final CompletableFuture<R> outcome() {
+    if (interim != null) {
+      return CompletableFuture.completedFuture(interim);
+    }
     R received = response;
     return received != null ? handOver(received) : Exchange.failedWith(requireNonNull(failure));
   }

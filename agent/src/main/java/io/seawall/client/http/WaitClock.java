@@ -6,6 +6,7 @@ import io.seawall.guard.Alarm;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Limit;
 import io.seawall.guard.Watchdog;
+import org.jspecify.annotations.Nullable;
 
 /** Runs an attempt's allowance down, and holds its permit, only while the application waits. */
 final class WaitClock extends Alarm {
@@ -18,6 +19,7 @@ final class WaitClock extends Alarm {
   private long waitingSince;
   private int waits;
   private boolean stopped;
+  private @Nullable Gap gap;
   private volatile Limit nearest;
 
   WaitClock(Attempt attempt, Runnable onTimeout) {
@@ -60,6 +62,24 @@ final class WaitClock extends Alarm {
       attempt.stopWaiting();
     }
     return !hasRung();
+  }
+
+  /** Like {@link #endWait}, but keeps the permit for a moment: see {@link Gap}. */
+  synchronized void beginGap() {
+    if (!stopped && --waits == 0) {
+      disarm();
+      waitedNanos += watchdog.now() - waitingSince;
+      if (attempt.guard.policy.bulkhead != null) {
+        gap = gap != null && gap.disarm() ? gap : new Gap(watchdog, this);
+        gap.armAfter(Gap.GRACE_NANOS);
+      }
+    }
+  }
+
+  synchronized void releaseIdlePermit() {
+    if (waits == 0) {
+      attempt.stopWaiting();
+    }
   }
 
   synchronized void progress() {

@@ -21,6 +21,10 @@ final class RawSocket {
     this.port = port;
   }
 
+  boolean is(Socket socket) {
+    return socket.equals(reference.get());
+  }
+
   boolean isOpen() {
     Closeable socket = reference.get();
     if (socket instanceof SocketChannel) {

@@ -82,6 +82,19 @@ public final class SocketScope {
     }
   }
 
+  /** Lets go of a socket that now serves someone else. */
+  public synchronized void forget(Socket socket) {
+    for (int i = sockets.size() - 1; i >= 0; i--) {
+      if (sockets.get(i).is(socket)) {
+        sockets.remove(i);
+      }
+    }
+  }
+
+  public synchronized void forgetAll() {
+    sockets.clear();
+  }
+
   /**
    * Closes the sockets, without blocking. From now on a connect within the scope throws {@code
    * UncheckedIOException}. Returns whether there was a socket to close.

@@ -1,11 +1,22 @@
 package io.seawall.it.http;
 
+import io.seawall.it.support.http.Wire;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A client, used in a blocking or an asynchronous way. */
 record Caller(Client client, boolean async) {
+  /** -Dcallers=REGEX runs the common rules on other clients of the matrix, chosen by name. */
   static Stream<Caller> all() {
-    return Client.MAIN.stream()
+    String names = System.getProperty("callers");
+    return of(
+        names == null
+            ? Client.MAIN
+            : Client.ALL.stream().filter(it -> it.name().matches(names)).toList());
+  }
+
+  private static Stream<Caller> of(List<Client> clients) {
+    return clients.stream()
         .flatMap(
             client -> client.family().async().stream().map(async -> new Caller(client, async)));
   }
@@ -15,11 +26,25 @@ record Caller(Client client, boolean async) {
   }
 
   static Stream<Caller> okHttp() {
-    return all().filter(caller -> !caller.isJdk());
+    return of(Client.MAIN).filter(caller -> caller.client.family().equals(Client.Family.OKHTTP));
+  }
+
+  /** Those with HTTP/2 and WebSockets. */
+  static Stream<Caller> modern() {
+    return of(Client.MAIN).filter(caller -> !caller.client.family().isClassic());
+  }
+
+  static Stream<Caller> modernBlocking() {
+    return modern().filter(caller -> !caller.async);
   }
 
   static Stream<Caller> jdk() {
-    return all().filter(Caller::isJdk);
+    return of(Client.MAIN).filter(Caller::isJdk);
+  }
+
+  /** Each protocol that it speaks, without TLS. */
+  List<Wire> plainWires() {
+    return client.family().wires().stream().filter(wire -> !wire.tls()).toList();
   }
 
   boolean isJdk() {

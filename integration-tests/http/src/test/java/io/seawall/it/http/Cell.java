@@ -26,7 +26,7 @@ record Cell(Client client, Fault fault, Wire wire, boolean async, String style) 
         fault.strikesInBody() ? styles : styles.subList(0, Math.min(2, styles.size()))) {
       for (Wire wire : client.family().wires()) {
         for (boolean async : client.family().async()) {
-          if (fault.appliesTo(wire, async)) {
+          if (fault.appliesTo(client.family(), wire, async)) {
             cells.add(new Cell(client, fault, wire, async, style));
           }
         }
@@ -67,6 +67,7 @@ record Cell(Client client, Fault fault, Wire wire, boolean async, String style) 
   private Order order(App app, FaultServer server, String path, int ownTimeouts) {
     return app.get(server, path)
         .with("async", async)
+        .with("ownRetries", "usual")
         .with("ownTimeouts", ownTimeouts > 0 ? ownTimeouts : "");
   }
 

@@ -1,7 +1,11 @@
 package io.seawall.it.http;
 
+import io.seawall.it.http.app.Apache4Driver;
+import io.seawall.it.http.app.Apache4LegacyDriver;
+import io.seawall.it.http.app.Apache5Driver;
 import io.seawall.it.http.app.JdkDriver;
 import io.seawall.it.http.app.OkHttpDriver;
+import io.seawall.it.http.app.UrlDriver;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.http.Wire;
 import java.net.SocketTimeoutException;
@@ -27,8 +31,9 @@ record Client(String name, Family family, String jars, int java) {
   static final Client OKHTTP_4 = new Client("OkHttp 4.12", Family.OKHTTP, "okhttp4", CURRENT);
   static final Client OKHTTP_5 = new Client("OkHttp 5.5", Family.OKHTTP, "okhttp5", CURRENT);
 
-  /** The clients on which every rule is tested. */
-  static final List<Client> MAIN = List.of(JDK, OKHTTP_3, OKHTTP_4, OKHTTP_5);
+  static final Client APACHE_4 = new Client("Apache 4.5", Family.APACHE_4, "apache4", CURRENT);
+  static final Client APACHE_5 = new Client("Apache 5.6", Family.APACHE_5, "apache5", CURRENT);
+  static final Client URL = urlConnection(CURRENT);
 
   /** The clients of the fault matrix. */
   static final List<Client> ALL =
@@ -40,9 +45,25 @@ record Client(String name, Family family, String jars, int java) {
               new Client("OkHttp 3.12 on Java 8", Family.OKHTTP, "okhttp3", 8),
               OKHTTP_3,
               OKHTTP_4,
-              OKHTTP_5)
+              OKHTTP_5,
+              APACHE_4,
+              new Client("Apache 4.5 on Java 8", Family.APACHE_4, "apache4", 8),
+              new Client("Apache 4.5 DefaultHttpClient", Family.APACHE_LEGACY, "apache4", CURRENT),
+              new Client("Apache 5.1", Family.APACHE_5, "apache5.1", CURRENT),
+              APACHE_5,
+              urlConnection(8),
+              URL,
+              urlConnection(25))
           .distinct()
           .toList();
+
+  /** The clients on which every rule is tested. */
+  static final List<Client> MAIN =
+      List.of(JDK, OKHTTP_3, OKHTTP_4, OKHTTP_5, APACHE_4, APACHE_5, URL);
+
+  private static Client urlConnection(int java) {
+    return new Client("HttpURLConnection " + java, Family.URL, null, java);
+  }
 
   /** What all versions of a client share. A style is a way to read the body. */
   record Family(
@@ -77,6 +98,34 @@ record Client(String name, Family family, String jars, int java) {
             List.of(Wire.values()),
             List.of(false, true),
             List.of("stream"));
+    static final Family APACHE_4 =
+        classic("Apache HttpClient 4", Apache4Driver.class, "stream", "handler", "writeTo");
+    static final Family APACHE_LEGACY =
+        classic(
+            "Apache DefaultHttpClient", Apache4LegacyDriver.class, "stream", "handler", "writeTo");
+    static final Family APACHE_5 =
+        classic("Apache HttpClient 5", Apache5Driver.class, "stream", "handler", "writeTo");
+    static final Family URL =
+        classic("HttpURLConnection", UrlDriver.class, "stream", "steps", "openStream");
+
+    /** A client that only blocks, and has neither HTTP/2 nor WebSockets. */
+    private static Family classic(String name, Class<?> driver, String... styles) {
+      return new Family(
+          name,
+          driver,
+          SocketTimeoutException.class,
+          List.of(Wire.HTTP1, Wire.HTTP1_TLS),
+          List.of(false),
+          List.of(styles));
+    }
+
+    boolean isClassic() {
+      return !wires.contains(Wire.HTTP2);
+    }
+
+    boolean isApache() {
+      return name.startsWith("Apache");
+    }
   }
 
   @Override

@@ -68,12 +68,12 @@ enum Fault {
     return "blocked-" + server.port() + ".seawall.test";
   }
 
-  boolean appliesTo(Wire wire, boolean async) {
+  boolean appliesTo(Client.Family family, Wire wire, boolean async) {
     return switch (this) {
       case HANDSHAKE_HANG -> wire.tls();
       case UNFRAMED_STALL -> !wire.http2();
       case BLOCKED_SOCKET -> wire.http2();
-      case CLIENT_QUEUE -> async;
+      case CLIENT_QUEUE -> async || family.isApache();
       default -> true;
     };
   }

@@ -126,7 +126,7 @@ final class RetryIT {
 
   @EachCaller
   void discardedResponsesLeakNoConnections(Caller caller) throws Exception {
-    for (Wire wire : List.of(Wire.HTTP1, Wire.HTTP2)) {
+    for (Wire wire : caller.plainWires()) {
       AtomicInteger count = new AtomicInteger();
       FaultServer server =
           RIG.server(
@@ -142,7 +142,7 @@ final class RetryIT {
 
   @EachCaller
   void aDiscardedBodyThatNeverEndsIsDropped(Caller caller) throws Exception {
-    for (Wire wire : List.of(Wire.HTTP1, Wire.HTTP2)) {
+    for (Wire wire : caller.plainWires()) {
       FaultServer server =
           RIG.server(wire, BUSY.then(SILENCE), BUSY.then(drip("x".repeat(1000), 100_000, 1)), OK);
       RIG.get(caller, server, "/quick").call().isOk().took(0);

@@ -53,7 +53,7 @@ final class RetrySafetyIT {
 
   @EachCaller
   void aTimeoutOnAPooledConnectionDoesNotMakeTheClientResend(Caller caller) throws Exception {
-    for (Wire wire : List.of(Wire.HTTP1, Wire.HTTP2)) {
+    for (Wire wire : caller.plainWires()) {
       FaultServer server = RIG.server(wire, OK, SILENCE, OK);
       RIG.get(caller, server, "/warm-up").call().isOk();
       RIG.get(caller, server, "/plain").sending("POST", "order").call().isTimeout(caller.client());

@@ -29,11 +29,18 @@ final class Rig implements AfterAllCallback {
   private final List<Wire> wires;
   private final Map<List<?>, Fork> forks = new ConcurrentHashMap<>();
   private final Queue<FaultServer> servers = new ConcurrentLinkedQueue<>();
+  private String[] options = {};
 
   /** The policies are the items of the file's list. The wires are those to warm up. */
   Rig(String policies, Wire... wires) {
     this.policy = "policies:\n" + WARM_UP + policies.indent(2);
     this.wires = wires.length == 0 ? List.of(Wire.HTTP1) : List.of(wires);
+  }
+
+  /** Options for each application's JVM. */
+  Rig withOptions(String... jvmOptions) {
+    options = jvmOptions;
+    return this;
   }
 
   FaultServer server(Reply... script) throws IOException {
@@ -80,7 +87,7 @@ final class Rig implements AfterAllCallback {
     synchronized App get(Client client, String policyOrNull) {
       try {
         if (app == null) {
-          app = new App(client, policyOrNull);
+          app = new App(client, policyOrNull, options);
           for (Wire wire : wires) {
             warmUp(client, wire);
           }

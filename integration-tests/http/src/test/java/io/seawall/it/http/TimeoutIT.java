@@ -84,7 +84,8 @@ final class TimeoutIT {
     assertThat(alone.isDone()).as("the client's own timeouts end a drip").isFalse();
   }
 
-  @EachCaller
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#modern")
   void onHttp2ATimeoutSparesTheOtherStreams(Caller caller) throws Exception {
     Hold hold = new Hold();
     FaultServer server = RIG.server(Wire.HTTP2, OK, hold.then(OK), SILENCE, OK);
@@ -103,7 +104,8 @@ final class TimeoutIT {
         .isSameAs(server.requests().get(1).connection());
   }
 
-  @EachCaller
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#modern")
   void aRetryLeavesADeadHttp2Connection(Caller caller) throws Exception {
     FaultServer server = RIG.server(Wire.HTTP2, OK);
     RIG.get(caller, server, "/long").call().isOk();
@@ -218,7 +220,8 @@ final class TimeoutIT {
     Eventually.isIdle(server);
   }
 
-  @EachClient
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#modernBlocking")
   void aQuietWebSocketOutlivesTheAttempt(Caller caller) throws Exception {
     FaultServer server = RIG.server(Reply.webSocket(2500, "late"));
     RIG.get(caller, server, "/attempt").with("style", "websocket").call().is(101, "late");

@@ -1,0 +1,95 @@
+package io.seawall.client.apache;
+
+import io.seawall.client.http.Exchange;
+import io.seawall.client.http.Try;
+import io.seawall.guard.Attempt;
+import io.seawall.guard.Guard;
+import io.seawall.hook.Invocation;
+import io.seawall.policy.Destination;
+import io.seawall.route.Routes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call through either version. Each try has an abort switch of its own, so the application's
+ * request is never left aborted by us, and its own abort can be told from ours.
+ *
+ * @param <R> the client's response
+ */
+public abstract class ApacheExchange<R> extends Exchange<R> {
+  private @Nullable Upload upload;
+  private volatile @Nullable ApacheTry<R> latest;
+
+  protected ApacheExchange(Guard guard, Invocation invocation) {
+    super(guard, invocation);
+  }
+
+  /**
+   * @param target the request's target, which may be absolute and have a query
+   */
+  public static @Nullable Guard guardFor(
+      Routes routes, String scheme, String host, int port, String method, @Nullable String target) {
+    int usualPort = "https".equalsIgnoreCase(scheme) ? 443 : 80;
+    return routes
+        .to(Destination.http(host, port < 0 ? usualPort : port))
+        .guard(method, target == null ? "/" : pathOf(target), null);
+  }
+
+  private static String pathOf(String target) {
+    int query = target.indexOf('?');
+    String path = query < 0 ? target : target.substring(0, query);
+    int authority = path.startsWith("/") ? -1 : path.indexOf("://");
+    if (authority >= 0) {
+      int start = path.indexOf('/', authority + "://".length());
+      return start < 0 ? "/" : path.substring(start);
+    }
+    return path.startsWith("/") ? path : "/" + path;
+  }
+
+  /** Readies a try. The result aborts it, from any thread, and frees its pooled connection. */
+  protected abstract Runnable prepare();
+
+  /** Calls the client with what {@link #prepare} made. */
+  protected abstract R execute() throws Throwable;
+
+  protected abstract int status(R response);
+
+  protected abstract List<String> headers(R response, String name);
+
+  /** Puts the body under the try's clock. Returns null if none is still to come. */
+  protected abstract @Nullable Download watchBody(R response, ApacheTry<R> owner);
+
+  /** Returns null if no retry could need a copy of this body. */
+  protected final @Nullable Upload record(boolean isRepeatable) {
+    upload = isRepeatable || guard.policy.retry == null ? null : new Upload();
+    return upload;
+  }
+
+  /** The application has aborted its request, or reset it to release the connection. */
+  public final boolean abortedByApplication() {
+    ApacheTry<R> running = latest;
+    if (running != null) {
+      running.released();
+    }
+    cancel();
+    return true;
+  }
+
+  @Override
+  protected final boolean canSendAgain() {
+    return upload == null || upload.canRepeat();
+  }
+
+  @Override
+  protected final Try<R> newTry(Attempt attempt, boolean first) {
+    ApacheTry<R> created = new ApacheTry<>(this, attempt, prepare());
+    latest = created;
+    return created;
+  }
+
+  @Override
+  protected final Throwable interruption(InterruptedException interrupt) {
+    Thread.currentThread().interrupt();
+    return cancellation();
+  }
+}

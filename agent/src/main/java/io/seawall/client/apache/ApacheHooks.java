@@ -1,0 +1,144 @@
+package io.seawall.client.apache;
+
+import io.seawall.hook.Client;
+import io.seawall.hook.Hook;
+import java.util.Arrays;
+import java.util.List;
+
+/** Where the classic clients of Apache HttpClient 4.3 to 5 are hooked. */
+public final class ApacheHooks {
+  private static final String PACKAGE = "io.seawall.client.apache.";
+  private static final String V4 = "org/apache/http/";
+  private static final String CLIENT5 = "org/apache/hc/client5/http/impl/classic/";
+  private static final String CORE5 = "org/apache/hc/core5/";
+
+  /** Public, since the adapters are in other class loaders. */
+  public enum Operation {
+    DO_EXECUTE,
+    EXECUTE_CHAIN,
+    CLOSE_RESPONSE,
+    EXCHANGE,
+    TRANSMIT,
+    WRITE_BODY,
+    PAUSE
+  }
+
+  private ApacheHooks() {}
+
+  /** HttpCore is a library of its own, which also serves applications that have no HttpClient. */
+  public static List<Client> clients() {
+    String wire = PACKAGE + "wire.WireAdapter";
+    return Arrays.asList(
+        new Client(PACKAGE + "v4.Adapter4", "org.apache.http.client.HttpClient", client4()),
+        new Client(wire, "org.apache.http.HttpEntity", core4()),
+        new Client(
+            PACKAGE + "v5.Adapter5", "org.apache.hc.client5.http.classic.HttpClient", client5()),
+        new Client(wire, "org.apache.hc.core5.http.HttpEntity", core5()));
+  }
+
+  private static List<Hook> client4() {
+    String response = V4 + "client/methods/CloseableHttpResponse";
+    return Arrays.asList(
+        Hook.around(
+                V4 + "impl/execchain/ClientExecChain",
+                "execute",
+                method(
+                    response,
+                    V4 + "conn/routing/HttpRoute",
+                    V4 + "client/methods/HttpRequestWrapper",
+                    V4 + "client/protocol/HttpClientContext",
+                    V4 + "client/methods/HttpExecutionAware"),
+                Operation.EXECUTE_CHAIN)
+            .atSitesOf(
+                V4 + "impl/execchain/ClientExecChain", V4 + "impl/execchain/MinimalClientExec")
+            .onlyWithin(
+                V4 + "impl/client/InternalHttpClient", V4 + "impl/client/MinimalHttpClient"),
+        doExecute(
+            V4 + "impl/client/CloseableHttpClient",
+            method(response, V4 + "HttpHost", V4 + "HttpRequest", V4 + "protocol/HttpContext")),
+        Hook.notice(
+            V4 + "impl/execchain/HttpResponseProxy", "close", "()V", Operation.CLOSE_RESPONSE),
+        Hook.around(
+                V4 + "client/ServiceUnavailableRetryStrategy",
+                "getRetryInterval",
+                "()J",
+                Operation.PAUSE)
+            .atSitesOf(V4 + "client/ServiceUnavailableRetryStrategy")
+            .onlyWithin(V4 + "impl/execchain/ServiceUnavailableRetryExec"));
+  }
+
+  private static List<Hook> core4() {
+    String connection = V4 + "impl/DefaultBHttpClientConnection";
+    String request = V4 + "HttpRequest";
+    return Arrays.asList(
+        sendsHead(connection, request),
+        sendsHead(V4 + "impl/AbstractHttpClientConnection", request),
+        executes(
+            V4 + "protocol/HttpRequestExecutor",
+            method(
+                V4 + "HttpResponse",
+                request,
+                V4 + "HttpClientConnection",
+                V4 + "protocol/HttpContext")),
+        writeTo(V4 + "HttpEntity").onlyWithin(connection, V4 + "impl/entity/EntitySerializer"));
+  }
+
+  private static List<Hook> client5() {
+    String response = CLIENT5 + "CloseableHttpResponse";
+    return Arrays.asList(
+        doExecute(
+            CLIENT5 + "CloseableHttpClient",
+            method(
+                response,
+                CORE5 + "http/HttpHost",
+                CORE5 + "http/ClassicHttpRequest",
+                CORE5 + "http/protocol/HttpContext")),
+        Hook.notice(response, "close", "(L" + CORE5 + "io/CloseMode;)V", Operation.CLOSE_RESPONSE));
+  }
+
+  private static List<Hook> core5() {
+    String connection = CORE5 + "http/impl/io/DefaultBHttpClientConnection";
+    String request = CORE5 + "http/ClassicHttpRequest";
+    return Arrays.asList(
+        sendsHead(connection, request),
+        executes(
+            CORE5 + "http/impl/io/HttpRequestExecutor",
+            method(
+                CORE5 + "http/ClassicHttpResponse",
+                request,
+                CORE5 + "http/io/HttpClientConnection",
+                CORE5 + "http/io/HttpResponseInformationCallback",
+                CORE5 + "http/protocol/HttpContext")),
+        writeTo(CORE5 + "http/HttpEntity").onlyWithin(connection),
+        Hook.around(CORE5 + "util/TimeValue", "sleep", "()V", Operation.PAUSE)
+            .atSitesOf(CORE5 + "util/TimeValue")
+            .onlyWithin(CLIENT5 + "HttpRequestRetryExec"));
+  }
+
+  /** Every public way to make a call leads here, and a response handler runs after it. */
+  private static Hook doExecute(String client, String descriptor) {
+    return Hook.around(client, "doExecute", descriptor, Operation.DO_EXECUTE)
+        .asProtected()
+        .atSitesOf(client)
+        .onlyWithin(client);
+  }
+
+  private static Hook executes(String executor, String descriptor) {
+    return Hook.around(executor, "execute", descriptor, Operation.EXCHANGE)
+        .withPrologueIn(executor);
+  }
+
+  /** Beside the executor's hook, since an application may replace either of the two. */
+  private static Hook sendsHead(String connection, String request) {
+    return Hook.notice(connection, "sendRequestHeader", "(L" + request + ";)V", Operation.TRANSMIT);
+  }
+
+  private static Hook writeTo(String entity) {
+    return Hook.around(entity, "writeTo", "(Ljava/io/OutputStream;)V", Operation.WRITE_BODY)
+        .atSitesOf(entity);
+  }
+
+  private static String method(String result, String... parameters) {
+    return "(L" + String.join(";L", parameters) + ";)L" + result + ";";
+  }
+}

@@ -1,0 +1,48 @@
+package io.seawall.client.apache.v4;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.guard.Guard;
+import io.seawall.hook.Invocation;
+import java.net.URI;
+import org.apache.http.HttpEntityEnclosingRequest;
+import org.apache.http.HttpResponse;
+import org.apache.http.client.methods.HttpGet;
+import org.apache.http.client.methods.HttpRequestWrapper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call through a client from {@code HttpClients} or the builder. The request here is already the
+ * client's own copy, which still leads interceptors to the application's object.
+ */
+final class ChainExchange extends Exchange4 {
+  private final Object chain;
+  private final Object[] arguments;
+  private final HttpRequestWrapper request;
+  private final @Nullable URI uri;
+
+  ChainExchange(Guard guard, Invocation invocation) {
+    super(guard, invocation);
+    chain = invocation.receiver();
+    arguments = invocation.arguments().clone();
+    request = (HttpRequestWrapper) arguments[1];
+    uri = request.getURI();
+  }
+
+  @Override
+  protected Runnable prepare() {
+    request.setURI(uri);
+    request.setHeaders(headers);
+    if (request instanceof HttpEntityEnclosingRequest) {
+      ((HttpEntityEnclosingRequest) request).setEntity(entity);
+    }
+    HttpGet abortSwitch = new HttpGet();
+    arguments[3] = abortSwitch;
+    return abortSwitch::abort;
+  }
+
+  @Override
+  protected HttpResponse execute() throws Throwable {
+    return (HttpResponse) requireNonNull(callClient(chain, arguments));
+  }
+}

@@ -1,0 +1,128 @@
+package io.seawall.client.apache.v4;
+
+import io.seawall.client.apache.ApacheExchange;
+import io.seawall.client.apache.ApacheTry;
+import io.seawall.client.apache.Download;
+import io.seawall.client.apache.Upload;
+import io.seawall.guard.Guard;
+import io.seawall.hook.Invocation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.http.Header;
+import org.apache.http.HttpEntity;
+import org.apache.http.HttpEntityEnclosingRequest;
+import org.apache.http.HttpRequest;
+import org.apache.http.HttpResponse;
+import org.apache.http.client.methods.HttpExecutionAware;
+import org.apache.http.client.methods.HttpUriRequest;
+import org.apache.http.entity.HttpEntityWrapper;
+import org.apache.http.impl.execchain.RequestAbortedException;
+import org.jspecify.annotations.Nullable;
+
+/** One call through HttpClient 4, whichever of its two engines makes it. */
+abstract class Exchange4 extends ApacheExchange<HttpResponse> {
+  /** As the call began: the client's interceptors add to the headers, and may replace the body. */
+  final Header[] headers;
+
+  final @Nullable HttpEntity entity;
+  private final String method;
+
+  Exchange4(Guard guard, Invocation invocation) {
+    super(guard, invocation);
+    HttpRequest request = (HttpRequest) invocation.arguments()[1];
+    method = methodOf(request);
+    headers = request.getAllHeaders();
+    HttpEntity body =
+        request instanceof HttpEntityEnclosingRequest
+            ? ((HttpEntityEnclosingRequest) request).getEntity()
+            : null;
+    Upload upload = body == null ? null : record(body.isRepeatable());
+    entity = body == null || upload == null ? body : new RecordedEntity(body, upload);
+  }
+
+  static String methodOf(HttpRequest request) {
+    return request instanceof HttpUriRequest
+        ? ((HttpUriRequest) request).getMethod()
+        : request.getRequestLine().getMethod();
+  }
+
+  final HttpResponse callUnlessAbortedBy(@Nullable Object request) throws Throwable {
+    if (request instanceof HttpExecutionAware) {
+      ((HttpExecutionAware) request).setCancellable(this::abortedByApplication);
+    }
+    return call();
+  }
+
+  @Override
+  protected final String method() {
+    return method;
+  }
+
+  @Override
+  protected final boolean hasHeader(String name) {
+    return Arrays.stream(headers).anyMatch(header -> name.equalsIgnoreCase(header.getName()));
+  }
+
+  @Override
+  protected final int status(HttpResponse response) {
+    return response.getStatusLine().getStatusCode();
+  }
+
+  @Override
+  protected final List<String> headers(HttpResponse response, String name) {
+    List<String> values = new ArrayList<>(1);
+    for (Header header : response.getHeaders(name)) {
+      values.add(String.valueOf(header.getValue()));
+    }
+    return values;
+  }
+
+  @Override
+  protected final @Nullable Download watchBody(
+      HttpResponse response, ApacheTry<HttpResponse> owner) {
+    HttpEntity body = response.getEntity();
+    if (body == null || !body.isStreaming()) {
+      return null;
+    }
+    Download download = new Download(owner, body::getContent, body.getContentLength());
+    response.setEntity(new TimedEntity(body, download));
+    return download;
+  }
+
+  @Override
+  protected final Throwable cancellation() {
+    return new RequestAbortedException("Request aborted");
+  }
+
+  private static final class RecordedEntity extends HttpEntityWrapper {
+    private final Upload upload;
+
+    /** A spent stream may give another. */
+    private final long length;
+
+    RecordedEntity(HttpEntity original, Upload upload) {
+      super(original);
+      this.upload = upload;
+      length = original.getContentLength();
+    }
+
+    @Override
+    public long getContentLength() {
+      return length;
+    }
+
+    @Override
+    public InputStream getContent() throws IOException {
+      return upload.open(super::getContent);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      upload.write(super::writeTo, out);
+    }
+  }
+}

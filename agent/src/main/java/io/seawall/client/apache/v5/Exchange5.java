@@ -1,0 +1,143 @@
+package io.seawall.client.apache.v5;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.client.apache.ApacheExchange;
+import io.seawall.client.apache.ApacheTry;
+import io.seawall.client.apache.Download;
+import io.seawall.client.apache.Upload;
+import io.seawall.guard.Guard;
+import io.seawall.hook.Invocation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.Configurable;
+import org.apache.hc.client5.http.impl.classic.RequestFailedException;
+import org.apache.hc.core5.concurrent.CancellableDependency;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
+import org.jspecify.annotations.Nullable;
+
+/** One call through HttpClient 5. Each try sends a copy of the request, which it can abort. */
+final class Exchange5 extends ApacheExchange<ClassicHttpResponse> {
+  private static final URI ROOT = URI.create("/");
+
+  private final Object client;
+  private final Object[] arguments;
+  private final ClassicHttpRequest request;
+  private final @Nullable HttpEntity entity;
+
+  Exchange5(Guard guard, Invocation invocation) {
+    super(guard, invocation);
+    client = invocation.receiver();
+    arguments = invocation.arguments().clone();
+    request = (ClassicHttpRequest) arguments[1];
+    HttpEntity body = request.getEntity();
+    Upload upload = body == null ? null : record(body.isRepeatable());
+    entity = body == null || upload == null ? body : new RecordedEntity(body, upload);
+  }
+
+  ClassicHttpResponse callUnlessAborted() throws Throwable {
+    if (request instanceof CancellableDependency) {
+      ((CancellableDependency) request).setDependency(this::abortedByApplication);
+    }
+    return call();
+  }
+
+  @Override
+  protected Runnable prepare() {
+    HttpUriRequestBase copy = new HttpUriRequestBase(request.getMethod(), ROOT);
+    copy.setScheme(request.getScheme());
+    copy.setAuthority(request.getAuthority());
+    copy.setPath(request.getPath());
+    copy.setVersion(request.getVersion());
+    copy.setHeaders(request.getHeaders());
+    copy.setEntity(entity);
+    if (request instanceof Configurable) {
+      copy.setConfig(((Configurable) request).getConfig());
+    }
+    arguments[1] = copy;
+    return copy::abort;
+  }
+
+  @Override
+  protected ClassicHttpResponse execute() throws Throwable {
+    return (ClassicHttpResponse) requireNonNull(callClient(client, arguments));
+  }
+
+  @Override
+  protected String method() {
+    return request.getMethod();
+  }
+
+  @Override
+  protected boolean hasHeader(String name) {
+    return request.containsHeader(name);
+  }
+
+  @Override
+  protected int status(ClassicHttpResponse response) {
+    return response.getCode();
+  }
+
+  @Override
+  protected List<String> headers(ClassicHttpResponse response, String name) {
+    List<String> values = new ArrayList<>(1);
+    for (Header header : response.getHeaders(name)) {
+      values.add(String.valueOf(header.getValue()));
+    }
+    return values;
+  }
+
+  @Override
+  protected @Nullable Download watchBody(
+      ClassicHttpResponse response, ApacheTry<ClassicHttpResponse> owner) {
+    HttpEntity body = response.getEntity();
+    if (body == null || !body.isStreaming()) {
+      return null;
+    }
+    Download download = new Download(owner, body::getContent, body.getContentLength());
+    response.setEntity(new TimedEntity(body, download));
+    return download;
+  }
+
+  @Override
+  protected Throwable cancellation() {
+    return new RequestFailedException("Request aborted");
+  }
+
+  private static final class RecordedEntity extends HttpEntityWrapper {
+    private final Upload upload;
+
+    /** A spent stream may give another. */
+    private final long length;
+
+    RecordedEntity(HttpEntity original, Upload upload) {
+      super(original);
+      this.upload = upload;
+      length = original.getContentLength();
+    }
+
+    @Override
+    public long getContentLength() {
+      return length;
+    }
+
+    @Override
+    public InputStream getContent() throws IOException {
+      return upload.open(super::getContent);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      upload.write(super::writeTo, out);
+    }
+  }
+}

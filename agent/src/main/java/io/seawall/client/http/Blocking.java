@@ -1,0 +1,42 @@
+package io.seawall.client.http;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Something other than a read that can keep the application waiting for a response's body. */
+public interface Blocking<T> {
+  T run() throws IOException;
+
+  /** Runs it under the try's clock. */
+  static <T> T timed(Try<?> owner, Blocking<T> action) throws IOException {
+    try {
+      if (owner.beginWait()) {
+        return action.run();
+      }
+    } catch (IOException e) {
+      if (owner.bodyEnded(e)) {
+        throw e;
+      }
+    } finally {
+      owner.endWait();
+    }
+    throw owner.timeoutException();
+  }
+
+  /**
+   * Closes a body whose client may read the rest of it first. A timeout ends that wait, but is not
+   * thrown: the application wanted no more of the body.
+   */
+  static void close(Try<?> owner, Closeable body) throws IOException {
+    owner.beginWait();
+    try {
+      body.close();
+    } catch (IOException e) {
+      if (owner.bodyEnded(e)) {
+        throw e;
+      }
+    } finally {
+      owner.bodyEnded(null);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package io.seawall.client.socket;
+
+import io.seawall.jvm.JdkInternals;
+import java.lang.reflect.Field;
+import java.net.Socket;
+
+/** Finds the socket that really carries a connection, for {@link SocketScope#adopt}. */
+public final class Transports {
+  private static final Field UNDER_TLS = underTls();
+
+  private Transports() {}
+
+  /** The socket over which the JDK has layered TLS, or else the given one. */
+  public static Socket under(Socket socket) {
+    try {
+      return UNDER_TLS.getDeclaringClass().isInstance(socket)
+          ? (Socket) UNDER_TLS.get(socket)
+          : socket;
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Field underTls() {
+    try {
+      return JdkInternals.field(
+          Class.forName("sun.security.ssl.BaseSSLSocketImpl", false, null), "self");
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,197 @@
+package io.seawall.client.url;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.client.socket.Transports;
+import io.seawall.jvm.JdkInternals;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.net.HttpURLConnection;
+import java.net.Socket;
+import java.net.URLConnection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The private state of the JDK's connection, which is the same from Java 8 to 25. The object that
+ * the application holds can be used only once, so a retry has to wind it back.
+ */
+final class Internals {
+  private final Class<?> type = jdkClass(UrlHooks.HTTP);
+  private final Class<?> headerType = jdkClass("sun/net/www/MessageHeader");
+  private final Class<?> wireType = jdkClass("sun/net/NetworkClient");
+
+  private final Field connected = JdkInternals.field(URLConnection.class, "connected");
+  private final Field status = JdkInternals.field(HttpURLConnection.class, "responseCode");
+  private final Field reason = JdkInternals.field(HttpURLConnection.class, "responseMessage");
+  private final Field connecting = JdkInternals.field(type, "connecting");
+  private final Field wire = JdkInternals.field(type, "http");
+  private final Field reusedWire = JdkInternals.field(type, "reuseClient");
+  private final Field requests = JdkInternals.field(type, "requests");
+  private final Field responses = JdkInternals.field(type, "responses");
+  private final Field filteredHeaders = JdkInternals.field(type, "filteredHeaders");
+  private final Field bufferedBody = JdkInternals.field(type, "poster");
+  private final Field streamedBody = JdkInternals.field(type, "strOutputStream");
+  private final Field input = JdkInternals.field(type, "inputStream");
+  private final Field errorInput = JdkInternals.field(type, "errorStream");
+  private final Field tunnel = JdkInternals.field(type, "tunnelState");
+  private final Field failure = JdkInternals.field(type, "rememberedException");
+  private final List<Field> failures = new ArrayList<>();
+  private final Field socket = JdkInternals.field(wireType, "serverSocket");
+  private final Field output = JdkInternals.field(wireType, "serverOutput");
+  private final Method clearHeaders = JdkInternals.method(headerType, "reset");
+  private final Method allHeaders = JdkInternals.method(headerType, "getHeaders");
+  private final Method findHeader = JdkInternals.method(headerType, "findValue", String.class);
+
+  Internals() throws ReflectiveOperationException {
+    // Later updates of each version remember a failure of getOutputStream apart.
+    for (Field field : type.getDeclaredFields()) {
+      if (field.getName().startsWith(failure.getName())) {
+        failures.add(JdkInternals.field(type, field.getName()));
+      }
+    }
+  }
+
+  /** What a try may replace or drop, as it was when the try began. */
+  final class Request {
+    private final @Nullable Object headers;
+    private final @Nullable Object body;
+
+    Request(HttpURLConnection connection) {
+      headers = get(requests, connection);
+      body = get(bufferedBody, connection);
+    }
+
+    void restoreIn(HttpURLConnection connection) {
+      set(requests, connection, headers);
+      set(bufferedBody, connection, body);
+    }
+  }
+
+  /**
+   * The exchange hangs on the connection's error stream, where the JDK looks only after an error
+   * status. So it lives just as long as the connection, and no table of ours holds either.
+   */
+  @Nullable UrlExchange exchangeOf(HttpURLConnection connection) {
+    Object stream = get(errorInput, connection);
+    return stream instanceof ResponseBody ? ((ResponseBody) stream).exchange : null;
+  }
+
+  void attach(HttpURLConnection connection, @Nullable ResponseBody body) {
+    set(errorInput, connection, body);
+  }
+
+  boolean hasBegun(HttpURLConnection connection) {
+    return Boolean.TRUE.equals(get(connecting, connection))
+        || Boolean.TRUE.equals(get(connected, connection));
+  }
+
+  /** -1 until a response has been read. */
+  int status(HttpURLConnection connection) {
+    return (Integer) requireNonNull(get(status, connection));
+  }
+
+  /** Null if the response comes from a {@code ResponseCache}, or its body was dropped. */
+  @Nullable InputStream body(HttpURLConnection connection) {
+    // sun.net.http.errorstream.enableBuffering makes the JDK set an error stream of its own.
+    Object buffered = get(errorInput, connection);
+    return (InputStream)
+        (buffered == null || buffered instanceof ResponseBody ? get(input, connection) : buffered);
+  }
+
+  void replaceBody(HttpURLConnection connection, InputStream body) {
+    set(input, connection, body);
+  }
+
+  /** Unlike the public method, it hides no header. */
+  @Nullable String requestHeader(HttpURLConnection connection, String name) {
+    return (String) call(findHeader, get(requests, connection), name);
+  }
+
+  @Nullable String responseHeader(HttpURLConnection connection, String name) {
+    return (String) call(findHeader, get(responses, connection), name);
+  }
+
+  List<String> responseHeaders(HttpURLConnection connection, String name) {
+    List<String> values = new ArrayList<>(0);
+    if (responseHeader(connection, name) != null) {
+      Map<?, ?> headers = (Map<?, ?>) requireNonNull(call(allHeaders, get(responses, connection)));
+      for (Map.Entry<?, ?> header : headers.entrySet()) {
+        if (name.equalsIgnoreCase((String) header.getKey())) {
+          ((List<?>) header.getValue()).forEach(value -> values.add(String.valueOf(value)));
+        }
+      }
+    }
+    return values;
+  }
+
+  /** The JDK's object for the socket in use, or null once that is closed or back in the cache. */
+  @Nullable Object wire(HttpURLConnection connection) {
+    return get(wire, connection);
+  }
+
+  /** The socket under any TLS that the JDK has layered over it, as it does through a proxy. */
+  Socket transport(Object wire) {
+    return Transports.under((Socket) requireNonNull(get(socket, wire)));
+  }
+
+  PrintStream output(Object wire) {
+    return (PrintStream) requireNonNull(get(output, wire));
+  }
+
+  void replaceOutput(Object wire, PrintStream stream) {
+    set(output, wire, stream);
+  }
+
+  /** Leaves the request as it is, and forgets the socket, the response and any failure. */
+  void forgetOutcome(HttpURLConnection connection) {
+    for (Field field :
+        Arrays.asList(wire, reusedWire, filteredHeaders, streamedBody, input, reason)) {
+      set(field, connection, null);
+    }
+    failures.forEach(field -> set(field, connection, null));
+    set(connected, connection, false);
+    set(status, connection, -1);
+    set(tunnel, connection, tunnel.getType().getEnumConstants()[0]);
+    call(clearHeaders, get(responses, connection));
+  }
+
+  /** From now on the connection answers every question about the response with this. */
+  void remember(HttpURLConnection connection, IOException outcome) {
+    set(failure, connection, outcome);
+  }
+
+  private static Class<?> jdkClass(String name) throws ClassNotFoundException {
+    return Class.forName(name.replace('/', '.'), false, null);
+  }
+
+  private static @Nullable Object get(Field field, Object owner) {
+    try {
+      return field.get(owner);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static void set(Field field, Object owner, @Nullable Object value) {
+    try {
+      field.set(owner, value);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static @Nullable Object call(Method method, @Nullable Object owner, Object... arguments) {
+    try {
+      return method.invoke(owner, arguments);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

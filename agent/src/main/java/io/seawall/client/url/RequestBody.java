@@ -1,0 +1,122 @@
+package io.seawall.client.url;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.client.http.ProgressStream;
+import io.seawall.client.http.Recording;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A body in streaming mode, whose writes count as the application's waits and are recorded for a
+ * retry. In the default mode the JDK keeps the body in memory, and this is not used.
+ */
+final class RequestBody extends OutputStream {
+  private final UrlExchange exchange;
+  private final @Nullable Recording recording;
+  private @Nullable OutputStream network;
+
+  /** The try that {@link #network} belongs to. */
+  private @Nullable UrlTry owner;
+
+  private boolean closed;
+
+  /** After a failed write, the recording is not the body that the application meant. */
+  private boolean failed;
+
+  RequestBody(UrlExchange exchange, boolean mayBeRepeated) {
+    this.exchange = exchange;
+    recording = mayBeRepeated ? new Recording() : null;
+  }
+
+  /** Stands in for {@code getOutputStream}. */
+  OutputStream open(UrlTry current) throws IOException {
+    OutputStream stream = exchange.connection.getOutputStream();
+    if (stream instanceof ByteArrayOutputStream) {
+      return stream;
+    }
+    if (recording != null) {
+      recording.begin();
+    }
+    network = current.watchesProgress() ? new ProgressStream(stream, current) : stream;
+    owner = current;
+    return this;
+  }
+
+  /** Ends the body, as {@code getInputStream} would. On a later try, first sends it again. */
+  void finish(UrlTry current) throws IOException {
+    if (owner != null && !current.equals(owner)) {
+      open(current);
+      requireNonNull(network).write(requireNonNull(requireNonNull(recording).whole()));
+    }
+    if (network != null) {
+      end(network);
+    }
+  }
+
+  boolean canRepeat() {
+    return recording == null || !recording.hasBegun() || recording.whole() != null;
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    write(new byte[] {(byte) value}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    timed(
+        out -> {
+          out.write(bytes, offset, length);
+          if (recording != null) {
+            recording.append(bytes, offset, length);
+          }
+        });
+  }
+
+  @Override
+  public void flush() throws IOException {
+    timed(OutputStream::flush);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (!closed) {
+      timed(this::end);
+    }
+  }
+
+  private void end(OutputStream out) throws IOException {
+    boolean first = !closed;
+    closed = true;
+    out.close();
+    if (first && recording != null && !failed) {
+      recording.end();
+    }
+  }
+
+  private void timed(Write write) throws IOException {
+    OutputStream out = requireNonNull(network);
+    if (exchange.isOver()) {
+      write.to(out);
+      return;
+    }
+    try {
+      requireNonNull(owner)
+          .write(
+              () -> {
+                write.to(out);
+                return out;
+              });
+    } catch (IOException | RuntimeException e) {
+      failed = true;
+      throw e;
+    }
+  }
+
+  private interface Write {
+    void to(OutputStream out) throws IOException;
+  }
+}

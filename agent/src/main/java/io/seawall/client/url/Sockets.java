@@ -1,0 +1,112 @@
+package io.seawall.client.url;
+
+import io.seawall.client.http.Blocking;
+import io.seawall.client.http.ProgressStream;
+import io.seawall.client.socket.SocketScope;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.SocketException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sockets that one try is using. The JDK answers a closed socket by connecting and sending
+ * again, a POST too, so once they are closed it may do neither.
+ */
+final class Sockets {
+  private static final ThreadLocal<@Nullable Sockets> IN_USE = new ThreadLocal<>();
+
+  private final Internals internals;
+  private final UrlTry owner;
+  private final SocketScope scope = new SocketScope();
+  private boolean closed;
+  private volatile boolean sent;
+
+  Sockets(Internals internals, UrlTry owner) {
+    this.internals = internals;
+    this.owner = owner;
+  }
+
+  static @Nullable Sockets onThisThread() {
+    return IN_USE.get();
+  }
+
+  /** Runs the JDK's code, and hears what that does with sockets. */
+  <T> T use(Blocking<T> action) throws IOException {
+    Sockets outer = IN_USE.get();
+    IN_USE.set(this);
+    SocketScope outerScope = scope.enter();
+    try {
+      return action.run();
+    } finally {
+      scope.leave(outerScope);
+      IN_USE.set(outer);
+    }
+  }
+
+  /** A request is about to go out, perhaps on a socket from the keep-alive cache. */
+  synchronized void transmitting(Object wire, @Nullable ByteArrayOutputStream body)
+      throws SocketException {
+    scope.adopt(internals.transport(wire));
+    if (closed) {
+      throw new SocketException("Socket closed");
+    }
+    sent = true;
+    owner.progress();
+    PrintStream output = internals.output(wire);
+    if (body != null && owner.watchesProgress() && !(output instanceof ProgressPrinter)) {
+      internals.replaceOutput(wire, new ProgressPrinter(output));
+    }
+  }
+
+  /** The socket goes back to the cache, where another call may take it at once. */
+  synchronized void released(Object wire) {
+    scope.forget(internals.transport(wire));
+  }
+
+  /** Lets go of all but this one, which is closed at once if the others were. */
+  synchronized void keepOnly(@Nullable Object wire) {
+    scope.forgetAll();
+    if (wire != null) {
+      scope.adopt(internals.transport(wire));
+    }
+  }
+
+  /** Never blocks. */
+  synchronized void close() {
+    closed = true;
+    scope.abort();
+  }
+
+  boolean hasSent() {
+    return sent;
+  }
+
+  /** Reports progress within the one write by which the JDK sends a buffered body. */
+  private static final class ProgressPrinter extends PrintStream {
+    private final PrintStream network;
+
+    ProgressPrinter(PrintStream network) {
+      super(network);
+      this.network = network;
+    }
+
+    /** In the JDK's encoding for headers. */
+    @Override
+    public void print(@Nullable String text) {
+      network.print(text);
+    }
+
+    /** It stays with the socket, and so serves whichever call comes next. */
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      Sockets sockets = IN_USE.get();
+      try {
+        (sockets == null ? network : new ProgressStream(network, sockets.owner))
+            .write(bytes, offset, length);
+      } catch (IOException e) {
+        setError();
+      }
+    }
+  }
+}

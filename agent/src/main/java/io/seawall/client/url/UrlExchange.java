@@ -1,0 +1,193 @@
+package io.seawall.client.url;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.client.http.Exchange;
+import io.seawall.client.http.Try;
+import io.seawall.client.url.UrlHooks.Operation;
+import io.seawall.guard.Attempt;
+import io.seawall.guard.Guard;
+import io.seawall.hook.Invocation;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.HttpURLConnection;
+import java.net.SocketException;
+import java.net.URL;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's call, which the application makes in up to three steps: {@code connect}, {@code
+ * getOutputStream} and {@code getInputStream}. A retry repeats the steps so far.
+ */
+final class UrlExchange extends Exchange<Answer> {
+  final HttpURLConnection connection;
+  final Internals internals;
+  final ResponseBody body = new ResponseBody(this);
+  final RequestBody upload;
+
+  /** The JDK calls its own public methods too. */
+  private final AtomicBoolean inStep = new AtomicBoolean();
+
+  private final URL url;
+  private final @Nullable String credentials;
+  private final @Nullable String proxyCredentials;
+  private Operation operation = Operation.CONNECT;
+  private Internals.Request request;
+  private volatile @Nullable UrlTry latest;
+  private volatile State state = State.OPEN;
+  private @Nullable IOException failure;
+
+  private enum State {
+    OPEN,
+
+    /** The JDK's object now gives the outcome by itself. */
+    OVER,
+
+    /** Without the agent, too, the application could connect again. */
+    UNCONNECTED
+  }
+
+  UrlExchange(Guard guard, Invocation invocation, Internals internals) {
+    super(guard, invocation);
+    this.internals = internals;
+    connection = (HttpURLConnection) invocation.receiver();
+    url = connection.getURL();
+    upload = new RequestBody(this, guard.policy.retry != null);
+    credentials = internals.requestHeader(connection, "Authorization");
+    proxyCredentials = internals.requestHeader(connection, "Proxy-Authorization");
+    request = internals.new Request(connection);
+    internals.attach(connection, body);
+  }
+
+  boolean isOver() {
+    return state != State.OPEN;
+  }
+
+  boolean mayStartAfresh() {
+    return state == State.UNCONNECTED;
+  }
+
+  /** Stands in for one of the three steps. */
+  @Nullable Object step(Invocation invocation) throws Throwable {
+    if (failure != null && invocation.operation() != Operation.INPUT) {
+      throw failure;
+    }
+    if (state == State.OVER || !inStep.compareAndSet(false, true)) {
+      return invocation.proceed();
+    }
+    Answer answer;
+    try {
+      operation = (Operation) invocation.operation();
+      request = internals.new Request(connection);
+      answer = latest == null ? call() : resume(invocation);
+      state = answer.isFinal ? State.OVER : State.OPEN;
+    } catch (IOException e) {
+      fail(e);
+      throw e;
+    } catch (RuntimeException | Error e) {
+      state = State.OVER;
+      internals.attach(connection, null);
+      throw e;
+    } finally {
+      inStep.set(false);
+    }
+    return answer.get();
+  }
+
+  /** Returns whether another thread is in a step, and is left to clean up. */
+  boolean disconnect() {
+    if (state != State.OPEN) {
+      return false;
+    }
+    cancel();
+    UrlTry running = latest;
+    if (!inStep.compareAndSet(false, true)) {
+      return true;
+    }
+    if (state == State.OPEN && running != null) {
+      running.bodyEnded(cancellation());
+      state = State.UNCONNECTED;
+    }
+    inStep.set(false);
+    return false;
+  }
+
+  Operation operation() {
+    return operation;
+  }
+
+  UrlTry currentTry() {
+    return requireNonNull(latest);
+  }
+
+  /** Makes the connection as it was before the last try. */
+  void rewind() {
+    internals.forgetOutcome(connection);
+    request.restoreIn(connection);
+  }
+
+  private void fail(IOException thrown) {
+    UrlTry last = latest;
+    boolean isOurs = last == null || !last.threw(thrown);
+    if (isOurs) {
+      rewind();
+    }
+    if (operation == Operation.CONNECT) {
+      state = State.UNCONNECTED;
+      return;
+    }
+    state = State.OVER;
+    // Otherwise a getResponseCode in the application's handler would send a request with no body.
+    if (isOurs || operation == Operation.OUTPUT) {
+      internals.remember(connection, thrown);
+      failure = thrown;
+    }
+  }
+
+  @Override
+  protected String method() {
+    return connection.getRequestMethod();
+  }
+
+  @Override
+  protected boolean hasHeader(String name) {
+    return internals.requestHeader(connection, name) != null;
+  }
+
+  /** Following a redirect or answering a challenge rewrites the request in place. */
+  @Override
+  @SuppressWarnings("ReferenceEquality") // URL.equals looks names up.
+  protected boolean canSendAgain() {
+    return connection.getURL() == url
+        && isReusable("Authorization", credentials)
+        && isReusable("Proxy-Authorization", proxyCredentials)
+        && upload.canRepeat();
+  }
+
+  private boolean isReusable(String header, @Nullable String atFirst) {
+    String now = internals.requestHeader(connection, header);
+    return now == null ? atFirst == null : now.equals(atFirst) || now.startsWith("Basic ");
+  }
+
+  @Override
+  protected Try<Answer> newTry(Attempt attempt, boolean first) {
+    if (!first) {
+      rewind();
+    }
+    UrlTry created = new UrlTry(this, attempt);
+    latest = created;
+    return created;
+  }
+
+  @Override
+  protected IOException cancellation() {
+    return new SocketException("Socket closed");
+  }
+
+  @Override
+  protected Throwable interruption(InterruptedException interrupt) {
+    Thread.currentThread().interrupt();
+    return new InterruptedIOException("interrupted");
+  }
+}

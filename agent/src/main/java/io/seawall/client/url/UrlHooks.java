@@ -1,0 +1,48 @@
+package io.seawall.client.url;
+
+import io.seawall.hook.Client;
+import io.seawall.hook.Hook;
+import java.util.Arrays;
+
+/**
+ * Where the JDK's {@code HttpURLConnection} is hooked. All that waits for a response, {@code
+ * getResponseCode} and {@code URL.openStream} included, goes through {@code getInputStream}.
+ */
+public final class UrlHooks {
+  static final String HTTP = "sun/net/www/protocol/http/HttpURLConnection";
+  static final String WIRE = "sun/net/www/http/HttpClient";
+
+  /** The {@code HttpsURLConnection} that the application holds passes each call on to this. */
+  private static final String HTTPS =
+      "sun/net/www/protocol/https/AbstractDelegateHttpsURLConnection";
+
+  enum Operation {
+    CONNECT,
+    OUTPUT,
+    INPUT,
+    DISCONNECT,
+    TRANSMIT,
+    RELEASE
+  }
+
+  private UrlHooks() {}
+
+  public static Client client() {
+    String request = "(Lsun/net/www/MessageHeader;Lsun/net/www/http/PosterOutputStream;)V";
+    return new Client(
+        "io.seawall.client.url.UrlAdapter",
+        "java.net.HttpURLConnection",
+        Arrays.asList(
+            onConnection("connect", "()V", Operation.CONNECT),
+            onConnection("getOutputStream", "()Ljava/io/OutputStream;", Operation.OUTPUT),
+            onConnection("getInputStream", "()Ljava/io/InputStream;", Operation.INPUT),
+            onConnection("disconnect", "()V", Operation.DISCONNECT),
+            Hook.notice(WIRE, "writeRequests", request, Operation.TRANSMIT),
+            Hook.notice(WIRE, "finished", "()V", Operation.RELEASE)));
+  }
+
+  private static Hook onConnection(String name, String descriptor, Operation operation) {
+    return Hook.around("java/net/HttpURLConnection", name, descriptor, operation)
+        .withPrologueIn(HTTP, HTTPS);
+  }
+}

@@ -1,0 +1,165 @@
+package io.seawall.client.url;
+
+import io.seawall.client.http.Blocking;
+import io.seawall.client.http.Try;
+import io.seawall.client.url.UrlHooks.Operation;
+import io.seawall.guard.Attempt;
+import io.seawall.guard.Outcome;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpRetryException;
+import java.net.HttpURLConnection;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One sending by an {@code HttpURLConnection}, which is ended by closing its sockets. */
+final class UrlTry extends Try<Answer> {
+  final Sockets sockets;
+  private final UrlExchange exchange;
+  private final HttpURLConnection connection;
+  private final Internals internals;
+  private @Nullable InputStream body;
+  private @Nullable Throwable thrownByJdk;
+
+  UrlTry(UrlExchange exchange, Attempt attempt) {
+    super(exchange, attempt);
+    this.exchange = exchange;
+    connection = exchange.connection;
+    internals = exchange.internals;
+    sockets = new Sockets(internals, this);
+  }
+
+  boolean threw(Throwable failure) {
+    return failure.equals(thrownByJdk);
+  }
+
+  /** Runs a write of a streamed body as a wait between two steps. */
+  void write(Blocking<?> action) throws IOException {
+    try {
+      if (beginWait()) {
+        sockets.use(action);
+      }
+    } catch (IOException e) {
+      if (!hasTimedOut()) {
+        // The try goes on, since the server may have answered early.
+        attempt.settle(exchange.isCancelled() ? Outcome.IGNORED : Outcome.FAILURE);
+        throw e;
+      }
+    } finally {
+      beginGap();
+    }
+    // The JDK's stream swallows the error of the very write that is cut.
+    if (hasTimedOut()) {
+      throw timeoutException();
+    }
+  }
+
+  @Override
+  protected void send() {
+    Object value = null;
+    try {
+      value = hasTimedOut() ? null : sockets.use(this::callJdk);
+    } catch (Throwable thrown) {
+      int status =
+          thrown instanceof HttpRetryException
+              ? ((HttpRetryException) thrown).responseCode()
+              : internals.status(connection);
+      if (thrown instanceof IOException && status > 0) {
+        arrived(status, new Answer(true, null, (IOException) thrown));
+      } else {
+        thrownByJdk = thrown;
+        broke(thrown);
+      }
+      return;
+    }
+    if (hasTimedOut() || exchange.isCancelled()) {
+      broke(exchange.cancellation());
+    } else if (exchange.operation() == Operation.INPUT) {
+      arrived(internals.status(connection), new Answer(true, value, null));
+    } else {
+      keepOnlyTheSocketInUse();
+      suspend(new Answer(false, value, null));
+    }
+  }
+
+  private Object callJdk() throws IOException {
+    if (exchange.operation() == Operation.CONNECT) {
+      connection.connect();
+      return connection;
+    }
+    if (exchange.operation() == Operation.OUTPUT) {
+      return exchange.upload.open(this);
+    }
+    exchange.upload.finish(this);
+    return connection.getInputStream();
+  }
+
+  private void broke(Throwable thrown) {
+    boolean aborted = hasTimedOut() || exchange.isCancelled();
+    keepOnlyTheSocketInUse();
+    // The JDK leaves the socket of a failed handshake or upload open.
+    sockets.close();
+    failed(aborted ? exchange.cancellation() : thrown);
+  }
+
+  private void arrived(int status, Answer answer) {
+    body = internals.body(connection);
+    internals.attach(connection, exchange.body);
+    keepOnlyTheSocketInUse();
+    if (status > 0 && !hasTimedOut()) {
+      answered(
+          status,
+          internals.responseHeader(connection, "Content-Type"),
+          internals.responseHeaders(connection, "Retry-After"));
+    }
+    returned(answer);
+  }
+
+  /** Callbacks within a step, such as an {@code Authenticator}, may have opened their own. */
+  private void keepOnlyTheSocketInUse() {
+    sockets.keepOnly(internals.wire(connection));
+  }
+
+  @Override
+  protected void abort(boolean timedOut) {
+    sockets.close();
+  }
+
+  @Override
+  protected boolean isCertainlyUnsent(Throwable failure) {
+    return !sockets.hasSent();
+  }
+
+  @Override
+  protected void discard(Answer unwanted) {
+    InputStream unread = body;
+    try {
+      if (unread != null && hasArrivedWhole(unread)) {
+        sockets.use(() -> ResponseBody.close(unread));
+      }
+    } catch (IOException e) {
+      // Its socket is closed just below.
+    }
+    sockets.close();
+  }
+
+  /** Closing such a body keeps the socket for reuse. The JDK closes any other chunked one. */
+  private boolean hasArrivedWhole(InputStream unread) throws IOException {
+    String length = internals.responseHeader(connection, "Content-Length");
+    return length == null || length.equals(Integer.toString(sockets.use(unread::available)));
+  }
+
+  @Override
+  protected CompletableFuture<Answer> handOver(Answer wanted) {
+    InputStream source = body;
+    if (source == null || internals.wire(connection) == null) {
+      bodyEnded(null);
+    }
+    if (source == null) {
+      return CompletableFuture.completedFuture(wanted);
+    }
+    exchange.body.readFrom(source);
+    internals.replaceBody(connection, exchange.body);
+    return CompletableFuture.completedFuture(new Answer(true, exchange.body, wanted.thrown));
+  }
+}

@@ -1,0 +1,195 @@
+package io.seawall.it.http.app;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hc.client5.http.HttpRoute;
+import org.apache.hc.client5.http.classic.HttpClient;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpResponse;
+import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.io.EofSensorInputStream;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.io.entity.EntityUtils;
+import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
+import org.apache.hc.core5.http.io.entity.InputStreamEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.http.protocol.HttpContext;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+
+/** Calls through Apache HttpClient 5. Its own retries are on only if "ownRetries" is ordered. */
+public final class Apache5Driver implements Driver {
+  private static final ThreadLocal<Job> JOB = new ThreadLocal<>();
+
+  private final Map<String, CloseableHttpClient> clients = new ConcurrentHashMap<>();
+
+  @Override
+  public void call(Job job) throws Exception {
+    CloseableHttpClient client =
+        clients.computeIfAbsent(Classic.clientKey(job), key -> newClient(job));
+    HttpUriRequestBase request = request(job);
+    JOB.set(job);
+    job.cancelWith(request::abort);
+    job.begin();
+    try {
+      if (job.order.text("style").equals("handler")) {
+        client.execute(request, response -> read(response, request, job));
+        return;
+      }
+      CloseableHttpResponse response = execute(client, request, job);
+      try {
+        read(response, request, job);
+      } finally {
+        if (!job.order.text("neglect").matches("leak|release")) {
+          response.close();
+        }
+      }
+    } finally {
+      job.seen.put("canceled", request.isAborted());
+    }
+  }
+
+  private static CloseableHttpResponse execute(
+      CloseableHttpClient client, HttpUriRequestBase request, Job job) throws Exception {
+    switch (job.order.text("via")) {
+      case "reflection":
+        return (CloseableHttpResponse)
+            Classic.reflect(
+                HttpClient.class.getMethod("execute", ClassicHttpRequest.class), client, request);
+      case "decorators":
+        return new Decorator(new Decorator(client)).execute(request);
+      case "basic":
+        return client.execute(
+            HttpHost.create(request.getUri()),
+            new BasicClassicHttpRequest("GET", request.getPath()));
+      default:
+        return client.execute(request);
+    }
+  }
+
+  private static Void read(ClassicHttpResponse response, HttpUriRequestBase request, Job job)
+      throws IOException {
+    Header marker = response.getFirstHeader("X-Marker");
+    job.seen.put("status", response.getCode());
+    job.seen.put("marker", marker == null ? "" : marker.getValue());
+    HttpEntity body = response.getEntity();
+    String neglect = job.order.text("neglect");
+    if (neglect.equals("release")) {
+      request.reset();
+    } else if (neglect.equals("abort")) {
+      ((EofSensorInputStream) body.getContent()).abort();
+    } else if (body != null && job.order.text("style").equals("writeTo")) {
+      body.writeTo(Classic.sink(job));
+    } else if (body != null && !neglect.equals("unread")) {
+      Classic.read(body.getContent(), job);
+    }
+    return null;
+  }
+
+  private static CloseableHttpClient newClient(Job job) {
+    PoolingHttpClientConnectionManager pool = new PoolingHttpClientConnectionManager();
+    pool.setMaxTotal(Classic.poolSize(job));
+    pool.setDefaultMaxPerRoute(Classic.poolSize(job));
+    if (job.order.has("busy")) {
+      HttpHost host = HttpHost.create(URI.create(job.order.text("url")));
+      HttpRoute route = new HttpRoute(host, null, host.getSchemeName().equals("https"));
+      Classic.occupy(() -> pool.lease("busy", route, null).get(Timeout.ofMinutes(1)));
+    }
+    if (job.order.text("via").equals("minimal")) {
+      return HttpClients.createMinimal(pool);
+    }
+    RequestConfig.Builder config = RequestConfig.custom().setCircularRedirectsAllowed(true);
+    if (Classic.ownTimeout(job) > 0) {
+      Timeout own = Timeout.ofMilliseconds(Classic.ownTimeout(job));
+      config.setConnectionRequestTimeout(own).setConnectTimeout(own).setResponseTimeout(own);
+    }
+    HttpClientBuilder builder =
+        HttpClients.custom()
+            .setConnectionManager(pool)
+            .setDefaultRequestConfig(config.build())
+            .addExecInterceptorFirst(
+                "job",
+                (request, scope, chain) -> {
+                  JOB.get().crashIfOrdered();
+                  if (JOB.get().order.flag("signed")) {
+                    request.setEntity(
+                        new ByteArrayEntity(EntityUtils.toByteArray(request.getEntity()), null));
+                  }
+                  return chain.proceed(request, scope);
+                });
+    if (job.order.text("ownRetries").equals("eager")) {
+      builder.setRetryStrategy(new EagerRetries());
+    } else if (!job.order.has("ownRetries")) {
+      builder.disableAutomaticRetries();
+    }
+    return builder.build();
+  }
+
+  private static HttpUriRequestBase request(Job job) {
+    HttpUriRequestBase request =
+        new HttpUriRequestBase(job.method(), URI.create(job.order.text("url")));
+    if (job.order.has("header")) {
+      request.setHeader(job.order.text("header"), job.order.text("value"));
+    }
+    if (job.upload() != null) {
+      HttpEntity body =
+          Classic.sendsAStream(job)
+              ? new InputStreamEntity(job.uploadStream(), null)
+              : new ByteArrayEntity(job.upload(), null);
+      request.setEntity(
+          job.order.text("source").equals("wrapped-stream") ? new HttpEntityWrapper(body) : body);
+    }
+    return request;
+  }
+
+  /** Resends any request after any failure, and a minute after a 503. */
+  private static final class EagerRetries extends DefaultHttpRequestRetryStrategy {
+    EagerRetries() {
+      super(3, TimeValue.ofMinutes(1));
+    }
+
+    @Override
+    public boolean retryRequest(
+        HttpRequest request, IOException failure, int count, HttpContext context) {
+      return count < 3;
+    }
+  }
+
+  private static final class Decorator extends CloseableHttpClient {
+    private final CloseableHttpClient inner;
+
+    Decorator(CloseableHttpClient inner) {
+      this.inner = inner;
+    }
+
+    @Override
+    protected CloseableHttpResponse doExecute(
+        HttpHost target, ClassicHttpRequest request, HttpContext context) throws IOException {
+      return inner.execute(target, request, context);
+    }
+
+    @Override
+    public void close() throws IOException {
+      inner.close();
+    }
+
+    @Override
+    public void close(CloseMode mode) {
+      inner.close(mode);
+    }
+  }
+}
