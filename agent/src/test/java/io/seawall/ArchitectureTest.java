@@ -35,6 +35,7 @@ class ArchitectureTest {
           hook:   hook bridge route log jvm
           weave:  weave hook bridge log jvm
           client: client.. hook route guard policy log jvm
+          inbound: inbound.. client hook route guard policy
           """)
   void dependenciesPointOneWay(String layer, String allowed) {
     String[] packages =
@@ -56,6 +57,7 @@ class ArchitectureTest {
     "okhttp3.., io.seawall.client.okhttp.adapter",
     "org.apache.http.., io.seawall.client.apache.v4",
     "org.apache.hc.., io.seawall.client.apache.v5",
+    "javax.servlet.., io.seawall.inbound.servlet",
     "java.net.http.., io.seawall.client.jdk",
     "java.sql.., io.seawall.client.jdbc.."
   })

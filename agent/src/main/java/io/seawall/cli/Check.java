@@ -1,5 +1,6 @@
 package io.seawall.cli;
 
+import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.yaml.InvalidPolicyException;
@@ -51,6 +52,10 @@ final class Check implements Callable<Integer> {
     out.print(policies.policies.isEmpty() ? "policies: []\n" : "policies:\n");
     for (Policy policy : policies.policies) {
       out.print(policy.canonicalText);
+    }
+    out.print(policies.inbound.isEmpty() ? "" : "inbound:\n");
+    for (InboundPolicy inbound : policies.inbound) {
+      out.print(inbound.limits.canonicalText);
     }
     out.flush();
     report(policies.warnings);

@@ -1,7 +1,5 @@
 package io.seawall.guard;
 
-import static java.util.Objects.requireNonNull;
-
 import io.seawall.policy.Durations;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,21 +13,24 @@ final class Admission {
   private volatile @Nullable Pause pause;
   private volatile @Nullable PermitWait permitWait;
   private volatile @Nullable Problem refusal;
+  volatile @Nullable Problem injected;
 
   Admission(Attempt attempt) {
     this.attempt = attempt;
     guard = attempt.guard;
   }
 
-  CompletableFuture<@Nullable Problem> pauseUntil(long end) {
-    Pause started = new Pause();
+  CompletableFuture<@Nullable Problem> pauseUntil(long end, Gate next) {
+    Pause started = new Pause(next);
     pause = started;
     started.armAt(end);
     return unlessEnded();
   }
 
-  CompletableFuture<@Nullable Problem> awaitPermit(Bulkhead bulkhead, long now, long totalLeft) {
-    long maxWait = requireNonNull(guard.policy.bulkhead).maxWaitNanos;
+  CompletableFuture<@Nullable Problem> awaitPermit(Bulkhead bulkhead, long now) {
+    long totalLeft = attempt.timeLeft(now);
+    // A reload may have put a limit on the bulkhead of a guard that had none.
+    long maxWait = guard.policy.bulkhead == null ? 0 : guard.policy.bulkhead.maxWaitNanos;
     if (maxWait == 0) {
       return refuse(full(bulkhead, ""));
     }
@@ -71,6 +72,16 @@ final class Admission {
     return verdict;
   }
 
+  private void goOnAt(Gate gate, long now) {
+    CompletableFuture<@Nullable Problem> result = gate.pass(attempt, now);
+    if (attempt.hasEnded()) {
+      // Another thread ended it, perhaps before it was given its ticket.
+      attempt.ticket.record(Outcome.IGNORED, now);
+    } else if (result != verdict) {
+      verdict.complete(null);
+    }
+  }
+
   private void endWith(Problem problem) {
     refusal = problem;
     attempt.end(Outcome.IGNORED);
@@ -82,18 +93,16 @@ final class Admission {
   }
 
   private final class Pause extends Alarm {
-    Pause() {
+    private final Gate next;
+
+    Pause(Gate next) {
       super(guard.watchdog);
+      this.next = next;
     }
 
     @Override
     public void run() {
-      CompletableFuture<@Nullable Problem> next = attempt.admitNow(guard.watchdog.now());
-      if (attempt.hasEnded()) {
-        attempt.returnTicket();
-      } else if (next != verdict) {
-        verdict.complete(null);
-      }
+      goOnAt(next, guard.watchdog.now());
     }
   }
 
@@ -116,11 +125,11 @@ final class Admission {
         return false;
       }
       disarm();
-      attempt.admittedAt(guard.watchdog.now());
-      if (!attempt.takePermit()) {
+      attempt.start = guard.watchdog.now();
+      if (!attempt.takePermit(bulkhead)) {
         return false;
       }
-      verdict.complete(null);
+      goOnAt(Gate.FAULT, attempt.start);
       return true;
     }
 
@@ -128,7 +137,7 @@ final class Admission {
     public void run() {
       if (giveUp()) {
         String waited = ", also after " + Durations.format(maxWait);
-        endWith(endsWithTheTotal ? guard.timedOut(Limit.TOTAL) : full(bulkhead, waited));
+        endWith(endsWithTheTotal ? guard.timedOut(attempt.outerLimit()) : full(bulkhead, waited));
       }
     }
 

@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One try of a call: admit it, run it within its allowance, end it, and perhaps retry. It owns
  * whatever the try was given, and gives each thing back once, whichever thread ends it.
  */
-public final class Attempt {
-  private static final CompletableFuture<@Nullable Problem> ADMITTED =
-      CompletableFuture.completedFuture(null);
+public class Attempt {
   private static final AtomicIntegerFieldUpdater<Attempt> STATE =
       AtomicIntegerFieldUpdater.newUpdater(Attempt.class, "state");
 
@@ -23,20 +21,25 @@ public final class Attempt {
   private static final int BREAKER_TOLD = 2;
   private static final int BUDGET_TOLD = 4;
   private static final int ENDED = 8;
+  private static final int ANSWERED = 16;
+  private static final int FAILED_STATUS = 32;
+  private static final int STREAM = 64;
 
   public final Guard guard;
   final Role role;
   private final int number;
   private final long callStart;
+  private final @Nullable Deadline deadline;
   private volatile int state;
 
   /** When it was admitted; for a retry, until then, when its pause ends. */
-  private long start;
+  long start;
 
-  private Ticket ticket = Ticket.UNCOUNTED;
+  Ticket ticket = Ticket.UNCOUNTED;
   private volatile @Nullable Admission admission;
 
-  Attempt(Guard guard, Role role, int number, long callStart) {
+  Attempt(Guard guard, Role role, int number, long callStart, @Nullable Deadline deadline) {
+    this.deadline = deadline;
     this.guard = guard;
     this.role = role;
     this.number = number;
@@ -45,14 +48,14 @@ public final class Attempt {
   }
 
   /**
-   * Waits out a retry's pause, then asks the breaker and the bulkhead. The result is null when the
-   * attempt may run; otherwise the attempt has ended. It may complete on another call's thread.
+   * Waits out a retry's pause, then passes each {@link Gate}. The result is null when the attempt
+   * may run; otherwise the attempt has ended. It may complete on another call's thread.
    */
   public CompletableFuture<@Nullable Problem> admit() {
     if (number > 1) {
-      return admission().pauseUntil(start);
+      return admission().pauseUntil(start, Gate.BREAKER_AND_RATE_LIMIT);
     }
-    return admitNow(start);
+    return Gate.BREAKER_AND_RATE_LIMIT.pass(this, start);
   }
 
   /** {@link #admit} for a blocking caller. An interrupt ends the attempt. */
@@ -67,6 +70,15 @@ public final class Attempt {
     }
   }
 
+  /**
+   * The timeout or error with which the fault section fails this admitted attempt, if any. The
+   * adapter then makes no real call, and goes on as after such a failure.
+   */
+  public @Nullable Problem injected() {
+    Admission own = admission;
+    return own == null ? null : own.injected;
+  }
+
   /** When it was admitted, on the watchdog's clock. */
   public long start() {
     return start;
@@ -74,18 +86,20 @@ public final class Attempt {
 
   /** How long from its start it may keep the application waiting, or {@code NONE}. */
   public long allowanceNanos() {
-    return Math.min(guard.policy.timeout.attemptNanos, totalLeft(start));
+    return Math.min(guard.policy.timeout.attemptNanos, timeLeft(start));
   }
 
   /** The key that sets the allowance. */
   public Limit limit() {
-    return totalLeft(start) < guard.policy.timeout.attemptNanos ? Limit.TOTAL : Limit.ATTEMPT;
+    return timeLeft(start) < guard.policy.timeout.attemptNanos ? outerLimit() : Limit.ATTEMPT;
   }
 
   /** Takes note of a response's status. The outcome of a good one is left to {@link #end}. */
   public void answered(int status) {
     BreakerSettings breaker = guard.policy.breaker;
     RetrySettings retry = guard.policy.retry;
+    set(status >= 500 ? ANSWERED | FAILED_STATUS : ANSWERED);
+    sampleForLimit(status == 429 || status == 503 || status == 504);
     if (breaker != null && breaker.statuses.contains(status)) {
       settle(Outcome.FAILURE);
     } else {
@@ -95,6 +109,11 @@ public final class Attempt {
         tellBudget(declined ? Outcome.DECLINED : Outcome.SUCCESS);
       }
     }
+  }
+
+  /** The response is meant to go on, so only the idle limit is left. */
+  public void streams() {
+    set(STREAM);
   }
 
   /** Fixes the outcome of an attempt that goes on, such as a stream. The first outcome stands. */
@@ -115,7 +134,7 @@ public final class Attempt {
     Bulkhead bulkhead = guard.bulkheadFor(role);
     if (bulkhead != null) {
       bulkhead.acquireRegardless();
-      if (!takePermit()) {
+      if (!takePermit(bulkhead)) {
         bulkhead.release();
       }
     }
@@ -127,9 +146,18 @@ public final class Attempt {
   }
 
   /** {@link #end(Outcome)} for an attempt that kept the application waiting only at times. */
-  public void end(Outcome outcome, long waitedNanos) {
+  public void end(Outcome seen, long waitedNanos) {
     int before = update(BREAKER_TOLD | BUDGET_TOLD | ENDED, HOLDS_PERMIT);
+    boolean excused =
+        seen == Outcome.FAILURE
+            && deadline != null
+            && deadline.cutShort(start, guard.watchdog.now());
+    Outcome outcome = excused ? Outcome.IGNORED : seen;
     conclude(before, outcome, waitedNanos);
+    // A response that is dropped for a retry ends as ignored, though it was seen.
+    if ((before & ENDED) == 0 && (outcome != Outcome.IGNORED || (before & FAILED_STATUS) != 0)) {
+      measure(before, outcome, waitedNanos);
+    }
     Bulkhead bulkhead = guard.bulkheadFor(role);
     if (bulkhead != null && (before & HOLDS_PERMIT) != 0) {
       bulkhead.release();
@@ -159,78 +187,53 @@ public final class Attempt {
     long now = guard.watchdog.now();
     long backoff = Backoff.nanosAfter(number, retry, guard.environment.random);
     long pause = Math.max(backoff, retryAfterNanos);
-    if (pause >= totalLeft(now)) {
+    if (pause >= timeLeft(now)) {
       return null;
     }
     if (guard.breaker != null && guard.breaker.state() == BreakerState.OPEN) {
       return null;
     }
     if (guard.budget != null && !guard.budget.tryTake()) {
+      guard.count(Meter.Event.RETRY_SUPPRESSED);
       return null;
     }
-    Attempt next = new Attempt(guard, role, number + 1, callStart);
+    guard.count(Meter.Event.RETRY);
+    Attempt next = new Attempt(guard, role, number + 1, callStart, deadline);
     next.start = now + pause;
     return next;
   }
 
-  CompletableFuture<@Nullable Problem> admitNow(long now) {
-    start = now;
-    if (totalLeft(now) <= 0) {
-      return refuse(guard.timedOut(Limit.TOTAL));
-    }
-    if (guard.breaker != null) {
-      Ticket granted = guard.breaker.admit(role, now);
-      if (granted == null) {
-        return refuse(guard.report(Problem.Reason.BREAKER, guard.breaker.whyRefused()));
-      }
-      ticket = granted;
-    }
-    Bulkhead bulkhead = guard.bulkheadFor(role);
-    if (bulkhead == null) {
-      return ADMITTED;
-    }
-    if (!role.refusable) {
-      bulkhead.acquireRegardless();
-    } else if (!bulkhead.tryAcquire()) {
-      return admission().awaitPermit(bulkhead, now, totalLeft(now));
-    }
-    if (!takePermit()) {
-      bulkhead.release();
-    }
-    return ADMITTED;
-  }
-
   /** Takes over a permit that the bulkhead has counted. Returns false if it has no use for it. */
-  boolean takePermit() {
+  boolean takePermit(Bulkhead bulkhead) {
     while (true) {
       int seen = state;
       if ((seen & (ENDED | HOLDS_PERMIT)) != 0) {
         return false;
       }
       if (STATE.compareAndSet(this, seen, seen | HOLDS_PERMIT)) {
+        if (guard.callMeter != null) {
+          guard.callMeter.waiting(role, bulkhead.inUse());
+        }
         return true;
       }
     }
-  }
-
-  void admittedAt(long now) {
-    start = now;
-  }
-
-  /** For a ticket that was granted while another thread ended the attempt. */
-  void returnTicket() {
-    ticket.record(Outcome.IGNORED, start);
   }
 
   boolean hasEnded() {
     return (state & ENDED) != 0;
   }
 
-  private CompletableFuture<@Nullable Problem> refuse(Problem problem) {
-    return admission().refuse(problem);
+  /** What the total timeout and the request's deadline leave, or {@code NONE}. */
+  long timeLeft(long now) {
+    return deadline == null ? totalLeft(now) : Math.min(totalLeft(now), deadline.nanosLeft(now));
   }
 
-  private Admission admission() {
+  /** Which of those two ends first. */
+  Limit outerLimit() {
+    return timeLeft(start) < totalLeft(start) ? Limit.DEADLINE : Limit.TOTAL;
+  }
+
+  Admission admission() {
     if (admission == null) {
       admission = new Admission(this);
     }
@@ -262,6 +265,24 @@ public final class Attempt {
       budget.giveBack();
     } else if (outcome == Outcome.SUCCESS) {
       budget.refill();
+    }
+  }
+
+  private void measure(int before, Outcome outcome, long waitedNanos) {
+    if (outcome == Outcome.FAILURE || (before & ANSWERED) == 0) {
+      sampleForLimit(outcome == Outcome.FAILURE);
+    }
+    if (guard.callMeter != null) {
+      long waited = waitedNanos == NONE ? guard.watchdog.now() - start : waitedNanos;
+      Outcome told = (before & FAILED_STATUS) != 0 ? Outcome.FAILURE : outcome;
+      guard.callMeter.ended(role, told, waited, (before & STREAM) != 0);
+    }
+  }
+
+  private void sampleForLimit(boolean overloaded) {
+    Bulkhead bulkhead = guard.bulkheadFor(role);
+    if (bulkhead != null && bulkhead.isAuto()) {
+      bulkhead.sample(start, guard.watchdog.now(), overloaded);
     }
   }
 

@@ -28,7 +28,14 @@ final class Breaker {
   Breaker(Guard guard, BreakerSettings settings, long now) {
     this.guard = guard;
     this.settings = settings;
-    phase.set(new ClosedPhase(this, settings, now));
+    phase.set(
+        isForced()
+            ? new OpenPhase(now, "the policy forces it")
+            : new ClosedPhase(this, settings, now));
+  }
+
+  boolean isForced() {
+    return settings.force == BreakerSettings.Force.OPEN;
   }
 
   /** Returns null to refuse. */
@@ -37,7 +44,7 @@ final class Breaker {
     if (current instanceof ClosedPhase) {
       return (ClosedPhase) current;
     }
-    current = advance(current, now);
+    current = isForced() ? current : advance(current, now);
     if (current instanceof OpenPhase) {
       return role.refusable ? null : Ticket.UNCOUNTED;
     }
@@ -92,7 +99,7 @@ final class Breaker {
 
   private void change(Object from, Object to, BreakerState state, String reason) {
     if (phase.compareAndSet(from, to)) {
-      guard.environment.listener.breakerChanged(guard, state, reason);
+      guard.breakerChanged(state, reason);
     }
   }
 }

@@ -1,8 +1,10 @@
 package io.seawall.guard;
 
+import io.seawall.policy.BulkheadSettings;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the calls that wait on one destination, and queues those that wait for a permit. */
 final class Bulkhead {
@@ -12,12 +14,32 @@ final class Bulkhead {
     boolean accept();
   }
 
-  private final int limit;
+  private volatile int limit;
+  private volatile @Nullable AutoLimit auto;
   private final AtomicInteger inUse = new AtomicInteger();
   private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
 
-  Bulkhead(int limit) {
-    this.limit = limit;
+  /** Permits that are held count against the new limit. */
+  void configure(int maxConcurrent, long now) {
+    if (maxConcurrent > 0) {
+      auto = null;
+      setLimit(maxConcurrent);
+    } else if (auto == null) {
+      auto = new AutoLimit(maxConcurrent == BulkheadSettings.AUTO_BY_LATENCY, now);
+      setLimit(AutoLimit.INITIAL);
+    }
+  }
+
+  boolean isAuto() {
+    return auto != null;
+  }
+
+  /** Shows an automatic limit how a call went, while the call still holds its permit. */
+  void sample(long start, long now, boolean failed) {
+    AutoLimit finder = auto;
+    if (finder != null) {
+      setLimit(finder.sample(start, now, failed, inUse.get()));
+    }
   }
 
   int limit() {
@@ -49,6 +71,13 @@ final class Bulkhead {
 
   void dequeue(Waiter waiter) {
     waiters.remove(waiter);
+  }
+
+  private void setLimit(int next) {
+    if (next != limit) {
+      limit = next;
+      serveQueue();
+    }
   }
 
   private void serveQueue() {

@@ -1,67 +1,194 @@
 package io.seawall.guard;
 
+import io.seawall.guard.Meter.Event;
+import io.seawall.guard.Problem.Reason;
 import io.seawall.policy.BreakerSettings;
-import io.seawall.policy.BulkheadSettings;
 import io.seawall.policy.Destination;
 import io.seawall.policy.Durations;
+import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.RetrySettings;
+import io.seawall.policy.TimeoutSettings;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** One policy's breaker, bulkhead and retry budget for one destination. */
+/** One policy's breaker, rate limit, bulkhead and retry budget for one destination. */
 public final class Guard {
+  /** What applies. In observe mode that is nothing, and a shadow runs the policy as written. */
   public final Policy policy;
+
   public final Destination destination;
   public final Watchdog watchdog;
+  public final @Nullable Meter meter;
 
   final Environment environment;
   final @Nullable Breaker breaker;
+  final @Nullable RateLimiter rateLimiter;
   final @Nullable RetryBudget budget;
+
+  /** Null in a shadow, whose calls are measured by the guard in front of it. */
+  final @Nullable Meter callMeter;
+
   private final @Nullable Bulkhead calls;
   private final @Nullable Bulkhead connects;
+  private final @Nullable Guard shadow;
 
   public Guard(Policy policy, Destination destination, Environment environment) {
-    this.policy = policy;
+    this(policy, destination, environment, null, null);
+  }
+
+  /** Permits held under {@code previous}, the policy's guard before a reload, still count. */
+  public Guard(
+      Policy policy,
+      Destination destination,
+      Environment environment,
+      @Nullable Meter meter,
+      @Nullable Guard previous) {
+    this(policy, destination, environment, meter, previous, false);
+  }
+
+  private Guard(
+      Policy written,
+      Destination destination,
+      Environment environment,
+      @Nullable Meter meter,
+      @Nullable Guard previous,
+      boolean isShadow) {
+    boolean observes = written.mode == Mode.OBSERVE && !isShadow;
+    policy = observes ? written.withoutEffect() : written;
     this.destination = destination;
     this.environment = environment;
+    this.meter = meter;
+    callMeter = isShadow ? null : meter;
     watchdog = environment.watchdog;
+    long now = watchdog.now();
     RetrySettings retry = policy.retry;
     budget = retry == null || retry.budget == null ? null : new RetryBudget(retry.budget);
-    BulkheadSettings bulkhead = policy.bulkhead;
-    calls = bulkhead == null ? null : new Bulkhead(bulkhead.maxConcurrent);
-    connects = bulkhead == null ? null : new Bulkhead(bulkhead.maxConcurrent);
+    rateLimiter = policy.rateLimit == null ? null : new RateLimiter(policy.rateLimit, now);
+    calls = bulkhead(previous == null ? null : previous.calls, now);
+    connects = bulkhead(previous == null ? null : previous.connects, now);
     BreakerSettings settings = policy.breaker;
-    breaker = settings == null ? null : new Breaker(this, settings, watchdog.now());
+    breaker =
+        settings == null || settings.force == BreakerSettings.Force.CLOSED
+            ? null
+            : new Breaker(this, settings, now);
+    shadow =
+        observes && written != Policy.UNMATCHED
+            ? new Guard(
+                written,
+                destination,
+                environment,
+                meter,
+                previous == null ? null : previous.shadow,
+                true)
+            : null;
   }
 
   /** Starts a call, and with it the total timeout. Its first attempt must then be admitted. */
   public Attempt begin(Role role) {
-    return new Attempt(this, role, 1, watchdog.now());
+    if (callMeter != null) {
+      callMeter.called(role);
+    }
+    long now = watchdog.now();
+    if (shadow != null) {
+      return new ObservedAttempt(this, shadow.begin(role), now);
+    }
+    boolean hasDeadline = role != Role.UPKEEP && policy != Policy.UNMATCHED;
+    return new Attempt(this, role, 1, now, hasDeadline ? Deadline.current() : null);
+  }
+
+  /** Notes a call that a policy which is off has matched, so that the policy shows as used. */
+  public void passedOver() {
+    if (meter != null) {
+      meter.called(Role.CALL);
+    }
   }
 
   /** Reports a timeout. */
   public Problem timedOut(Limit limit) {
+    if (limit == Limit.DEADLINE) {
+      return report(Reason.TIMEOUT, "the deadline of the incoming request ran out");
+    }
+    TimeoutSettings timeout = policy.timeout;
+    long nanos =
+        limit == Limit.ATTEMPT
+            ? timeout.attemptNanos
+            : limit == Limit.TOTAL ? timeout.totalNanos : timeout.idleNanos;
     String key = limit.name().toLowerCase(Locale.ROOT);
-    String length = Durations.format(limit.nanosIn(policy.timeout));
-    return report(Problem.Reason.TIMEOUT, "the " + key + " limit of " + length + " ran out");
+    return report(
+        Reason.TIMEOUT, "the " + key + " limit of " + Durations.format(nanos) + " ran out");
+  }
+
+  public void count(Event event) {
+    if (meter != null) {
+      meter.count(event);
+    }
+  }
+
+  /** Null without a breaker. In observe mode, the state that it would have. */
+  public @Nullable BreakerState breakerState() {
+    return shadow != null ? shadow.breakerState() : breaker == null ? null : breaker.state();
+  }
+
+  /** The calls that hold a permit now. They are counted under a bulkhead or a meter. */
+  public int permitsInUse() {
+    return (calls == null ? 0 : calls.inUse()) + (connects == null ? 0 : connects.inUse());
+  }
+
+  /** The bulkhead's limit at this moment, or 0 without one. */
+  public int permitLimit() {
+    if (shadow != null) {
+      return shadow.permitLimit();
+    }
+    return calls == null || policy.bulkhead == null ? 0 : calls.limit();
   }
 
   /** Whether forgetting this guard would lose a permit or a breaker's verdict. */
   public boolean isBusy() {
-    return (breaker != null && breaker.state() != BreakerState.CLOSED)
-        || (calls != null && calls.inUse() > 0)
-        || (connects != null && connects.inUse() > 0);
+    return (breaker != null && !breaker.isForced() && breaker.state() != BreakerState.CLOSED)
+        || permitsInUse() > 0;
   }
 
-  Problem report(Problem.Reason reason, String detail) {
+  Problem report(Reason reason, String detail) {
+    count(eventOf(reason));
     Problem problem = new Problem(reason, this, detail);
     environment.listener.problem(this, problem);
     return problem;
   }
 
+  void breakerChanged(BreakerState state, String reason) {
+    if (meter != null) {
+      meter.breakerChanged(state);
+    }
+    environment.listener.breakerChanged(this, state, reason);
+  }
+
   @Nullable Bulkhead bulkheadFor(Role role) {
     return role == Role.UPKEEP ? null : role == Role.CONNECT ? connects : calls;
+  }
+
+  /** A meter learns the concurrency from a bulkhead that has no limit. */
+  private @Nullable Bulkhead bulkhead(@Nullable Bulkhead existing, long now) {
+    if (policy.bulkhead == null && callMeter == null) {
+      return null;
+    }
+    Bulkhead bulkhead = existing != null ? existing : new Bulkhead();
+    bulkhead.configure(
+        policy.bulkhead == null ? Integer.MAX_VALUE : policy.bulkhead.maxConcurrent, now);
+    return bulkhead;
+  }
+
+  private static Event eventOf(Reason reason) {
+    switch (reason) {
+      case BREAKER:
+        return Event.REFUSED_BY_BREAKER;
+      case RATE_LIMIT:
+        return Event.REFUSED_BY_RATE_LIMIT;
+      case BULKHEAD:
+        return Event.REFUSED_BY_BULKHEAD;
+      default:
+        return Event.TIMEOUT;
+    }
   }
 
   @Override

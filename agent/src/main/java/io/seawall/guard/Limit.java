@@ -1,16 +1,9 @@
 package io.seawall.guard;
 
-import io.seawall.policy.TimeoutSettings;
-
-/** The key of the timeout section that ran out. */
+/** The limit on time that ran out: a key of the timeout section, or the request's deadline. */
 public enum Limit {
   ATTEMPT,
   TOTAL,
-  IDLE;
-
-  long nanosIn(TimeoutSettings timeout) {
-    return this == ATTEMPT
-        ? timeout.attemptNanos
-        : this == TOTAL ? timeout.totalNanos : timeout.idleNanos;
-  }
+  IDLE,
+  DEADLINE
 }

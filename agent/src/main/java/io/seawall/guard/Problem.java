@@ -6,10 +6,12 @@ public final class Problem {
   public enum Reason {
     TIMEOUT("timeout"),
     BREAKER("breaker"),
+    RATE_LIMIT("rate limit"),
     BULKHEAD("bulkhead"),
+    FAULT("fault"),
     CANCELLED("cancelled");
 
-    private final String word;
+    public final String word;
 
     Reason(String word) {
       this.word = word;

@@ -1,12 +1,15 @@
 package io.seawall.hook;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A client library, described by names alone, since it may be absent or not yet loaded. */
 public final class Client {
   final String adapter;
   final String anchor;
   final List<Hook> hooks;
+  @Nullable String compiledAgainst;
+  String renamedTo = "";
 
   /**
    * @param adapter the {@link Adapter}, a public class with a public constructor that takes {@code
@@ -17,5 +20,14 @@ public final class Client {
     this.adapter = adapter;
     this.anchor = anchor;
     this.hooks = hooks;
+  }
+
+  /**
+   * For a library that differs from the one the adapter was compiled against only in its package.
+   */
+  public Client renaming(String from, String to) {
+    compiledAgainst = from;
+    renamedTo = to;
+    return this;
   }
 }

@@ -20,8 +20,7 @@ final class Library {
     this.client = client;
     this.routes = routes;
     this.origin = origin;
-    loader =
-        new LibraryLoader(OwnClasses.isJdk(origin) ? OwnClasses.LOADER : origin, client.adapter);
+    loader = new LibraryLoader(OwnClasses.isJdk(origin) ? OwnClasses.LOADER : origin, client);
   }
 
   synchronized Target target(Hook hook, Class<?> owner) throws ReflectiveOperationException {

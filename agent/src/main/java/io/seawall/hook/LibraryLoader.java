@@ -6,11 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Defines those of our classes that link against one copy of an application's library. */
 public final class LibraryLoader extends ClassLoader {
+  private final Client client;
   private final String adapterPackage;
 
-  LibraryLoader(@Nullable ClassLoader library, String adapter) {
+  LibraryLoader(@Nullable ClassLoader library, Client client) {
     super(library);
-    adapterPackage = adapter.substring(0, adapter.lastIndexOf('.') + 1);
+    this.client = client;
+    adapterPackage = client.adapter.substring(0, client.adapter.lastIndexOf('.') + 1);
   }
 
   Class<?> define(String name, byte[] bytes) {
@@ -28,9 +30,15 @@ public final class LibraryLoader extends ClassLoader {
     }
     try {
       Class<?> loaded = findLoadedClass(name);
-      return loaded != null ? loaded : define(name, OwnClasses.bytesOf(name));
+      return loaded != null ? loaded : define(name, bytesOf(name));
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }
+  }
+
+  private byte[] bytesOf(String name) throws IOException {
+    byte[] bytes = OwnClasses.bytesOf(name);
+    String from = client.compiledAgainst;
+    return from == null ? bytes : PackageRenamer.rename(bytes, from, client.renamedTo);
   }
 }

@@ -6,6 +6,7 @@ import io.seawall.guard.BreakerState;
 import io.seawall.guard.Guard;
 import io.seawall.guard.GuardListener;
 import io.seawall.guard.Problem;
+import io.seawall.policy.Mode;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -41,15 +42,22 @@ public final class GuardLog implements GuardListener {
   @Override
   public void breakerChanged(Guard guard, BreakerState state, String reason) {
     String name = state.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    out.accept("breaker " + name + ": " + guard + ": " + reason);
+    out.accept(prefix(guard) + "breaker " + name + ": " + guard + ": " + reason);
   }
 
   @Override
   public void problem(Guard guard, Problem problem) {
     long skipped = claimLine();
     if (skipped >= 0) {
-      out.accept(problem.text() + (skipped > 0 ? " (" + skipped + " more were not logged)" : ""));
+      out.accept(
+          prefix(guard)
+              + problem.text()
+              + (skipped > 0 ? " (" + skipped + " more were not logged)" : ""));
     }
+  }
+
+  private static String prefix(Guard guard) {
+    return guard.policy.mode == Mode.OBSERVE ? "observed, not enforced: " : "";
   }
 
   /** The number of problems skipped since the last line, or -1 to skip this one too. */

@@ -2,6 +2,12 @@ package io.seawall.policy;
 
 /** The {@code breaker} section. */
 public final class BreakerSettings {
+  /** The operator's switch. */
+  public enum Force {
+    NONE,
+    OPEN,
+    CLOSED
+  }
 
   /** A fraction; infinite, so never reached, for {@code none}. */
   public final double failureRate;
@@ -18,6 +24,7 @@ public final class BreakerSettings {
   public final Statuses statuses;
   public final long openNanos;
   public final int probes;
+  public final Force force;
 
   public BreakerSettings(
       double failureRate,
@@ -27,7 +34,8 @@ public final class BreakerSettings {
       long slowCallNanos,
       Statuses statuses,
       long openNanos,
-      int probes) {
+      int probes,
+      Force force) {
     this.failureRate = failureRate;
     this.minCalls = minCalls;
     this.windowNanos = windowNanos;
@@ -36,5 +44,6 @@ public final class BreakerSettings {
     this.statuses = statuses;
     this.openNanos = openNanos;
     this.probes = probes;
+    this.force = force;
   }
 }

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a call goes. It holds no credentials, so it is safe to print. */
 public final class Destination {
+  /** This service itself, for the limits on incoming requests. */
+  public static final Destination INBOUND =
+      new Destination(Protocol.HTTP, "inbound", Collections.<Address>emptyList(), null, true);
+
   public final Protocol protocol;
 
   /** Empty for an embedded database, an alias or a URL that was not recognised. */

@@ -3,6 +3,7 @@ package io.seawall.policy;
 /** The {@code timeout} section. Each limit is positive, or {@link #NONE}. */
 public final class TimeoutSettings {
   public static final long NONE = Long.MAX_VALUE;
+  public static final TimeoutSettings OFF = new TimeoutSettings(NONE, NONE, NONE);
 
   public final long attemptNanos;
   public final long totalNanos;

@@ -7,7 +7,9 @@ import io.seawall.policy.Match;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The policies that can apply to one destination, in order, and their guards. */
@@ -15,45 +17,14 @@ public final class Route {
   public final Destination destination;
 
   private final Routes routes;
-  private final Candidate[] candidates;
+  private volatile Candidate[] candidates = {};
+  private volatile @Nullable Rules plannedFor;
   private boolean used;
   volatile boolean evicted;
-
-  private final class Candidate {
-    final Policy policy;
-    volatile @Nullable Guard guard;
-
-    Candidate(Policy policy) {
-      this.policy = policy;
-    }
-
-    Guard guard() {
-      Guard existing = guard;
-      return existing != null ? existing : createGuard();
-    }
-
-    private synchronized Guard createGuard() {
-      if (guard == null) {
-        guard = new Guard(policy, destination, routes.environment);
-      }
-      return guard;
-    }
-  }
 
   Route(Routes routes, Destination destination) {
     this.routes = routes;
     this.destination = destination;
-    List<Candidate> covering = new ArrayList<>();
-    for (Policy policy : routes.policies) {
-      Match match = policy.match;
-      if (match.coversDestination(destination)) {
-        covering.add(new Candidate(policy));
-        if (!match.namesRequests() && !match.namesClasses()) {
-          break;
-        }
-      }
-    }
-    candidates = covering.toArray(new Candidate[0]);
   }
 
   /**
@@ -75,7 +46,7 @@ public final class Route {
       used = true;
     }
     Class<?>[] callers = null;
-    for (Candidate candidate : candidates) {
+    for (Candidate candidate : candidates()) {
       Match match = candidate.policy.match;
       if (match.namesRequests() && !match.coversRequest(method, path)) {
         continue;
@@ -86,7 +57,11 @@ public final class Route {
           continue;
         }
       }
-      return candidate.guard();
+      Guard guard = candidate.guard(routes.environment);
+      if (candidate.policy.mode == Mode.OFF) {
+        guard.passedOver();
+      }
+      return guard;
     }
     return null;
   }
@@ -96,17 +71,54 @@ public final class Route {
     if (evicted) {
       return routes.to(destination).dependsOnTheCaller();
     }
-    return candidates.length > 0 && candidates[0].policy.match.namesClasses();
+    Candidate[] current = candidates();
+    return current.length > 0 && current[0].policy.match.namesClasses();
   }
 
   boolean deservesAnotherRound() {
     boolean deserves = used;
     used = false;
     for (Candidate candidate : candidates) {
-      Guard guard = candidate.guard;
+      Guard guard = candidate.guardIfAny();
       deserves |= guard != null && guard.isBusy();
     }
     return deserves;
+  }
+
+  void addGuardsTo(List<Guard> guards) {
+    for (Candidate candidate : candidates()) {
+      Guard guard = candidate.guardIfAny();
+      if (guard != null) {
+        guards.add(guard);
+      }
+    }
+  }
+
+  private Candidate[] candidates() {
+    if (plannedFor != routes.rules) {
+      plan();
+    }
+    return candidates;
+  }
+
+  private synchronized void plan() {
+    Rules rules = routes.rules;
+    Map<String, Candidate> earlier = new HashMap<>();
+    for (Candidate candidate : candidates) {
+      earlier.put(candidate.policy.name, candidate);
+    }
+    List<Candidate> covering = new ArrayList<>();
+    for (Policy policy : rules.policies) {
+      Match match = policy.match;
+      if (match.coversDestination(destination)) {
+        covering.add(Candidate.of(policy, destination, rules, earlier.get(policy.name)));
+        if (!match.namesRequests() && !match.namesClasses()) {
+          break;
+        }
+      }
+    }
+    candidates = covering.toArray(new Candidate[0]);
+    plannedFor = rules;
   }
 
   private static boolean coversAny(Match match, Class<?>[] callers) {

@@ -1,14 +1,19 @@
 package io.seawall.route;
 
 import io.seawall.guard.Environment;
+import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.policy.Destination;
-import io.seawall.policy.Policy;
+import io.seawall.policy.InboundPolicy;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
 
 /** The route to each destination that is in use. Their number is bounded. */
 public final class Routes {
@@ -17,14 +22,61 @@ public final class Routes {
   /** One eviction looks at this many routes at most, and then takes the next whatever its state. */
   private static final int MOST_CHANCES = 2 * MOST_ROUTES;
 
-  final List<Policy> policies;
+  volatile Rules rules;
+  private volatile Entrance[] entrances = {};
   final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
   private Iterator<Route> hand = Collections.emptyIterator();
 
-  public Routes(List<Policy> policies, Environment environment) {
-    this.policies = policies;
+  public Routes(Rules rules, Environment environment) {
+    this.rules = rules;
     this.environment = environment;
+    apply(rules);
+  }
+
+  /** Calls in flight end under the rules that they began with. */
+  public synchronized void apply(Rules next) {
+    Map<String, Candidate> earlier = new HashMap<>();
+    for (Entrance entrance : entrances) {
+      earlier.put(entrance.candidate.policy.name, entrance.candidate);
+    }
+    List<Entrance> opened = new ArrayList<>();
+    for (InboundPolicy policy : next.inbound) {
+      Candidate candidate =
+          Candidate.of(policy.limits, Destination.INBOUND, next, earlier.get(policy.limits.name));
+      opened.add(new Entrance(policy, candidate, environment));
+    }
+    entrances = opened.toArray(new Entrance[0]);
+    rules = next;
+  }
+
+  public boolean hasEntrances() {
+    return entrances.length > 0;
+  }
+
+  /** The first inbound policy that matches, also if it is off. */
+  public @Nullable Entrance entrance(String method, String path, int port) {
+    for (Entrance entrance : entrances) {
+      if (entrance.policy.covers(method, path, port)) {
+        return entrance;
+      }
+    }
+    return null;
+  }
+
+  /** The guards that calls have used under the policies now in force. */
+  public List<Guard> guards() {
+    List<Guard> guards = new ArrayList<>();
+    for (Route route : routes.values()) {
+      route.addGuardsTo(guards);
+    }
+    for (Entrance entrance : entrances) {
+      Guard guard = entrance.candidate.guardIfAny();
+      if (guard != null) {
+        guards.add(guard);
+      }
+    }
+    return guards;
   }
 
   public Watchdog watchdog() {

@@ -11,10 +11,12 @@ import io.seawall.guard.Watchdog;
 import io.seawall.hook.Client;
 import io.seawall.hook.Dispatcher;
 import io.seawall.hook.Hooks;
+import io.seawall.inbound.InboundHooks;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.log.GuardLog;
 import io.seawall.policy.PolicyFile;
 import io.seawall.route.Routes;
+import io.seawall.route.Rules;
 import io.seawall.weave.Transformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -38,6 +40,7 @@ final class Assembly {
     clients.add(SocketHooks.client());
     clients.addAll(ApacheHooks.clients());
     clients.add(UrlHooks.client());
+    clients.addAll(InboundHooks.servers());
     return new Hooks(clients);
   }
 
@@ -49,7 +52,8 @@ final class Assembly {
         new Environment(watchdog, new Randomness(), new MachineOffset(), new GuardLog(clock));
     Hooks hooks = hooks();
     new HelperThreads("watchdog").newThread(watchdog).start();
-    Dispatcher.install(hooks, new Routes(file.policies, environment));
+    Dispatcher.install(
+        hooks, new Routes(new Rules(file.policies, file.inbound, null), environment));
     new Transformer(hooks).install(instrumentation);
   }
 

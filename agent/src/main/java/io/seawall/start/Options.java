@@ -44,7 +44,7 @@ final class Options {
       }
     }
     if (!word.isEmpty()) {
-      problems.add("seawall: " + source + " names no mode; write off or enforce");
+      problems.add("seawall: " + source + " names no mode; write off, observe or enforce");
     }
   }
 

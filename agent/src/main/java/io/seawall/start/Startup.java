@@ -4,11 +4,13 @@ import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.OwnClasses;
 import io.seawall.log.Log;
 import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +44,23 @@ public final class Startup {
       JdkInternals.defineInJavaLang(BRIDGE, OwnClasses.bytesOf(BRIDGE));
       Assembly.install(file, instrumentation);
     }
-    int count = file.policies.size();
-    String policies = count + (count == 1 ? " policy" : " policies");
-    String mode = file.mode.name().toLowerCase(Locale.ROOT);
-    Log.info(version + ", " + options.path + ", " + policies + ", mode " + mode + risks(file));
+    Log.info(version + ", " + options.path + ", " + summary(file));
+  }
+
+  static String summary(PolicyFile file) {
+    int count = file.policies.size() + file.inbound.size();
+    List<String> faulty = new ArrayList<>();
+    for (Policy policy : file.policies) {
+      if (policy.fault != null) {
+        faulty.add("'" + policy.name + "'");
+      }
+    }
+    return count
+        + (count == 1 ? " policy" : " policies")
+        + ", mode "
+        + file.mode.name().toLowerCase(Locale.ROOT)
+        + risks(file)
+        + (faulty.isEmpty() ? "" : "; FAULTS ARE BEING INJECTED by " + String.join(", ", faulty));
   }
 
   private static String risks(PolicyFile file) {
@@ -69,7 +84,7 @@ public final class Startup {
 
   private static @Nullable PolicyFile read(Options options) {
     try {
-      return PolicyReader.read(new File(options.path));
+      return PolicyReader.read(new File(options.path), options.mode);
     } catch (InvalidPolicyException e) {
       options.problems.addAll(e.problems());
       return null;

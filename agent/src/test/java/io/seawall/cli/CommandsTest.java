@@ -34,6 +34,10 @@ class CommandsTest {
             retry: off
             breaker: off
             bulkhead: off
+            rate-limit: off
+            fallback: off
+            fault: off
+            deadline-header: none
         """,
                 ""));
     assertThat(run("check", file(first.out))).isEqualTo(first);

@@ -171,4 +171,17 @@ class BreakerTest {
     }
     assertThat(opened).isBetween(30, 270);
   }
+
+  @Test
+  void aForcedBreakerIgnoresCallsAndTime() {
+    FakeWorld own = new FakeWorld(1);
+    Guard closed = own.guard("breaker: {force: closed}");
+    calls(closed, 100, FAILURE);
+    assertThat(FakeWorld.admitted(closed)).isNotNull();
+    Guard open = own.guard("breaker: {force: open}");
+    own.advance(3_600_000);
+    assertThat(open.begin(Role.CALL).admit().getNow(null).message())
+        .endsWith("the policy forces it");
+    assertThat(FakeWorld.admitted(open, Role.CONTINUATION)).isNotNull();
+  }
 }

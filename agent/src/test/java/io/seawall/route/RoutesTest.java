@@ -6,19 +6,23 @@ import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.policy.Destination;
+import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class RoutesTest {
   private final Routes routes =
       new Routes(
-          FakeWorld.policies(
-              """
+          new Rules(
+              FakeWorld.policies(
+                  """
               policies:
                 - {name: watch, match: {path: /watch/**}, mode: off}
                 - {name: billing, match: {class: io.seawall.route.RoutesTest$Billing}, timeout: 1s}
                 - {name: rest, match: {host: "*.internal"}, breaker: on, bulkhead: 5}
               """),
+              List.of(),
+              null),
           new FakeWorld(1).environment);
 
   private static final class Billing {

@@ -1,6 +1,7 @@
 package io.seawall.policy.yaml;
 
 import io.seawall.policy.Mode;
+import io.seawall.policy.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,11 +10,14 @@ import java.util.Locale;
 final class CanonicalText {
   private CanonicalText() {}
 
-  /** An item of {@code policies}, with a line for each section. */
+  /** An item of {@code policies} or {@code inbound}, with a line for each section. */
   static String policy(Setting policy, Mode mode) {
     StringBuilder text = new StringBuilder();
     for (Key key : policy.key.children) {
-      if (key.shape != Key.Shape.SECTION || mode != Mode.OFF) {
+      if (mode != Mode.OFF
+          || key.kind == Kind.NAME
+          || key.kind == Kind.MODE
+          || key.shape == Key.Shape.GROUP) {
         String value =
             key.kind == Kind.MODE
                 ? mode.name().toLowerCase(Locale.ROOT)
@@ -31,6 +35,13 @@ final class CanonicalText {
   static String flow(Setting setting) {
     Key key = setting.key;
     List<String> parts = new ArrayList<>();
+    if (key.shape == Key.Shape.PAIRS) {
+      for (String pair : setting.values) {
+        int colon = pair.indexOf(':');
+        parts.add(quoted(pair.substring(0, colon)) + ": " + quoted(pair.substring(colon + 2)));
+      }
+      return "{" + String.join(", ", parts) + "}";
+    }
     if (key.isLeaf()) {
       for (String value : setting.values) {
         parts.add(key.kind.isText() ? quoted(value) : value);
@@ -52,13 +63,29 @@ final class CanonicalText {
   }
 
   private static String quoted(String value) {
+    if (!Text.printable(value).equals(value)) {
+      return escaped(value);
+    }
     boolean plain =
-        Character.isLetter(value.charAt(0))
+        !value.isEmpty()
+            && Character.isLetter(value.charAt(0))
             && !Kind.isNone(value)
             && !value.equalsIgnoreCase("null");
     for (int i = 0; i < value.length(); i++) {
       plain &= Character.isLetterOrDigit(value.charAt(i)) || "-._*".indexOf(value.charAt(i)) >= 0;
     }
     return plain ? value : "'" + value.replace("'", "''") + "'";
+  }
+
+  private static String escaped(String value) {
+    StringBuilder text = new StringBuilder("\"");
+    String printable = Text.printable(value);
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      boolean literal = c == printable.charAt(i) && c != '"' && c != '\\';
+      text.append(
+          literal ? String.valueOf(c) : c == '\n' ? "\\n" : String.format("\\u%04x", (int) c));
+    }
+    return text.append('"').toString();
   }
 }

@@ -20,7 +20,7 @@ final class Contradictions {
     checkOrder(written.find("retry"), "backoff", "max-backoff");
     Setting match = written.find("match");
     if (match != null && match.node != null) {
-      checkProtocol(match, match.node);
+      checkProtocol(written, match, match.node);
     }
     Setting name = written.find("name");
     if (name != null && name.node != null && name.on) {
@@ -56,6 +56,16 @@ final class Contradictions {
           "this breaker can never open",
           "set failure-rate or consecutive-failures, or write breaker: off");
     }
+    if (merged.key.name.equals("fault") && merged.lacks("delay") && merged.lacks("error")) {
+      findings.error(at, "this fault does nothing", "give it a delay or an error");
+    }
+    if (merged.key.name.equals("fallback") && merged.has("status") && merged.has("body")) {
+      int status = merged.count("status");
+      if ((status == 204 || status == 205 || status == 304) && !merged.text("body").isEmpty()) {
+        findings.error(
+            at, "a response with status " + status + " has no body", "remove the body, or use 200");
+      }
+    }
   }
 
   private void checkOrder(@Nullable Setting section, String lower, String upper) {
@@ -70,7 +80,7 @@ final class Contradictions {
     }
   }
 
-  private void checkProtocol(Setting match, Node at) {
+  private void checkProtocol(Setting policy, Setting match, Node at) {
     String protocol =
         match.has("protocol") && match.list("protocol").size() == 1 ? match.text("protocol") : "";
     String http =
@@ -84,6 +94,16 @@ final class Contradictions {
           at,
           "no call has both " + http + " and " + jdbc,
           "remove one, or write a policy for HTTP and another for JDBC");
+    }
+    Setting fallback = policy.find("fallback");
+    boolean hasFallback = fallback != null && fallback.on;
+    if (jdbc != null && (hasFallback || policy.has("deadline-header"))) {
+      findings.error(
+          at,
+          (hasFallback ? "fallback" : "deadline-header")
+              + " is for HTTP, and this policy has "
+              + jdbc,
+          "remove it");
     }
   }
 }

@@ -78,6 +78,9 @@ final class Hints {
       String amount = echo ? text : "5";
       return "add a unit, as in " + amount + "s or " + amount + "ms";
     }
+    if (kind == Kind.RATE && number > 0) {
+      return "add a period, as in " + (echo ? text : "100") + "/s";
+    }
     if (kind == Kind.PERCENT && number > 0 && number <= 100 && echo) {
       return "write it as a percentage, such as "
           + Quantities.format(number < 1 ? Math.rint(number * 10_000) / 100 : number)

@@ -12,6 +12,8 @@ final class Key {
     VALUE,
     /** One value or a list of them. */
     LIST,
+    /** A mapping whose names are the user's own. Each value is kept as "name: value". */
+    PAIRS,
     /** Keys that are only grouped, such as those of {@code match}. */
     GROUP,
     /** Keys that can be switched on and off together. */
@@ -87,6 +89,18 @@ final class Key {
         kind,
         Presence.OPTIONAL,
         builtIn,
+        meaning,
+        Collections.<Key>emptyList(),
+        null);
+  }
+
+  static Key pairs(String name, Kind kind, String meaning) {
+    return new Key(
+        name,
+        Shape.PAIRS,
+        kind,
+        Presence.OPTIONAL,
+        "",
         meaning,
         Collections.<Key>emptyList(),
         null);

@@ -137,20 +137,71 @@ final class Keys {
           list("statuses", Kind.STATUS, "[5xx]", "The responses that count as failures.")
               .clearable(),
           value("open", Kind.DURATION, "5s", "How long it refuses calls before it probes."),
-          value("probes", Kind.COUNT, "3", "The trial calls that must all succeed to close it."));
+          value("probes", Kind.COUNT, "3", "The trial calls that must all succeed to close it."),
+          value("force", Kind.FORCE, "none", "Holds it open or closed, whatever the calls do.")
+              .clearable());
 
   private static final Key BULKHEAD =
       section(
               "bulkhead",
               "off",
               "Limits the calls that wait on one destination.",
-              value("max-concurrent", Kind.COUNT, "", "The most calls at once.").required(),
+              value("max-concurrent", Kind.LIMIT, "", "The most calls at once, or auto.")
+                  .required(),
               value(
                   "max-wait",
                   Kind.WAIT,
                   "0ms",
                   "How long a further call waits for room before it is refused."))
           .withShortForm();
+
+  private static final Key RATE =
+      value("rate", Kind.RATE, "", "How fast the bucket fills.").required();
+
+  private static final Key BURST =
+      value(
+          "burst",
+          Kind.COUNT,
+          "",
+          "The size of the bucket; without it, one second's worth and at least 1.");
+
+  private static final Key RATE_LIMIT =
+      section(
+              "rate-limit",
+              "off",
+              "Limits how often one destination is called.",
+              RATE,
+              BURST,
+              value(
+                  "max-wait",
+                  Kind.WAIT,
+                  "0ms",
+                  "How long a call waits for a token before it is refused."))
+          .withShortForm();
+
+  private static final Key FALLBACK =
+      section(
+          "fallback",
+          "off",
+          "A fixed HTTP response in place of a final failure.",
+          value("status", Kind.ANSWER, "", "Its status.").required(),
+          Key.pairs("headers", Kind.FIELD, "Its headers, as name: value pairs.").clearable(),
+          value("body", Kind.BODY, "", "Its body, sent as UTF-8."),
+          list("methods", Kind.METHOD, "[GET, HEAD]", "The methods that it stands in for."));
+
+  private static final Key FAULT =
+      section(
+          "fault",
+          "off",
+          "Injects delays and errors, to rehearse a policy.",
+          value("probability", Kind.PERCENT, "", "The share of tries that are hit.").required(),
+          value("delay", Kind.DURATION, "none", "How long such a try is held up.").clearable(),
+          value(
+                  "error",
+                  Kind.ERROR,
+                  "none",
+                  "The HTTP status that it then gets, or io for an I/O error.")
+              .clearable());
 
   static final Key DEFAULTS =
       group(
@@ -165,7 +216,16 @@ final class Keys {
               TIMEOUT,
               RETRY,
               BREAKER,
-              BULKHEAD));
+              BULKHEAD,
+              RATE_LIMIT,
+              FALLBACK,
+              FAULT,
+              value(
+                      "deadline-header",
+                      Kind.HEADER,
+                      "none",
+                      "A request header that tells the server the milliseconds left.")
+                  .clearable()));
 
   static final Key POLICIES =
       items(
@@ -176,6 +236,55 @@ final class Keys {
                   .required(),
               MATCH));
 
+  static final Key INBOUND =
+      items(
+          "inbound",
+          "The limits on incoming requests; a request gets the first that matches.",
+          Arrays.asList(
+              value("name", Kind.NAME, "", "Names it in messages; no two are alike.").required(),
+              group(
+                  "match",
+                  "Which requests it is for; without it, every request.",
+                  Arrays.asList(
+                      list("path", Kind.PATH, "", "The path, context path included."),
+                      list("method", Kind.METHOD, "", "The method."),
+                      list("port", Kind.PORT, "", "The local port that the request came in on."))),
+              value(
+                  "mode",
+                  Kind.MODE,
+                  "enforce",
+                  "Whether it applies; a match that is off is exempt."),
+              value(
+                      "max-concurrent",
+                      Kind.LIMIT,
+                      "none",
+                      "The most requests at once, or auto; more get 503.")
+                  .clearable(),
+              section(
+                      "rate-limit",
+                      "off",
+                      "Limits how often requests come; more get 429.",
+                      RATE,
+                      BURST)
+                  .withShortForm(),
+              value(
+                  "retry-after",
+                  Kind.DURATION,
+                  "1s",
+                  "The Retry-After of a refusal, rounded up to seconds."),
+              value(
+                      "deadline",
+                      Kind.DURATION,
+                      "none",
+                      "The time that a request has for its outgoing calls.")
+                  .clearable(),
+              value(
+                      "deadline-header",
+                      Kind.HEADER,
+                      "none",
+                      "A request header whose milliseconds shorten the deadline.")
+                  .clearable()));
+
   static final Key FILE =
       group(
           "the file",
@@ -184,7 +293,8 @@ final class Keys {
               value("version", Kind.VERSION, "1", "The version of this format."),
               value("mode", Kind.MODE, "enforce", "A ceiling on the mode of every policy."),
               DEFAULTS,
-              POLICIES));
+              POLICIES,
+              INBOUND));
 
   private Keys() {}
 

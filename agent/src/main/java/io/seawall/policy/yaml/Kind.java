@@ -15,12 +15,20 @@ enum Kind {
   DURATION("a duration from 1ms to 720h, such as 250ms, 2s or 1m"),
   WAIT("a duration from 0ms to 720h, such as 250ms, 2s or 1m"),
   COUNT("a whole number from 1 to 1000000"),
+  LIMIT("a whole number from 1 to 1000000, or auto"),
+  PORT("a port from 1 to 65535"),
+  RATE("a rate from 1/h to 1000000/s, such as 100/s or 600/m"),
+  ANSWER("one status from 200 to 599"),
+  ERROR("one status from 400 to 599, or io"),
+  FORCE("open, closed or none", "open", "closed"),
+  FIELD("name: value pairs in ASCII, such as {Content-Type: text/plain}"),
+  BODY("text, in quotes if it is JSON"),
   FACTOR("a number from 1 to 100, such as 2 or 1.5"),
   PERCENT("a percentage above 0% and up to 100%, such as 50%"),
   STATUS("a status such as 503, a class such as 5xx or a range such as 502-504"),
   VERSION("1"),
   SWITCH("true or false"),
-  MODE("enforce or off", "enforce", "off"),
+  MODE("enforce, observe or off", "enforce", "observe", "off"),
   JITTER("full or none", "full", "none"),
   PROTOCOL("http (which covers https) or jdbc", "http", "jdbc"),
   METHOD(
@@ -74,6 +82,8 @@ enum Kind {
   boolean isText() {
     return this == NAME
         || this == HEADER
+        || this == FIELD
+        || this == BODY
         || this == HOST
         || this == CLASS
         || this == PATH
@@ -88,10 +98,22 @@ enum Kind {
         long nanos = Quantities.nanos(text);
         return nanos > 0 || (nanos == 0 && this == WAIT) ? Durations.format(nanos) : null;
       case COUNT:
-        double count = Quantities.number(text);
-        return count >= 1 && count <= 1_000_000 && count == Math.rint(count)
-            ? Quantities.format(count)
-            : null;
+        return whole(text, 1, 1_000_000);
+      case LIMIT:
+        return text.equalsIgnoreCase("auto") ? "auto" : whole(text, 1, 1_000_000);
+      case PORT:
+        return whole(text, 1, 65_535);
+      case ANSWER:
+        return whole(text, 200, 599);
+      case ERROR:
+        return text.equalsIgnoreCase("io") ? "io" : whole(text, 400, 599);
+      case RATE:
+        double perHour = Quantities.perHour(text);
+        return perHour >= 1 && perHour <= 3600e6 ? Quantities.formatRate(perHour) : null;
+      case FIELD:
+        return isAscii(text) && Text.printable(text).equals(text) ? text : null;
+      case BODY:
+        return text;
       case FACTOR:
         double factor = Quantities.number(text);
         return factor >= 1 && factor <= 100 ? Quantities.format(factor) : null;
@@ -128,6 +150,7 @@ enum Kind {
                 && !text.startsWith("jdbc:")
             ? text.toLowerCase(Locale.ROOT)
             : null;
+      case FORCE:
       case PROTOCOL:
       case METHOD:
         return word(text);
@@ -149,6 +172,13 @@ enum Kind {
 
   static boolean isNone(String text) {
     return text.equalsIgnoreCase("none");
+  }
+
+  private static @Nullable String whole(String text, int least, int most) {
+    double number = Quantities.number(text);
+    return number >= least && number <= most && number == Math.rint(number)
+        ? Quantities.format(number)
+        : null;
   }
 
   private @Nullable String word(String text) {

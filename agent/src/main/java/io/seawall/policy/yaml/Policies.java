@@ -3,14 +3,23 @@ package io.seawall.policy.yaml;
 import io.seawall.policy.BreakerSettings;
 import io.seawall.policy.BudgetSettings;
 import io.seawall.policy.BulkheadSettings;
+import io.seawall.policy.FallbackSettings;
+import io.seawall.policy.FaultSettings;
+import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Match;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.Protocol;
+import io.seawall.policy.RateLimitSettings;
 import io.seawall.policy.RetrySettings;
 import io.seawall.policy.TimeoutSettings;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the model from settings that are merged and valid. */
@@ -18,16 +27,44 @@ final class Policies {
   private Policies() {}
 
   static Policy of(Setting policy, Mode ceiling) {
+    Policy.Sections sections = new Policy.Sections();
+    sections.timeout = timeout(policy.get("timeout"));
+    sections.retry = retry(policy.get("retry"));
+    sections.breaker = breaker(policy.get("breaker"));
+    sections.rateLimit = rateLimit(policy.get("rate-limit"));
+    sections.bulkhead = bulkhead(policy.get("bulkhead"));
+    sections.fallback = fallback(policy.get("fallback"));
+    sections.fault = fault(policy.get("fault"));
+    sections.deadlineHeader = policy.textOrNull("deadline-header");
+    return policy(policy, ceiling, match(policy.get("match")), sections);
+  }
+
+  static InboundPolicy inbound(Setting inbound, Mode ceiling) {
+    Policy.Sections sections = new Policy.Sections();
+    sections.rateLimit = rateLimit(inbound.get("rate-limit"));
+    if (inbound.has("max-concurrent")) {
+      sections.bulkhead = new BulkheadSettings(limit(inbound, BulkheadSettings.AUTO_BY_LATENCY), 0);
+    }
+    Setting match = inbound.get("match");
+    List<String> any = Collections.emptyList();
+    Match requests = new Match(any, any, null, match.list("path"), match.list("method"), any);
+    Set<Integer> ports = new HashSet<>();
+    for (String port : match.list("port")) {
+      ports.add(Integer.valueOf(port));
+    }
+    return new InboundPolicy(
+        policy(inbound, ceiling, requests, sections),
+        ports,
+        inbound.nanos("retry-after"),
+        inbound.nanos("deadline"),
+        inbound.textOrNull("deadline-header"));
+  }
+
+  private static Policy policy(
+      Setting policy, Mode ceiling, Match match, Policy.Sections sections) {
     Mode mode = mode(policy).cappedBy(ceiling);
     return new Policy(
-        policy.text("name"),
-        mode,
-        match(policy.get("match")),
-        timeout(policy.get("timeout")),
-        retry(policy.get("retry")),
-        breaker(policy.get("breaker")),
-        bulkhead(policy.get("bulkhead")),
-        CanonicalText.policy(policy, mode));
+        policy.text("name"), mode, match, sections, CanonicalText.policy(policy, mode));
   }
 
   static Mode mode(Setting parent) {
@@ -52,7 +89,7 @@ final class Policies {
     return timeout.on
         ? new TimeoutSettings(
             timeout.nanos("attempt"), timeout.nanos("total"), timeout.nanos("idle"))
-        : new TimeoutSettings(TimeoutSettings.NONE, TimeoutSettings.NONE, TimeoutSettings.NONE);
+        : TimeoutSettings.OFF;
   }
 
   private static @Nullable RetrySettings retry(Setting retry) {
@@ -69,7 +106,7 @@ final class Policies {
         retry.nanos("max-retry-after"),
         StatusRanges.statuses(retry.list("statuses")),
         new HashSet<>(retry.list("methods")),
-        retry.has("idempotency-header") ? retry.text("idempotency-header") : null,
+        retry.textOrNull("idempotency-header"),
         Kind.isOn(retry.text("statements")),
         budget.on ? new BudgetSettings(budget.count("burst"), budget.fraction("refill")) : null);
   }
@@ -86,12 +123,58 @@ final class Policies {
         breaker.nanos("slow-call"),
         StatusRanges.statuses(breaker.list("statuses")),
         breaker.nanos("open"),
-        breaker.count("probes"));
+        breaker.count("probes"),
+        breaker.has("force")
+            ? BreakerSettings.Force.valueOf(breaker.text("force").toUpperCase(Locale.ROOT))
+            : BreakerSettings.Force.NONE);
   }
 
   private static @Nullable BulkheadSettings bulkhead(Setting bulkhead) {
     return bulkhead.on
-        ? new BulkheadSettings(bulkhead.count("max-concurrent"), bulkhead.nanos("max-wait"))
+        ? new BulkheadSettings(limit(bulkhead, BulkheadSettings.AUTO), bulkhead.nanos("max-wait"))
         : null;
+  }
+
+  private static int limit(Setting parent, int auto) {
+    return parent.text("max-concurrent").equals("auto") ? auto : parent.count("max-concurrent");
+  }
+
+  private static @Nullable RateLimitSettings rateLimit(Setting limit) {
+    if (!limit.on) {
+      return null;
+    }
+    double perSecond = Quantities.perHour(limit.text("rate")) / 3600;
+    return new RateLimitSettings(
+        limit.text("rate"),
+        perSecond,
+        limit.has("burst") ? limit.count("burst") : (int) Math.max(1, perSecond),
+        limit.has("max-wait") ? limit.nanos("max-wait") : 0);
+  }
+
+  private static @Nullable FallbackSettings fallback(Setting fallback) {
+    if (!fallback.on) {
+      return null;
+    }
+    Map<String, String> headers = new LinkedHashMap<>();
+    for (String pair : fallback.list("headers")) {
+      headers.put(pair.substring(0, pair.indexOf(':')), pair.substring(pair.indexOf(':') + 2));
+    }
+    return new FallbackSettings(
+        fallback.count("status"),
+        headers,
+        fallback.has("body") ? fallback.text("body") : "",
+        new HashSet<>(fallback.list("methods")));
+  }
+
+  private static @Nullable FaultSettings fault(Setting fault) {
+    if (!fault.on) {
+      return null;
+    }
+    int error = FaultSettings.NO_ERROR;
+    if (fault.has("error")) {
+      error = fault.text("error").equals("io") ? FaultSettings.IO_ERROR : fault.count("error");
+    }
+    return new FaultSettings(
+        fault.fraction("probability"), fault.has("delay") ? fault.nanos("delay") : 0, error);
   }
 }

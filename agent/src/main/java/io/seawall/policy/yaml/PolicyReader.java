@@ -1,5 +1,6 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
 /**
@@ -24,16 +26,21 @@ public final class PolicyReader {
 
   private final Findings findings;
   private final SettingsReader reader;
-  private final Contradictions contradictions;
+  private final Mode outerCeiling;
 
-  private PolicyReader(String fileName, Map<String, String> environment) {
+  private PolicyReader(String fileName, Map<String, String> environment, Mode outerCeiling) {
     findings = new Findings(fileName);
     reader = new SettingsReader(findings, environment);
-    contradictions = new Contradictions(findings);
+    this.outerCeiling = outerCeiling;
   }
 
   public static PolicyFile read(File file) throws InvalidPolicyException {
-    PolicyReader reader = new PolicyReader(file.getPath(), System.getenv());
+    return read(file, Mode.ENFORCE);
+  }
+
+  /** Reads it with every mode capped by one from outside the file. */
+  public static PolicyFile read(File file, Mode ceiling) throws InvalidPolicyException {
+    PolicyReader reader = new PolicyReader(file.getPath(), System.getenv(), ceiling);
     return reader.policies(reader.text(file));
   }
 
@@ -44,7 +51,7 @@ public final class PolicyReader {
 
   static PolicyFile parse(String text, Map<String, String> environment)
       throws InvalidPolicyException {
-    return new PolicyReader("policies.yaml", environment).policies(text);
+    return new PolicyReader("policies.yaml", environment, Mode.ENFORCE).policies(text);
   }
 
   private String text(File file) throws InvalidPolicyException {
@@ -88,10 +95,11 @@ public final class PolicyReader {
       findings.throwErrors();
     }
     Setting file = Setting.builtIn(Keys.FILE).overriddenBy(Objects.requireNonNull(written));
-    List<Setting> merged = mergedPolicies(written, file, root);
+    List<Setting> merged = merged(file.get("policies"), written.find("defaults"), root);
+    List<Setting> mergedInbound = merged(file.get("inbound"), null, root);
     findings.throwErrors();
 
-    Mode ceiling = Policies.mode(file);
+    Mode ceiling = Policies.mode(file).cappedBy(outerCeiling);
     Risks risks = new Risks(findings);
     List<Policy> policies = new ArrayList<>();
     for (Setting setting : merged) {
@@ -99,25 +107,32 @@ public final class PolicyReader {
       risks.check(setting, policy, setting.nodeOr(root));
       policies.add(policy);
     }
-    if (policies.isEmpty()) {
+    Risks inboundRisks = new Risks(findings);
+    List<InboundPolicy> inbound = new ArrayList<>();
+    for (Setting setting : mergedInbound) {
+      InboundPolicy policy = Policies.inbound(setting, ceiling);
+      inboundRisks.check(setting, policy, setting.nodeOr(root));
+      inbound.add(policy);
+    }
+    if (policies.isEmpty() && inbound.isEmpty()) {
       findings.warn(
           root,
           "there are no policies, so no call is protected",
           "add one; defaults match no call by themselves");
     }
-    return new PolicyFile(ceiling, policies, findings.warnings());
+    return new PolicyFile(ceiling, policies, inbound, findings.warnings());
   }
 
-  private List<Setting> mergedPolicies(Setting written, Setting file, Node root)
+  private List<Setting> merged(Setting list, @Nullable Setting defaults, Node root)
       throws InvalidPolicyException {
-    Setting inherited = Setting.builtIn(Keys.POLICIES);
-    Setting defaults = written.find("defaults");
+    Contradictions contradictions = new Contradictions(findings);
+    Setting inherited = Setting.builtIn(list.key);
     if (defaults != null) {
       contradictions.checkWritten(defaults);
       inherited = inherited.overriddenBy(defaults);
     }
     List<Setting> merged = new ArrayList<>();
-    for (Setting own : reader.items(file.get("policies"))) {
+    for (Setting own : reader.items(list)) {
       contradictions.checkWritten(own);
       Setting policy = inherited.overriddenBy(own);
       contradictions.checkComplete(policy, root);

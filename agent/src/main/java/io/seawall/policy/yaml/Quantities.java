@@ -50,6 +50,25 @@ final class Quantities {
     return inRange ? Math.round(millis) * 1_000_000 : INVALID;
   }
 
+  /** Reads {@code 100/s}, {@code 600 / min}, {@code 5/10s} and {@code 100 per second}. */
+  static double perHour(String written) {
+    String text = written.toLowerCase(Locale.ROOT).replace(" per ", "/");
+    int slash = text.indexOf('/');
+    String period = text.substring(slash + 1).trim();
+    long nanos = nanos(numberEnd(period, 0) == 0 ? "1" + period : period);
+    return slash < 0 || nanos <= 0
+        ? INVALID
+        : number(text.substring(0, slash).trim()) * (3600e9 / (double) nanos);
+  }
+
+  /** In the shortest unit that holds a whole number of calls. */
+  static String formatRate(double perHour) {
+    double rounded = Math.rint(perHour * 1000) / 1000;
+    return rounded % 3600 == 0
+        ? format(rounded / 3600) + "/s"
+        : rounded % 60 == 0 ? format(rounded / 60) + "/m" : format(rounded) + "/h";
+  }
+
   static String format(double number) {
     return number == Math.rint(number)
         ? Long.toString((long) number)

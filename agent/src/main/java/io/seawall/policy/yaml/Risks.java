@@ -1,5 +1,7 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.policy.BreakerSettings;
+import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.RetrySettings;
@@ -21,7 +23,8 @@ final class Risks {
 
   /** Takes the policies in order. Messages hold no values, which may come from the environment. */
   void check(Setting merged, Policy policy, Node at) {
-    checkMatch(merged.get("match"), at);
+    checkHidden(merged.get("match"), at);
+    checkClasses(merged.get("match"), at);
     if (policy.mode == Mode.OFF) {
       return;
     }
@@ -67,9 +70,36 @@ final class Risks {
           "a call times out before it counts as slow",
           "set slow-call below attempt");
     }
+    if (policy.breaker != null && policy.breaker.force != BreakerSettings.Force.NONE) {
+      findings.warn(
+          merged.get("breaker").get("force").nodeOr(at),
+          "this breaker is forced, and ignores what the calls do",
+          "remove force when the incident is over");
+    }
+    if (policy.fault != null) {
+      findings.warn(
+          merged.get("fault").nodeOr(at),
+          "this policy injects faults into real calls",
+          "remove fault when the rehearsal is over");
+    }
   }
 
-  private void checkMatch(Setting match, Node at) {
+  void check(Setting merged, InboundPolicy inbound, Node at) {
+    checkHidden(merged.get("match"), at);
+    Policy limits = inbound.limits;
+    if (limits.mode != Mode.OFF
+        && limits.bulkhead == null
+        && limits.rateLimit == null
+        && inbound.deadlineNanos == TimeoutSettings.NONE
+        && inbound.deadlineHeader == null) {
+      findings.warn(
+          at,
+          "this inbound policy limits nothing",
+          "set max-concurrent, rate-limit or deadline, or write mode: off to exempt its requests");
+    }
+  }
+
+  private void checkHidden(Setting match, Node at) {
     String text = CanonicalText.flow(match);
     Node earlier = matches.getOrDefault("{}", matches.get(text));
     if (earlier == null) {
@@ -82,6 +112,9 @@ final class Risks {
               + " matches all its calls",
           "move it above that one");
     }
+  }
+
+  private void checkClasses(Setting match, Node at) {
     for (String pattern : match.list("class")) {
       if (Character.isLowerCase(pattern.charAt(pattern.lastIndexOf('.') + 1))
           && !pattern.endsWith("*")) {

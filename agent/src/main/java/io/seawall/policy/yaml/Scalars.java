@@ -8,6 +8,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 /** Reads single values: fills in the environment, and checks them against their key's kind. */
 final class Scalars {
   private static final int LONGEST = 1000;
+  private static final int LONGEST_BODY = 65_536;
 
   private final Findings findings;
   private final Map<String, String> environment;
@@ -20,10 +21,11 @@ final class Scalars {
   /** The text with its variables filled in, or null after reporting why there is none. */
   @Nullable String text(Key key, ScalarNode node) {
     String written = node.getValue();
-    if (written.length() > LONGEST) {
+    int longest = key.kind == Kind.BODY ? LONGEST_BODY : LONGEST;
+    if (written.length() > longest) {
       return refuse(
           node,
-          "the value of " + key.name + " is longer than " + LONGEST + " characters",
+          "the value of " + key.name + " is longer than " + longest + " characters",
           "shorten it");
     }
     if (written.indexOf('\ufffd') >= 0) {
@@ -44,8 +46,11 @@ final class Scalars {
       text.append(written, at, start).append(value);
       at = end + 1;
     }
-    String filled =
-        text.append(written, at, written.length()).toString().replace('\u00a0', ' ').trim();
+    text.append(written, at, written.length());
+    if (key.kind == Kind.BODY) {
+      return text.toString();
+    }
+    String filled = text.toString().replace('\u00a0', ' ').trim();
     return filled.isEmpty()
         ? refuse(node, key.name + " has no value", "give it one, or remove it")
         : filled;

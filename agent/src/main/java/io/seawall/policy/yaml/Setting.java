@@ -110,6 +110,10 @@ final class Setting {
     return list(name).get(0);
   }
 
+  @Nullable String textOrNull(String name) {
+    return has(name) ? text(name) : null;
+  }
+
   long nanos(String name) {
     return has(name) ? Quantities.nanos(text(name)) : TimeoutSettings.NONE;
   }

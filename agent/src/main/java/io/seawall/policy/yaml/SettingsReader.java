@@ -34,8 +34,13 @@ final class SettingsReader {
     if (hasTag(node)) {
       return null;
     }
-    if (Document.isBlank(node)) {
+    boolean quotedBody =
+        key.kind == Kind.BODY && node instanceof ScalarNode && !((ScalarNode) node).isPlain();
+    if (Document.isBlank(node) && !quotedBody) {
       return refuse(node, key.name + " has no value", "write " + expected(key) + ", or remove it");
+    }
+    if (key.shape == Key.Shape.PAIRS) {
+      return new HeaderPairs(findings, scalars).read(key, node);
     }
     if (key.isLeaf()) {
       return leaf(key, node);

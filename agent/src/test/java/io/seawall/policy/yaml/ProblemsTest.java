@@ -47,8 +47,23 @@ class ProblemsTest {
       host: a | 3:3 | it belongs in match
       match:~  host: a~  timeout: 1s | 5:5 | in a policy
       on: 1 | 3:3 | unknown key 'on'
-      rate-limit: 5/s | 3:3 | unknown key 'rate-limit'
-      mode: observe | 3:9 | enforce or off
+      rate-limit: 5 | 3:15 | add a period, as in 5/s
+      rate-limit: 5/ | 3:15 | such as 100/s
+      rate-limit: 0/s | 3:15 | from 1/h
+      rate-limit: {burst: 5} | 3:15 | rate is missing
+      fallback: on | 3:13 | status is missing
+      fallback: {status: 5xx} | 3:22 | one status
+      fallback: {status: 204, body: x} | 3:13 | has no body
+      fallback: {status: 200, body: {a: 1}} | 3:33 | in quotes if it is JSON
+      fallback: {status: 200, headers: [a]} | 3:36 | not a mapping
+      fallback: {status: 200, headers: {a: 1, A: 2}} | 3:43 | is repeated
+      fallback: {status: 200, headers: {Content-Length: 1}} | 3:37 | remove it
+      fallback: {status: 200, headers: {a: "b\\r\\nc: d"}} | 3:40 | in ASCII
+      match: {protocol: jdbc}~fallback: {status: 200} | 3:10 | fallback is for HTTP
+      fault: {probability: 5%} | 3:10 | does nothing
+      fault: {probability: 5%, error: 200} | 3:35 | or io
+      breaker: {force: on} | 3:20 | open, closed or none
+      mode: watch | 3:9 | enforce, observe or off
       retry: 3 | 3:10 | retry: {attempts: 3}
       retry: on~Retry: off | 4:3 | repeated, first on line 3
       retry: {maxAttempts: 2} | 3:11 | did you mean 'attempts'?
@@ -65,7 +80,7 @@ class ProblemsTest {
       breaker: {failure-rate: 101%} | 3:27 | up to 100%
       breaker: {failure-rate: none, consecutive-failures: none} | 3:12 | can never open
       bulkhead: on | 3:13 | max-concurrent is missing
-      bulkhead: auto | 3:13 | a whole number
+      bulkhead: many | 3:13 | or auto
       match: a.internal | 3:10 | host, class
       match: {host: []} | 3:17 | matches nothing
       match: {host: none} | 3:17 | quote it

@@ -33,7 +33,7 @@ class ReferenceTest {
   @Test
   void hasEveryKeyWithItsDefaultAndNoOther() {
     Map<String, List<String>> expected = new TreeMap<>();
-    collectRows(Keys.FILE, expected);
+    collectRows(Keys.FILE, "", expected);
     expected.remove("defaults");
     Map<String, List<String>> documented = new TreeMap<>();
     Matcher table =
@@ -49,7 +49,7 @@ class ReferenceTest {
   void listsTheKeysThatTakeNone() {
     assertThat(codeSpans(between("These keys take `none`:", ".")))
         .containsExactlyInAnyOrderElementsOf(
-            below(Keys.POLICIES)
+            below(Keys.FILE)
                 .filter(key -> key.presence == Key.Presence.CLEARABLE)
                 .map(key -> key.name)
                 .distinct()
@@ -134,7 +134,7 @@ class ReferenceTest {
     };
   }
 
-  private static void collectRows(Key parent, Map<String, List<String>> tables) {
+  private static void collectRows(Key parent, String prefix, Map<String, List<String>> tables) {
     List<String> rows = new ArrayList<>();
     for (Key key : parent.children) {
       String builtIn =
@@ -143,10 +143,10 @@ class ReferenceTest {
               : key.builtIn.isEmpty() ? "" : "`" + key.builtIn + "` ";
       rows.add("| `" + key.name + "` | " + builtIn + "| " + key.meaning + " |");
       if (!key.isLeaf()) {
-        collectRows(key, tables);
+        collectRows(key, parent == Keys.INBOUND ? "inbound " : "", tables);
       }
     }
-    tables.put(parent == Keys.FILE ? "Top level" : parent.name, rows);
+    tables.put(parent == Keys.FILE ? "Top level" : prefix + parent.name, rows);
   }
 
   private static Stream<Key> below(Key key) {

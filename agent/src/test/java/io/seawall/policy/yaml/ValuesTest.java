@@ -7,8 +7,12 @@ import io.seawall.policy.BreakerSettings;
 import io.seawall.policy.BudgetSettings;
 import io.seawall.policy.BulkheadSettings;
 import io.seawall.policy.Durations;
+import io.seawall.policy.FallbackSettings;
+import io.seawall.policy.FaultSettings;
+import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
+import io.seawall.policy.RateLimitSettings;
 import io.seawall.policy.RetrySettings;
 import io.seawall.policy.Statuses;
 import io.seawall.policy.TimeoutSettings;
@@ -37,8 +41,12 @@ class ValuesTest {
         timeout: {attempt: 1s, total: 2s, idle: 3s},
         retry: {attempts: 4, backoff: 5s, multiplier: 1.5, max-backoff: 6s, jitter: none, max-retry-after: 7s, statuses: 500-501,
           methods: put, idempotency-header: Key, statements: true, budget: {burst: 8, refill: 25%}},
-        breaker: {failure-rate: 75%, min-calls: 9, window: 10s, consecutive-failures: 11, slow-call: 12s, statuses: 4xx, open: 13s, probes: 14},
-        bulkhead: {max-concurrent: 15, max-wait: 16s}
+        breaker: {failure-rate: 75%, min-calls: 9, window: 10s, consecutive-failures: 11, slow-call: 12s, statuses: 4xx, open: 13s, probes: 14, force: Open},
+        bulkhead: {max-concurrent: 15, max-wait: 16s},
+        rate-limit: {rate: 90 per minute, burst: 17, max-wait: 18s},
+        fallback: {status: 203, headers: {Age: 19}, body: " a\\n", methods: post},
+        fault: {probability: 20%, delay: 21s, error: 522},
+        deadline-header: X-Left
         """);
     assertThat(policy.timeout)
         .usingRecursiveComparison()
@@ -63,13 +71,64 @@ class ValuesTest {
         .ignoringFields("statuses")
         .isEqualTo(
             new BreakerSettings(
-                0.75, 9, 10 * SECOND, 11, 12 * SECOND, new Statuses(), 13 * SECOND, 14));
+                0.75,
+                9,
+                10 * SECOND,
+                11,
+                12 * SECOND,
+                new Statuses(),
+                13 * SECOND,
+                14,
+                BreakerSettings.Force.OPEN));
     assertThat(List.of(-1, 399, 400, 499, 500))
         .filteredOn(policy.breaker.statuses::contains)
         .containsExactly(400, 499);
     assertThat(policy.bulkhead)
         .usingRecursiveComparison()
         .isEqualTo(new BulkheadSettings(15, 16 * SECOND));
+    assertThat(policy.rateLimit)
+        .usingRecursiveComparison()
+        .isEqualTo(new RateLimitSettings("90/m", 1.5, 17, 18 * SECOND));
+    assertThat(policy.fallback)
+        .usingRecursiveComparison()
+        .isEqualTo(new FallbackSettings(203, Map.of("age", "19"), " a\n", Set.of("POST")));
+    assertThat(policy.fault)
+        .usingRecursiveComparison()
+        .isEqualTo(new FaultSettings(0.2, 21 * SECOND, 522));
+    assertThat(policy.deadlineHeader).isEqualTo("x-left");
+    assertThat(
+            PolicyReader.parse("policies:\n" + policy.canonicalText).policies.get(0).canonicalText)
+        .isEqualTo(policy.canonicalText);
+  }
+
+  @Test
+  void everyInboundKeyReachesItsFieldAndInheritsNothing() throws Exception {
+    InboundPolicy inbound =
+        PolicyReader.parse(
+                """
+            defaults: {mode: off, rate-limit: {rate: 1/s, max-wait: 1s}}
+            inbound:
+              - name: api
+                match: {path: /api/**, method: get, port: 8080}
+                max-concurrent: AUTO
+                rate-limit: 30/m
+                retry-after: 2s
+                deadline: 3s
+                deadline-header: X-Left
+            """)
+            .inbound
+            .get(0);
+    assertThat(inbound.covers("GET", "/api/1", 8080)).isTrue();
+    assertThat(inbound.covers("PUT", "/api/1", 8080)).isFalse();
+    assertThat(inbound.covers("GET", "/other", 8080)).isFalse();
+    assertThat(inbound.covers("GET", "/api/1", 8081)).isFalse();
+    assertThat(inbound.limits.mode).isEqualTo(Mode.ENFORCE);
+    assertThat(inbound.limits.bulkhead.maxConcurrent).isEqualTo(BulkheadSettings.AUTO_BY_LATENCY);
+    assertThat(inbound.limits.rateLimit)
+        .usingRecursiveComparison()
+        .isEqualTo(new RateLimitSettings("30/m", 0.5, 1, 0));
+    assertThat(List.of(inbound.retryAfterNanos, inbound.deadlineNanos, inbound.deadlineHeader))
+        .containsExactly(2 * SECOND, 3 * SECOND, "x-left");
   }
 
   @ParameterizedTest

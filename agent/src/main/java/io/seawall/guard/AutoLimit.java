@@ -1,0 +1,73 @@
+package io.seawall.guard;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a bulkhead's limit. Losses cut it whatever the latency does, so steady timeouts cannot pass
+ * for a new normal. Otherwise it keeps to three times the concurrency in use, unless latency
+ * objects.
+ */
+final class AutoLimit {
+  static final int INITIAL = 100;
+  static final int LOWEST = 4;
+  private static final int HIGHEST = 1_000_000;
+
+  private static final double TOLERATED_LOSS = 0.1;
+  private static final int SAMPLES = 20;
+  private static final long SHORTEST_ROUND = MILLISECONDS.toNanos(100);
+
+  /** After this long a quarter of the samples will do, so that a trickle can move the limit. */
+  private static final long LONG_ROUND = SECONDS.toNanos(2);
+
+  private final @Nullable LatencyRule latencyRule;
+  private int limit = INITIAL;
+  private long lastCut;
+
+  /** Null after a cut, until a call that began under the new limit has ended. */
+  private @Nullable Round round;
+
+  AutoLimit(boolean followsLatency, long now) {
+    latencyRule = followsLatency ? new LatencyRule() : null;
+    lastCut = now;
+  }
+
+  /** Takes note of one call, and returns the limit from now on. */
+  synchronized int sample(long start, long now, boolean failed, int inUse) {
+    boolean beganAfterCut = start - lastCut >= 0;
+    Round current = round;
+    if (current == null) {
+      round = beganAfterCut ? new Round(now) : null;
+      return limit;
+    }
+    current.add(now, inUse);
+    if (!failed) {
+      current.succeeded(now - start);
+    } else if (beganAfterCut && (latencyRule == null || latencyRule.isSlow(now - start))) {
+      current.losses++;
+    }
+    if (current.samples >= (current.nanos() < LONG_ROUND ? SAMPLES : SAMPLES / 4)
+        && current.nanos() >= Math.max(SHORTEST_ROUND, (long) (2 * current.latencySeen()))) {
+      int next = (int) Math.max(1, Math.min(HIGHEST, Math.ceil(limitAfter(current))));
+      lastCut = next < limit ? now : lastCut;
+      round = next < limit ? null : new Round(now);
+      limit = next;
+    }
+    return limit;
+  }
+
+  private double limitAfter(Round ended) {
+    double loss = (double) ended.losses / ended.samples;
+    if (loss > TOLERATED_LOSS && ended.losses > 2) {
+      return Math.max(LOWEST, Math.min(limit, ended.peak) * Math.max(0.5, 1 - loss));
+    }
+    double roomy = Math.max(limit, Math.min(2.0 * limit, Math.max(INITIAL, 3.0 * ended.peak)));
+    if (latencyRule != null) {
+      return ended.hasSuccesses() ? Math.min(roomy, latencyRule.limitAfter(ended, limit)) : limit;
+    }
+    // With only losses to go by, a limit that is in full use is raised with care.
+    return ended.peak >= limit ? limit + Math.sqrt(limit) : roomy;
+  }
+}

@@ -1,0 +1,49 @@
+package io.seawall.guard;
+
+import static io.seawall.policy.TimeoutSettings.NONE;
+
+import org.jspecify.annotations.Nullable;
+
+/** When the incoming request that a thread is serving must have been answered. */
+public final class Deadline {
+  private static final ThreadLocal<@Nullable Deadline> CURRENT = new ThreadLocal<>();
+
+  /** Spares calls the thread-local where there are no deadlines. A thread sees its own write. */
+  private static boolean everSet;
+
+  private final long end;
+  private final long configuredNanos;
+
+  /** {@code lengthNanos} is the configured time, or the less that the caller's header allows. */
+  public Deadline(long start, long lengthNanos, long configuredNanos) {
+    this.end = start + lengthNanos;
+    this.configuredNanos = configuredNanos;
+  }
+
+  public static @Nullable Deadline current() {
+    return everSet ? CURRENT.get() : null;
+  }
+
+  /** Puts a deadline, or none, over this thread's calls. */
+  public static void set(@Nullable Deadline deadline) {
+    if (deadline != null && !everSet) {
+      everSet = true;
+    }
+    if (everSet) {
+      CURRENT.set(deadline);
+    }
+  }
+
+  public long nanosLeft(long now) {
+    return end - now;
+  }
+
+  /**
+   * Whether it has cut off work that had under half the configured time. That says nothing of the
+   * destination, or any caller could open a breaker for all others by sending a tiny header.
+   */
+  public boolean cutShort(long workStart, long now) {
+    return nanosLeft(now) <= 0
+        && (configuredNanos == NONE || nanosLeft(workStart) < configuredNanos / 2);
+  }
+}

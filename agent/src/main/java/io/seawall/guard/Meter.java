@@ -1,0 +1,32 @@
+package io.seawall.guard;
+
+/**
+ * Measures one policy's calls to one destination. Its methods run on the path of calls, from any
+ * thread, so they must be quick and must not throw.
+ */
+public interface Meter {
+  /** What a guard did or, in observe mode, would have done. */
+  enum Event {
+    TIMEOUT,
+    REFUSED_BY_BREAKER,
+    REFUSED_BY_RATE_LIMIT,
+    REFUSED_BY_BULKHEAD,
+    RETRY,
+    RETRY_SUPPRESSED,
+    FALLBACK,
+    FAULT
+  }
+
+  /** A call begins, on the application's thread. */
+  void called(Role role);
+
+  /** This many calls of the role's kind now wait on the destination. */
+  void waiting(Role role, int calls);
+
+  /** A try has ended. A stream is one that is meant to go on, so its time says nothing. */
+  void ended(Role role, Outcome outcome, long waitedNanos, boolean stream);
+
+  void count(Event event);
+
+  void breakerChanged(BreakerState state);
+}

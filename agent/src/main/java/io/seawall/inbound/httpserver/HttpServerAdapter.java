@@ -1,0 +1,40 @@
+package io.seawall.inbound.httpserver;
+
+import com.sun.net.httpserver.HttpExchange;
+import io.seawall.client.WeakIdentityMap;
+import io.seawall.hook.Adapter;
+import io.seawall.hook.Invocation;
+import io.seawall.inbound.Doorkeeper;
+import io.seawall.inbound.InboundHooks.Operation;
+import io.seawall.route.Routes;
+import org.jspecify.annotations.Nullable;
+
+/** Meets requests to the JDK's {@code HttpServer}. */
+public final class HttpServerAdapter implements Adapter {
+  private final Doorkeeper doorkeeper;
+  private final WeakIdentityMap<Object, Ending> unanswered = new WeakIdentityMap<>();
+
+  public HttpServerAdapter(Routes routes) {
+    doorkeeper = new Doorkeeper(routes);
+  }
+
+  @Override
+  public @Nullable Object intercept(Invocation invocation) throws Throwable {
+    if (invocation.operation() != Operation.HANDLE) {
+      Ending ending = unanswered.remove(invocation.receiver());
+      if (ending != null) {
+        ending.answered(
+            invocation.operation() == Operation.CLOSE ? 0 : (Integer) invocation.arguments()[0]);
+      }
+      return null;
+    }
+    HttpExchange exchange = (HttpExchange) invocation.arguments()[0];
+    // The application's own exchanges, as in its tests, would never be seen to end.
+    if (!doorkeeper.isWatching()
+        || !exchange.getClass().getName().startsWith("sun.net.httpserver.")) {
+      return invocation.proceed();
+    }
+    doorkeeper.handle(new ExchangeCall(exchange, invocation, unanswered), invocation);
+    return null;
+  }
+}

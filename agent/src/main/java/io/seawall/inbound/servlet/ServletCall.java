@@ -1,0 +1,99 @@
+package io.seawall.inbound.servlet;
+
+import io.seawall.hook.Invocation;
+import io.seawall.inbound.Request;
+import io.seawall.inbound.Visit;
+import javax.servlet.AsyncEvent;
+import javax.servlet.AsyncListener;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
+
+/** One request to a servlet container. */
+final class ServletCall implements Request {
+  private final HttpServletRequest request;
+  private final HttpServletResponse response;
+  private final Invocation invocation;
+
+  ServletCall(HttpServletRequest request, HttpServletResponse response, Invocation invocation) {
+    this.request = request;
+    this.response = response;
+    this.invocation = invocation;
+  }
+
+  @Override
+  public String method() {
+    return request.getMethod();
+  }
+
+  @Override
+  public String path() {
+    String rest = request.getPathInfo();
+    // Unlike the request's URI, these are decoded and free of dot segments and parameters.
+    return request.getServletContext().getContextPath()
+        + request.getServletPath()
+        + (rest == null ? "" : rest);
+  }
+
+  @Override
+  public int port() {
+    return request.getLocalPort();
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    return request.getHeader(name);
+  }
+
+  @Override
+  public void refuse(int status, String retryAfterSeconds) {
+    // Not sendError, which would run the application's error page.
+    response.setStatus(status);
+    response.setHeader("Retry-After", retryAfterSeconds);
+    response.setContentLength(0);
+  }
+
+  @Override
+  public void serve(Visit visit) throws Throwable {
+    invocation.proceed();
+    try {
+      if (request.isAsyncStarted()) {
+        request.getAsyncContext().addListener(new Completion(visit, response));
+        return;
+      }
+    } catch (IllegalStateException completedMeanwhile) {
+      // Another thread has finished the request, so it ends here like any other.
+    }
+    visit.end(response.getStatus());
+  }
+
+  private static final class Completion implements AsyncListener {
+    private final Visit visit;
+    private final HttpServletResponse response;
+
+    Completion(Visit visit, HttpServletResponse response) {
+      this.visit = visit;
+      this.response = response;
+    }
+
+    @Override
+    public void onComplete(AsyncEvent event) {
+      visit.end(response.getStatus());
+    }
+
+    @Override
+    public void onStartAsync(AsyncEvent event) {
+      // A new cycle drops its listeners.
+      event.getAsyncContext().addListener(this);
+    }
+
+    @Override
+    public void onError(AsyncEvent event) {
+      // Some containers send no completion after a broken connection.
+      visit.end(Visit.FAILED);
+    }
+
+    @Override
+    public void onTimeout(AsyncEvent event) {}
+  }
+}

@@ -1,0 +1,92 @@
+package io.seawall.guard;
+
+import static io.seawall.guard.FakeWorld.admitted;
+import static io.seawall.policy.TimeoutSettings.NONE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.guard.Meter.Event;
+import io.seawall.policy.Destination;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ObserveTest implements Meter {
+  private final FakeWorld world = new FakeWorld(1);
+  private final List<Event> events = new ArrayList<>();
+  private final List<Long> millis = new ArrayList<>();
+  private int calls;
+  private int peak;
+
+  private Guard observing(String sections) {
+    return new Guard(
+        FakeWorld.policy("mode: observe, " + sections),
+        Destination.http("host", 80),
+        world.environment,
+        this,
+        null);
+  }
+
+  @Test
+  void countsAHangAsItWouldHaveEndedAndStillMeasuresAllOfIt() {
+    Guard guard = observing("timeout: 1s, breaker: {consecutive-failures: 1}");
+    Attempt hanging = admitted(guard);
+    assertThat(hanging.allowanceNanos()).isEqualTo(NONE);
+    world.advance(1000);
+    assertThat(admitted(guard)).isNotNull();
+    assertThat(events).containsExactly(Event.TIMEOUT, Event.REFUSED_BY_BREAKER);
+    world.advance(2000);
+    hanging.end(Outcome.SUCCESS);
+    assertThat(millis).containsExactly(3000L);
+    assertThat(calls).isEqualTo(2);
+  }
+
+  @Test
+  void countsRefusalsAndRetriesAndMakesNone() {
+    Guard guard =
+        observing("bulkhead: 1, rate-limit: {rate: 1/h, burst: 2}, retry: {budget: {burst: 1}}");
+    Attempt first = admitted(guard);
+    assertThat(List.of(admitted(guard), admitted(guard))).hasSize(2);
+    first.end(Outcome.FAILURE);
+    assertThat(first.retry(0)).isNull();
+    assertThat(first.retry(0)).isNull();
+    assertThat(events)
+        .containsExactly(
+            Event.REFUSED_BY_BULKHEAD,
+            Event.REFUSED_BY_RATE_LIMIT,
+            Event.RETRY,
+            Event.RETRY_SUPPRESSED);
+    assertThat(peak).isEqualTo(3);
+  }
+
+  @Test
+  void aSlowReaderAndAStreamWouldNotHaveTimedOut() {
+    Guard guard = observing("timeout: 1s");
+    admitted(guard).stopWaiting();
+    admitted(guard).streams();
+    world.advance(5000);
+    assertThat(events).isEmpty();
+  }
+
+  @Override
+  public void called(Role role) {
+    calls++;
+  }
+
+  @Override
+  public void waiting(Role role, int waiting) {
+    peak = Math.max(peak, waiting);
+  }
+
+  @Override
+  public void ended(Role role, Outcome outcome, long waitedNanos, boolean stream) {
+    millis.add(waitedNanos / FakeWorld.MS);
+  }
+
+  @Override
+  public void count(Event event) {
+    events.add(event);
+  }
+
+  @Override
+  public void breakerChanged(BreakerState state) {}
+}
