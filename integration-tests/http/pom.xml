@@ -36,6 +36,19 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- The fault server's version, which the one that HttpClient brings would replace. -->
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5-h2</artifactId>
+      <version>5.4.4</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.4</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.seawall</groupId>
       <artifactId>it-support</artifactId>
       <version>${project.version}</version>
