@@ -1,6 +1,7 @@
 package io.seawall.client.apache;
 
 import io.seawall.client.http.Exchange;
+import io.seawall.client.http.Recording;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
@@ -25,6 +26,8 @@ public abstract class ApacheExchange<R> extends Exchange<R> {
   }
 
   /**
+   * The guard for a request, or null to leave it alone.
+   *
    * @param target the request's target, which may be absolute and have a query
    */
   public static @Nullable Guard guardFor(
@@ -52,6 +55,9 @@ public abstract class ApacheExchange<R> extends Exchange<R> {
   /** Calls the client with what {@link #prepare} made. */
   protected abstract R execute() throws Throwable;
 
+  /** Gives a request, as it goes out after the client's interceptors, the deadline header. */
+  protected abstract void addDeadline(Object request, ApacheTry<R> owner);
+
   protected abstract int status(R response);
 
   protected abstract List<String> headers(R response, String name);
@@ -61,7 +67,7 @@ public abstract class ApacheExchange<R> extends Exchange<R> {
 
   /** Returns null if no retry could need a copy of this body. */
   protected final @Nullable Upload record(boolean isRepeatable) {
-    upload = isRepeatable || guard.policy.retry == null ? null : new Upload();
+    upload = isRepeatable || !Recording.isNeededBy(guard.policy) ? null : new Upload();
     return upload;
   }
 

@@ -6,6 +6,7 @@ import io.seawall.client.http.Try;
 import io.seawall.client.socket.SocketScope;
 import io.seawall.client.socket.Transports;
 import io.seawall.guard.Attempt;
+import io.seawall.hook.Invocation;
 import java.io.InterruptedIOException;
 import java.lang.reflect.Method;
 import java.net.Socket;
@@ -42,12 +43,26 @@ public final class ApacheTry<R> extends Try<R> {
     return SENDING.get();
   }
 
+  /** Runs a call that has no policy, and is no part of a try whose interceptor may have made it. */
+  public static @Nullable Object leaveAlone(Invocation invocation) throws Throwable {
+    ApacheTry<?> outer = SENDING.get();
+    SENDING.set(null);
+    try {
+      return invocation.proceed();
+    } finally {
+      SENDING.set(outer);
+    }
+  }
+
   /** A request is about to go out. After an abort none may, whatever the client's retry rules. */
-  public void transmitting() throws InterruptedIOException {
+  public void transmitting(Object request) throws InterruptedIOException {
     if (aborted.getCount() == 0) {
       throw new InterruptedIOException("Request aborted");
     }
     sent = true;
+    if (attempt.guard.policy.deadlineHeader != null) {
+      exchange.addDeadline(request, this);
+    }
     progress();
   }
 
@@ -111,7 +126,9 @@ public final class ApacheTry<R> extends Try<R> {
   @Override
   protected void abort(boolean timedOut) {
     aborted.countDown();
-    closeUnderTls();
+    if (!exchange.isObserved()) {
+      closeUnderTls();
+    }
     abortSwitch.run();
   }
 

@@ -29,7 +29,8 @@ final class AsyncSteps<R> {
 
   void admit(Attempt attempt, boolean first) {
     CompletableFuture<@Nullable Problem> verdict = exchange.admit(attempt);
-    if (first && verdict.isDone() && verdict.join() == null) {
+    // An injected failure comes at once, and no client calls back on its caller's stack.
+    if (first && verdict.isDone() && verdict.join() == null && attempt.injected() == null) {
       exchange.run(attempt);
     } else {
       verdict.thenAcceptAsync(refusal -> goOn(attempt, refusal), this::onHelper);

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
+import io.seawall.guard.Meter.Event;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
 import io.seawall.hook.Target;
+import io.seawall.policy.FallbackSettings;
+import io.seawall.policy.Mode;
 import io.seawall.policy.RetrySettings;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -35,6 +38,7 @@ public abstract class Exchange<R> {
   private volatile @Nullable Attempt latest;
   private volatile @Nullable Try<R> current;
   private volatile boolean cancelled;
+  private volatile boolean hasUsedClient;
 
   protected Exchange(Guard guard, Invocation invocation) {
     this.guard = guard;
@@ -49,7 +53,11 @@ public abstract class Exchange<R> {
   /** Whether the request can go out again, byte for byte. */
   protected abstract boolean canSendAgain();
 
+  /** {@code first} is whether no earlier try has gone to the client. */
   protected abstract Try<R> newTry(Attempt attempt, boolean first);
+
+  /** Makes an ordinary response of this client. */
+  protected abstract CompletableFuture<R> respond(Canned response);
 
   /** What the client throws when the application cancels. */
   protected abstract Throwable cancellation();
@@ -149,6 +157,16 @@ public abstract class Exchange<R> {
     return cancelled;
   }
 
+  /** Whether the call is only measured, so that all must happen as without the agent. */
+  public final boolean isObserved() {
+    return guard.policy.mode == Mode.OBSERVE;
+  }
+
+  /** Its client takes the connection from the response, which must therefore be a real one. */
+  public final boolean isWebSocket() {
+    return hasHeader("Sec-WebSocket-Key");
+  }
+
   public final boolean isAsynchronous() {
     return async != null;
   }
@@ -178,7 +196,14 @@ public abstract class Exchange<R> {
     if (previous != null) {
       previous.drop();
     }
-    Try<R> next = newTry(admitted, previous == null);
+    Problem injected = admitted.injected();
+    Try<R> next;
+    if (injected != null) {
+      next = new InjectedTry<>(this, admitted, injected);
+    } else {
+      next = newTry(admitted, !hasUsedClient);
+      hasUsedClient = true;
+    }
     current = next;
     if (cancelled) {
       next.failed(cancellation());
@@ -201,12 +226,20 @@ public abstract class Exchange<R> {
       giveUp();
       return failedWith(cancellation());
     }
-    if (last != null) {
-      return last.outcome();
+    String setback = last != null ? last.setback() : requireNonNull(refusal).reason.word;
+    if (setback != null && hasFallback()) {
+      return fallBack(setback, last);
     }
-    Problem problem = requireNonNull(refusal);
-    return failedWith(
-        asThrown(problem.isTimeout() ? timeoutException(problem) : Failures.refusal(problem)));
+    return last != null ? last.outcome() : failedWith(exceptionFor(requireNonNull(refusal)));
+  }
+
+  final boolean hasFallback() {
+    FallbackSettings fallback = guard.policy.fallback;
+    return fallback != null && fallback.methods.contains(method()) && !isWebSocket();
+  }
+
+  final Throwable exceptionFor(Problem problem) {
+    return asThrown(problem.isTimeout() ? timeoutException(problem) : Failures.refusal(problem));
   }
 
   final void giveUp() {
@@ -223,6 +256,16 @@ public abstract class Exchange<R> {
     // Wrapped, since get() would throw a bare CancellationException as if it were our own fault.
     future.completeExceptionally(new Thrown(failure));
     return future;
+  }
+
+  private CompletableFuture<R> fallBack(String reason, @Nullable Try<R> replaced) {
+    if (replaced != null) {
+      // Counted as if the application had closed the response.
+      replaced.bodyEnded(null);
+      replaced.drop();
+    }
+    guard.count(Event.FALLBACK);
+    return respond(Canned.fallback(requireNonNull(guard.policy.fallback), reason, method()));
   }
 
   /** Leaves a response open, since the application may yet get it as it is. */

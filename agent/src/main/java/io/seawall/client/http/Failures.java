@@ -28,9 +28,13 @@ public final class Failures {
 
   /** Whether it speaks against the destination, unlike an interrupt or a nested call's refusal. */
   static boolean blamesDestination(Throwable failure) {
+    return isIoError(failure) && REFUSALS.get(unwrapped(failure)) == null;
+  }
+
+  /** An interrupt is none, although some clients report it with such a type. */
+  static boolean isIoError(Throwable failure) {
     Throwable thrown = unwrapped(failure);
     return thrown instanceof IOException
-        && REFUSALS.get(thrown) == null
         && !(thrown instanceof InterruptedIOException
             && !(thrown instanceof SocketTimeoutException)
             && Thread.currentThread().isInterrupted());

@@ -1,5 +1,7 @@
 package io.seawall.client.http;
 
+import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
 import java.io.ByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,11 @@ public final class Recording {
   private @Nullable ByteArrayOutputStream copy = new ByteArrayOutputStream();
   private boolean begun;
   private boolean complete;
+
+  /** An observed call's body is left alone, since a replay would change what the server gets. */
+  public static boolean isNeededBy(Policy policy) {
+    return policy.retry != null && policy.mode == Mode.ENFORCE;
+  }
 
   /** The client starts to read the body. Returns whether this reading is the one to copy. */
   public synchronized boolean begin() {

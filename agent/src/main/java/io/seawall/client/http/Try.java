@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Try<R> {
   private static final int SWITCHING_PROTOCOLS = 101;
+  private static final int FIRST_SERVER_ERROR = 500;
 
   protected final Attempt attempt;
   private final Exchange<R> exchange;
@@ -36,6 +38,8 @@ public abstract class Try<R> {
   private volatile @Nullable R response;
   private volatile @Nullable Throwable failure;
   private volatile @Nullable Attempt next;
+  private volatile int status;
+  private volatile @Nullable String failureSetback;
 
   protected Try(Exchange<R> exchange, Attempt attempt) {
     this.exchange = exchange;
@@ -58,13 +62,15 @@ public abstract class Try<R> {
   /** Readies the response for the application, with its body under this try's clock. */
   protected abstract CompletableFuture<R> handOver(R wanted);
 
-  /** The response's headers have come. Returns whether it is held back for a retry. */
+  /** The response's headers have come. Returns whether it is held back, for a retry or fallback. */
   protected final boolean answered(
       int status, @Nullable String contentType, List<String> retryAfter) {
+    this.status = status;
     attempt.answered(status);
     isStream = status == SWITCHING_PROTOCOLS || isEventStream(contentType);
     if (isStream) {
       clock.liftAllowance();
+      attempt.streams();
     }
     RetrySettings retry = attempt.guard.policy.retry;
     if (retry != null && retry.statuses.contains(status) && mayRepeat(null)) {
@@ -74,8 +80,10 @@ public abstract class Try<R> {
         abandonRetry();
       }
     }
-    givenToHandler = next == null && exchange.hasBodyHandler();
-    return next != null;
+    boolean held = next != null || (status >= FIRST_SERVER_ERROR && exchange.hasFallback());
+    givenToHandler = !held && exchange.hasBodyHandler();
+    // Read last: a timeout that missed the line above may give the handler another response.
+    return held || clock.hasRung();
   }
 
   protected final void returned(R received) {
@@ -83,10 +91,7 @@ public abstract class Try<R> {
     if (clock.hasRung() && !bodyComplete) {
       discard(received);
       failed(timeoutException());
-    } else if (finished.compareAndSet(false, true)) {
-      response = received;
-      exchange.finished(this);
-    } else {
+    } else if (!finish(received)) {
       discard(received);
     }
   }
@@ -97,6 +102,10 @@ public abstract class Try<R> {
     }
     boolean timedOut = !bodyEnded(thrown);
     failure = timedOut ? exchange.asThrown(timeoutException()) : thrown;
+    boolean broken = Failures.isIoError(thrown) && !exchange.wasCancelledBy(thrown);
+    if (!givenToHandler && (timedOut || broken)) {
+      failureSetback = timedOut ? Problem.Reason.TIMEOUT.word : "io error";
+    }
     abandonRetry();
     boolean worthRepeating =
         timedOut || (Failures.blamesDestination(thrown) && !Failures.isAboutCertificates(thrown));
@@ -162,7 +171,7 @@ public abstract class Try<R> {
   public final boolean bodyEnded(@Nullable Throwable thrown) {
     long waited = clock.stop();
     if (clock.hasRung()) {
-      attempt.end(Outcome.FAILURE);
+      endAsTimedOut();
       return false;
     }
     if (thrown == null) {
@@ -180,12 +189,41 @@ public abstract class Try<R> {
   }
 
   public final IOException timeoutException() {
+    endAsTimedOut();
     return exchange.timeoutException(timeout());
   }
 
-  final void start() {
+  /** The header to set on a request that goes out now, given a way to read the request's own. */
+  public final @Nullable DeadlineHeader deadlineHeader(Function<String, List<String>> own) {
+    String name = attempt.guard.policy.deadlineHeader;
+    long left = name == null ? TimeoutSettings.NONE : clock.allowanceLeft();
+    return name == null || left == TimeoutSettings.NONE
+        ? null
+        : DeadlineHeader.of(name, left, own.apply(name));
+  }
+
+  void start() {
     clock.start();
     send();
+  }
+
+  /** Ends it with a response, unless it has failed. */
+  final boolean finish(@Nullable R received) {
+    boolean first = finished.compareAndSet(false, true);
+    if (first) {
+      response = received;
+      exchange.finished(this);
+    }
+    return first;
+  }
+
+  final boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** The reason for which a fallback may stand in for its outcome, if there is one. */
+  @Nullable String setback() {
+    return hasFailed() ? failureSetback : status >= FIRST_SERVER_ERROR ? "status " + status : null;
   }
 
   final Try<R> resume() {
@@ -200,7 +238,7 @@ public abstract class Try<R> {
     return next;
   }
 
-  final CompletableFuture<R> outcome() {
+  CompletableFuture<R> outcome() {
     if (interim != null) {
       return CompletableFuture.completedFuture(interim);
     }
@@ -229,7 +267,7 @@ public abstract class Try<R> {
 
   private void expire() {
     try {
-      attempt.end(Outcome.FAILURE);
+      endAsTimedOut();
       abort(true);
     } finally {
       // A name look-up or the client's own queue may hold up its answer, so do not wait for it.
@@ -237,6 +275,11 @@ public abstract class Try<R> {
         failed(timeoutException());
       }
     }
+  }
+
+  /** Locked, so that the breaker knows before the application does, whichever thread is first. */
+  private synchronized void endAsTimedOut() {
+    attempt.end(Outcome.FAILURE);
   }
 
   private synchronized Problem timeout() {

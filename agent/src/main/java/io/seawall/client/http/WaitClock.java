@@ -105,16 +105,25 @@ final class WaitClock extends Alarm {
     return waitedNanos;
   }
 
+  /** What remains of the allowance during a wait, or {@code NONE}. */
+  synchronized long allowanceLeft() {
+    return allowanceLeftAt(watchdog.now());
+  }
+
   /** The limit that ran out, or will first. */
   Limit nearestLimit() {
     return nearest;
+  }
+
+  private long allowanceLeftAt(long now) {
+    return allowanceNanos == NONE ? NONE : allowanceNanos - waitedNanos - (now - waitingSince);
   }
 
   private void rearm(long now) {
     if (!disarm()) {
       return;
     }
-    long left = allowanceNanos == NONE ? NONE : allowanceNanos - waitedNanos - (now - waitingSince);
+    long left = allowanceLeftAt(now);
     nearest = idleNanos < left ? Limit.IDLE : attempt.limit();
     if (Math.min(left, idleNanos) != NONE) {
       armAt(now + Math.min(left, idleNanos));

@@ -8,6 +8,8 @@ import java.util.Arrays;
 public final class OkHttpHooks {
   private static final String CALL = "okhttp3/Call";
   private static final String BODY = "okhttp3/RequestBody";
+  private static final String CHAIN = "okhttp3/Interceptor$Chain";
+  private static final String ADDS_HEADERS = "okhttp3/internal/http/BridgeInterceptor";
   private static final String CONNECTS = "okhttp3/internal/connection/ConnectInterceptor";
   private static final String TRANSMITS = "okhttp3/internal/http/CallServerInterceptor";
   private static final String[] REAL_CALLS = {
@@ -20,6 +22,7 @@ public final class OkHttpHooks {
     ENQUEUE,
     CANCEL,
     IS_CANCELED,
+    ADD_HEADERS,
     INTERCEPT,
     WRITE_BODY
   }
@@ -38,6 +41,13 @@ public final class OkHttpHooks {
             onCall("cancel", "()V", Operation.CANCEL).withPrologueIn(REAL_CALLS),
             // No prologue: OkHttp itself must see our cancel.
             onCall("isCanceled", "()Z", Operation.IS_CANCELED),
+            Hook.around(
+                    CHAIN,
+                    "proceed",
+                    "(Lokhttp3/Request;)Lokhttp3/Response;",
+                    Operation.ADD_HEADERS)
+                .atSitesOf(CHAIN)
+                .onlyWithin(ADDS_HEADERS),
             // These two show what really goes out, after the application's interceptors.
             Hook.around("okhttp3/Interceptor", "intercept", intercept, Operation.INTERCEPT)
                 .withPrologueIn(CONNECTS, TRANSMITS),

@@ -2,8 +2,10 @@ package io.seawall.client.url;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.http.Canned;
 import io.seawall.client.socket.Transports;
 import io.seawall.jvm.JdkInternals;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -48,6 +50,9 @@ final class Internals {
   private final Method clearHeaders = JdkInternals.method(headerType, "reset");
   private final Method allHeaders = JdkInternals.method(headerType, "getHeaders");
   private final Method findHeader = JdkInternals.method(headerType, "findValue", String.class);
+  private final Method addHeader =
+      JdkInternals.method(headerType, "add", String.class, String.class);
+  private final Method removeHeader = JdkInternals.method(headerType, "remove", String.class);
 
   Internals() throws ReflectiveOperationException {
     // Later updates of each version remember a failure of getOutputStream apart.
@@ -119,9 +124,38 @@ final class Internals {
   }
 
   List<String> responseHeaders(HttpURLConnection connection, String name) {
+    return values(get(responses, connection), name);
+  }
+
+  List<String> requestHeaders(HttpURLConnection connection, String name) {
+    return values(get(requests, connection), name);
+  }
+
+  /** Unlike the public method, it also works after the connect. */
+  void setRequestHeader(HttpURLConnection connection, String name, String value) {
+    call(removeHeader, get(requests, connection), name);
+    call(addHeader, get(requests, connection), name, value);
+  }
+
+  /** Makes a rewound connection one that has received this response, and no longer ours. */
+  InputStream answerWith(HttpURLConnection connection, Canned response) {
+    Object headers = get(responses, connection);
+    call(addHeader, headers, null, "HTTP/1.1 " + response.status + " " + Canned.REASON_PHRASE);
+    response.headers.forEach((name, value) -> call(addHeader, headers, name, value));
+    set(status, connection, response.status);
+    set(reason, connection, Canned.REASON_PHRASE);
+    set(connecting, connection, true);
+    set(connected, connection, true);
+    InputStream body = new ByteArrayInputStream(response.body);
+    replaceBody(connection, body);
+    attach(connection, null);
+    return body;
+  }
+
+  private List<String> values(@Nullable Object message, String name) {
     List<String> values = new ArrayList<>(0);
-    if (responseHeader(connection, name) != null) {
-      Map<?, ?> headers = (Map<?, ?>) requireNonNull(call(allHeaders, get(responses, connection)));
+    if (call(findHeader, message, name) != null) {
+      Map<?, ?> headers = (Map<?, ?>) requireNonNull(call(allHeaders, message));
       for (Map.Entry<?, ?> header : headers.entrySet()) {
         if (name.equalsIgnoreCase((String) header.getKey())) {
           ((List<?>) header.getValue()).forEach(value -> values.add(String.valueOf(value)));
@@ -187,7 +221,8 @@ final class Internals {
     }
   }
 
-  private static @Nullable Object call(Method method, @Nullable Object owner, Object... arguments) {
+  private static @Nullable Object call(
+      Method method, @Nullable Object owner, @Nullable Object... arguments) {
     try {
       return method.invoke(owner, arguments);
     } catch (ReflectiveOperationException e) {

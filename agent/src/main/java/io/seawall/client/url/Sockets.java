@@ -19,10 +19,15 @@ final class Sockets {
   private final Internals internals;
   private final UrlTry owner;
   private final SocketScope scope = new SocketScope();
+
+  /** False for an observed call, whose sockets are left to the JDK. */
+  private final boolean mayClose;
+
   private boolean closed;
   private volatile boolean sent;
 
-  Sockets(Internals internals, UrlTry owner) {
+  Sockets(Internals internals, UrlTry owner, boolean mayClose) {
+    this.mayClose = mayClose;
     this.internals = internals;
     this.owner = owner;
   }
@@ -74,8 +79,10 @@ final class Sockets {
 
   /** Never blocks. */
   synchronized void close() {
-    closed = true;
-    scope.abort();
+    if (mayClose) {
+      closed = true;
+      scope.abort();
+    }
   }
 
   boolean hasSent() {

@@ -75,11 +75,7 @@ public final class UrlAdapter implements Adapter {
 
   private @Nullable Guard guardFor(Operation operation, HttpURLConnection connection) {
     URL url = connection.getURL();
-    String method = connection.getRequestMethod();
-    if (operation != Operation.INPUT && connection.getDoOutput() && method.equals("GET")) {
-      // As getOutputStream will make it.
-      method = "POST";
-    }
+    String method = UrlExchange.methodOf(connection, operation);
     Guard guard =
         routes
             .to(

@@ -1,8 +1,11 @@
 package io.seawall.client.url;
 
+import static java.util.Collections.emptyList;
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.http.Canned;
 import io.seawall.client.http.Exchange;
+import io.seawall.client.http.Recording;
 import io.seawall.client.http.Try;
 import io.seawall.client.url.UrlHooks.Operation;
 import io.seawall.guard.Attempt;
@@ -13,6 +16,8 @@ import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.SocketException;
 import java.net.URL;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +37,12 @@ final class UrlExchange extends Exchange<Answer> {
   private final URL url;
   private final @Nullable String credentials;
   private final @Nullable String proxyCredentials;
+
+  /** The application's own values of the deadline header, which each try overwrites. */
+  final List<String> ownDeadlines;
+
+  private String method = "GET";
+  private @Nullable CannedCall canned;
   private Operation operation = Operation.CONNECT;
   private Internals.Request request;
   private volatile @Nullable UrlTry latest;
@@ -53,11 +64,21 @@ final class UrlExchange extends Exchange<Answer> {
     this.internals = internals;
     connection = (HttpURLConnection) invocation.receiver();
     url = connection.getURL();
-    upload = new RequestBody(this, guard.policy.retry != null);
+    upload = new RequestBody(this, Recording.isNeededBy(guard.policy));
     credentials = internals.requestHeader(connection, "Authorization");
     proxyCredentials = internals.requestHeader(connection, "Proxy-Authorization");
+    String deadline = guard.policy.deadlineHeader;
+    ownDeadlines = deadline == null ? emptyList() : internals.requestHeaders(connection, deadline);
     request = internals.new Request(connection);
     internals.attach(connection, body);
+  }
+
+  /** The method that will go out: getOutputStream turns a GET into a POST. */
+  static String methodOf(HttpURLConnection connection, Operation step) {
+    String method = connection.getRequestMethod();
+    return step != Operation.INPUT && connection.getDoOutput() && method.equals("GET")
+        ? "POST"
+        : method;
   }
 
   boolean isOver() {
@@ -70,6 +91,9 @@ final class UrlExchange extends Exchange<Answer> {
 
   /** Stands in for one of the three steps. */
   @Nullable Object step(Invocation invocation) throws Throwable {
+    if (canned != null) {
+      return canned.step((Operation) invocation.operation()).get();
+    }
     if (failure != null && invocation.operation() != Operation.INPUT) {
       throw failure;
     }
@@ -79,6 +103,7 @@ final class UrlExchange extends Exchange<Answer> {
     Answer answer;
     try {
       operation = (Operation) invocation.operation();
+      method = methodOf(connection, operation);
       request = internals.new Request(connection);
       answer = latest == null ? call() : resume(invocation);
       state = answer.isFinal ? State.OVER : State.OPEN;
@@ -103,7 +128,7 @@ final class UrlExchange extends Exchange<Answer> {
     cancel();
     UrlTry running = latest;
     if (!inStep.compareAndSet(false, true)) {
-      return true;
+      return !isObserved();
     }
     if (state == State.OPEN && running != null) {
       running.bodyEnded(cancellation());
@@ -139,15 +164,23 @@ final class UrlExchange extends Exchange<Answer> {
     }
     state = State.OVER;
     // Otherwise a getResponseCode in the application's handler would send a request with no body.
-    if (isOurs || operation == Operation.OUTPUT) {
+    if (isOurs || (operation == Operation.OUTPUT && !isObserved())) {
       internals.remember(connection, thrown);
       failure = thrown;
     }
   }
 
+  /** A redirect may since have made a GET of it, and streaming mode a POST. */
   @Override
   protected String method() {
-    return connection.getRequestMethod();
+    return method.equals("GET") ? connection.getRequestMethod() : method;
+  }
+
+  @Override
+  protected CompletableFuture<Answer> respond(Canned response) {
+    rewind();
+    canned = new CannedCall(response, connection, internals);
+    return CompletableFuture.completedFuture(canned.step(operation));
   }
 
   @Override

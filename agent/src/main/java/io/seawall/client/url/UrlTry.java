@@ -1,6 +1,7 @@
 package io.seawall.client.url;
 
 import io.seawall.client.http.Blocking;
+import io.seawall.client.http.DeadlineHeader;
 import io.seawall.client.http.Try;
 import io.seawall.client.url.UrlHooks.Operation;
 import io.seawall.guard.Attempt;
@@ -26,7 +27,7 @@ final class UrlTry extends Try<Answer> {
     this.exchange = exchange;
     connection = exchange.connection;
     internals = exchange.internals;
-    sockets = new Sockets(internals, this);
+    sockets = new Sockets(internals, this, !exchange.isObserved());
   }
 
   boolean threw(Throwable failure) {
@@ -72,7 +73,7 @@ final class UrlTry extends Try<Answer> {
       }
       return;
     }
-    if (hasTimedOut() || exchange.isCancelled()) {
+    if (wasAborted()) {
       broke(exchange.cancellation());
     } else if (exchange.operation() == Operation.INPUT) {
       arrived(internals.status(connection), new Answer(true, value, null));
@@ -87,6 +88,10 @@ final class UrlTry extends Try<Answer> {
       connection.connect();
       return connection;
     }
+    DeadlineHeader deadline = deadlineHeader(name -> exchange.ownDeadlines);
+    if (deadline != null) {
+      internals.setRequestHeader(connection, deadline.name, deadline.value);
+    }
     if (exchange.operation() == Operation.OUTPUT) {
       return exchange.upload.open(this);
     }
@@ -94,8 +99,12 @@ final class UrlTry extends Try<Answer> {
     return connection.getInputStream();
   }
 
+  private boolean wasAborted() {
+    return hasTimedOut() || (exchange.isCancelled() && !exchange.isObserved());
+  }
+
   private void broke(Throwable thrown) {
-    boolean aborted = hasTimedOut() || exchange.isCancelled();
+    boolean aborted = wasAborted();
     keepOnlyTheSocketInUse();
     // The JDK leaves the socket of a failed handshake or upload open.
     sockets.close();

@@ -1,5 +1,6 @@
 package io.seawall.client.jdk;
 
+import io.seawall.client.http.Canned;
 import io.seawall.client.http.Exchange;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
@@ -72,13 +73,17 @@ final class JdkExchange extends Exchange<HttpResponse<Object>> {
   protected boolean canSendAgain() {
     // Once the application has completed the future itself, as by orTimeout, nobody is waiting.
     boolean awaited = result == null || !result.isDone();
-    // A WebSocket takes its connection from the client's own response, so none can be held back.
-    return awaited && !hasHeader("Sec-WebSocket-Key") && upload.canRepeat();
+    return awaited && !isWebSocket() && upload.canRepeat();
   }
 
   @Override
   protected Try<HttpResponse<Object>> newTry(Attempt attempt, boolean first) {
     return new JdkTry(this, attempt);
+  }
+
+  @Override
+  protected CompletableFuture<HttpResponse<Object>> respond(Canned response) {
+    return new CannedResponse(response, request).readBy(handler);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.seawall.client.jdk;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.Interrupter;
+import io.seawall.client.http.DeadlineHeader;
 import io.seawall.client.http.Failures;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
@@ -53,7 +54,13 @@ final class JdkTry extends Try<HttpResponse<Object>> {
 
   @Override
   protected void send() {
-    HttpRequest request = Requests.with(exchange.request, exchange.upload.publisherFor(this));
+    DeadlineHeader deadline = deadlineHeader(exchange.request.headers()::allValues);
+    // The request of a WebSocket has parts that no copy can have.
+    HttpRequest request =
+        Requests.with(
+            exchange.request,
+            exchange.upload.publisherFor(this),
+            deadline == null || exchange.isWebSocket() ? null : deadline);
     Object[] arguments = exchange.argumentsWith(request, this::onHeaders);
     Object result;
     try {
@@ -78,6 +85,10 @@ final class JdkTry extends Try<HttpResponse<Object>> {
 
   @Override
   protected void abort(boolean timedOut) {
+    if (exchange.isObserved()) {
+      cancelFuture();
+      return;
+    }
     aborted = true;
     ClientExchange running = inClient;
     if (timedOut && running != null) {
@@ -95,11 +106,16 @@ final class JdkTry extends Try<HttpResponse<Object>> {
       running.cancel();
     }
     // The client reports the end through its executor, which may be busy.
+    cancelFuture();
+    if (timedOut && interrupter != null) {
+      interrupter.interrupt();
+    }
+  }
+
+  private void cancelFuture() {
     CompletableFuture<?> future = pending;
     if (future != null) {
       future.cancel(true);
-    } else if (timedOut && interrupter != null) {
-      interrupter.interrupt();
     }
   }
 

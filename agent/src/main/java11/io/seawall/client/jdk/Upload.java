@@ -30,7 +30,7 @@ final class Upload {
   Upload(@Nullable BodyPublisher original, Policy policy) {
     this.original = original;
     length = original == null ? 0 : original.contentLength();
-    boolean retries = policy.retry != null;
+    boolean retries = Recording.isNeededBy(policy);
     watched = length != 0 && (retries || policy.timeout.idleNanos != TimeoutSettings.NONE);
     boolean known = original == null || REPEATABLE.contains(original.getClass().getName());
     recording = watched && retries && !known ? new Recording() : null;

@@ -35,14 +35,14 @@ public final class Adapter4 implements Adapter {
       HttpRequestWrapper request = (HttpRequestWrapper) arguments[1];
       Guard guard = guardFor(((HttpRoute) arguments[0]).getTargetHost(), request, arguments[3]);
       return guard == null
-          ? invocation.proceed()
+          ? ApacheTry.leaveAlone(invocation)
           : new ChainExchange(guard, invocation).callUnlessAbortedBy(arguments[3]);
     }
     if (invocation.operation() == Operation.DO_EXECUTE) {
       HttpRequest request = (HttpRequest) arguments[1];
       Guard guard = guardFor(LegacyExchange.targetOf(invocation), request, request);
       return guard == null
-          ? invocation.proceed()
+          ? ApacheTry.leaveAlone(invocation)
           : new LegacyExchange(guard, invocation).callUnlessAbortedBy(request);
     }
     if (invocation.operation() == Operation.PAUSE) {

@@ -4,6 +4,8 @@ import io.seawall.client.apache.ApacheExchange;
 import io.seawall.client.apache.ApacheTry;
 import io.seawall.client.apache.Download;
 import io.seawall.client.apache.Upload;
+import io.seawall.client.http.Canned;
+import io.seawall.client.http.DeadlineHeader;
 import io.seawall.guard.Guard;
 import io.seawall.hook.Invocation;
 import java.io.IOException;
@@ -12,15 +14,21 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpEntityEnclosingRequest;
+import org.apache.http.HttpMessage;
 import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
+import org.apache.http.HttpVersion;
+import org.apache.http.client.methods.CloseableHttpResponse;
 import org.apache.http.client.methods.HttpExecutionAware;
 import org.apache.http.client.methods.HttpUriRequest;
+import org.apache.http.entity.ByteArrayEntity;
 import org.apache.http.entity.HttpEntityWrapper;
 import org.apache.http.impl.execchain.RequestAbortedException;
+import org.apache.http.message.BasicHttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /** One call through HttpClient 4, whichever of its two engines makes it. */
@@ -74,8 +82,29 @@ abstract class Exchange4 extends ApacheExchange<HttpResponse> {
 
   @Override
   protected final List<String> headers(HttpResponse response, String name) {
+    return values(response, name);
+  }
+
+  @Override
+  protected final void addDeadline(Object sent, ApacheTry<HttpResponse> owner) {
+    if (sent instanceof HttpRequest && !methodOf((HttpRequest) sent).equals("CONNECT")) {
+      HttpRequest request = (HttpRequest) sent;
+      DeadlineHeader deadline = owner.deadlineHeader(name -> values(request, name));
+      if (deadline != null) {
+        request.removeHeaders(deadline.name);
+        request.addHeader(deadline.name, deadline.value);
+      }
+    }
+  }
+
+  @Override
+  protected final CompletableFuture<HttpResponse> respond(Canned response) {
+    return CompletableFuture.completedFuture(new CannedResponse(response));
+  }
+
+  private static List<String> values(HttpMessage message, String name) {
     List<String> values = new ArrayList<>(1);
-    for (Header header : response.getHeaders(name)) {
+    for (Header header : message.getHeaders(name)) {
       values.add(String.valueOf(header.getValue()));
     }
     return values;
@@ -96,6 +125,22 @@ abstract class Exchange4 extends ApacheExchange<HttpResponse> {
   @Override
   protected final Throwable cancellation() {
     return new RequestAbortedException("Request aborted");
+  }
+
+  private static final class CannedResponse extends BasicHttpResponse
+      implements CloseableHttpResponse {
+    CannedResponse(Canned canned) {
+      super(HttpVersion.HTTP_1_1, canned.status, Canned.REASON_PHRASE);
+      canned.headers.forEach(this::addHeader);
+      if (canned.hasBody) {
+        ByteArrayEntity body = new ByteArrayEntity(canned.body);
+        body.setContentType(canned.contentType());
+        setEntity(body);
+      }
+    }
+
+    @Override
+    public void close() {}
   }
 
   private static final class RecordedEntity extends HttpEntityWrapper {

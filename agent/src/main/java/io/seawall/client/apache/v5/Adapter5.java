@@ -2,6 +2,7 @@ package io.seawall.client.apache.v5;
 
 import io.seawall.client.apache.ApacheExchange;
 import io.seawall.client.apache.ApacheHooks.Operation;
+import io.seawall.client.apache.ApacheTry;
 import io.seawall.guard.Guard;
 import io.seawall.hook.Adapter;
 import io.seawall.hook.Invocation;
@@ -42,7 +43,7 @@ public final class Adapter5 implements Adapter {
             ? guardFor((HttpHost) arguments[0], (ClassicHttpRequest) arguments[1])
             : null;
     return guard == null
-        ? invocation.proceed()
+        ? ApacheTry.leaveAlone(invocation)
         : new Exchange5(guard, invocation).callUnlessAborted();
   }
 

@@ -6,23 +6,34 @@ import io.seawall.client.apache.ApacheExchange;
 import io.seawall.client.apache.ApacheTry;
 import io.seawall.client.apache.Download;
 import io.seawall.client.apache.Upload;
+import io.seawall.client.http.Canned;
+import io.seawall.client.http.DeadlineHeader;
 import io.seawall.guard.Guard;
 import io.seawall.hook.Invocation;
+import io.seawall.jvm.JdkInternals;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.reflect.Method;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.Configurable;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpResponse;
 import org.apache.hc.client5.http.impl.classic.RequestFailedException;
 import org.apache.hc.core5.concurrent.CancellableDependency;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpMessage;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpVersion;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
+import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /** One call through HttpClient 5. Each try sends a copy of the request, which it can abort. */
@@ -89,8 +100,43 @@ final class Exchange5 extends ApacheExchange<ClassicHttpResponse> {
 
   @Override
   protected List<String> headers(ClassicHttpResponse response, String name) {
+    return values(response, name);
+  }
+
+  @Override
+  protected void addDeadline(Object sent, ApacheTry<ClassicHttpResponse> owner) {
+    if (sent instanceof HttpRequest && !((HttpRequest) sent).getMethod().equals("CONNECT")) {
+      HttpRequest outgoing = (HttpRequest) sent;
+      DeadlineHeader deadline = owner.deadlineHeader(name -> values(outgoing, name));
+      if (deadline != null) {
+        outgoing.removeHeaders(deadline.name);
+        outgoing.addHeader(deadline.name, deadline.value);
+      }
+    }
+  }
+
+  @Override
+  protected CompletableFuture<ClassicHttpResponse> respond(Canned canned) {
+    ClassicHttpResponse response =
+        new BasicClassicHttpResponse(canned.status, Canned.REASON_PHRASE);
+    response.setVersion(HttpVersion.HTTP_1_1);
+    canned.headers.forEach(response::addHeader);
+    if (canned.hasBody) {
+      response.setEntity(new CannedEntity(canned));
+    }
+    try {
+      // The type that callers get is final, and its factory is public only in later versions.
+      Method adapt =
+          JdkInternals.method(CloseableHttpResponse.class, "adapt", ClassicHttpResponse.class);
+      return CompletableFuture.completedFuture((ClassicHttpResponse) adapt.invoke(null, response));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static List<String> values(HttpMessage message, String name) {
     List<String> values = new ArrayList<>(1);
-    for (Header header : response.getHeaders(name)) {
+    for (Header header : message.getHeaders(name)) {
       values.add(String.valueOf(header.getValue()));
     }
     return values;
@@ -111,6 +157,21 @@ final class Exchange5 extends ApacheExchange<ClassicHttpResponse> {
   @Override
   protected Throwable cancellation() {
     return new RequestFailedException("Request aborted");
+  }
+
+  /** ByteArrayEntity would parse the content type, and throw on a charset that it does not know. */
+  private static final class CannedEntity extends HttpEntityWrapper {
+    private final Canned canned;
+
+    CannedEntity(Canned canned) {
+      super(new ByteArrayEntity(canned.body, null));
+      this.canned = canned;
+    }
+
+    @Override
+    public @Nullable String getContentType() {
+      return canned.contentType();
+    }
   }
 
   private static final class RecordedEntity extends HttpEntityWrapper {

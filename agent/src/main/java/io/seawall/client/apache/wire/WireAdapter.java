@@ -27,14 +27,14 @@ public final class WireAdapter implements Adapter {
     if (invocation.operation() == Operation.EXCHANGE) {
       owner.using(invocation.arguments()[1]);
       try {
-        owner.transmitting();
+        owner.transmitting(invocation.arguments()[0]);
         return invocation.proceed();
       } finally {
         owner.using(null);
       }
     }
     if (invocation.operation() == Operation.TRANSMIT) {
-      owner.transmitting();
+      owner.transmitting(invocation.arguments()[0]);
     } else if (owner.watchesProgress()) {
       OutputStream network = (OutputStream) invocation.arguments()[0];
       return invocation.proceed(receiver, new ProgressStream(network, owner));

@@ -1,6 +1,7 @@
 package io.seawall.client.okhttp.adapter;
 
 import io.seawall.client.WeakIdentityMap;
+import io.seawall.client.http.DeadlineHeader;
 import io.seawall.client.okhttp.OkHttpHooks.Operation;
 import io.seawall.guard.Guard;
 import io.seawall.hook.Adapter;
@@ -33,6 +34,9 @@ public final class OkHttpAdapter implements Adapter {
     Operation operation = (Operation) invocation.operation();
     if (operation == Operation.EXECUTE || operation == Operation.ENQUEUE) {
       return start(invocation, operation == Operation.ENQUEUE);
+    }
+    if (operation == Operation.ADD_HEADERS) {
+      return addDeadline(invocation);
     }
     if (operation == Operation.INTERCEPT) {
       return watchNetwork(invocation);
@@ -77,10 +81,26 @@ public final class OkHttpAdapter implements Adapter {
     return guard == null || call.isExecuted() || call.isCanceled() ? null : guard;
   }
 
+  private @Nullable OkHttpTry tryOf(Interceptor.Chain chain) {
+    CallState state = calls.get(chain.call());
+    return state == null ? null : state.tryRunning(chain.call());
+  }
+
+  /** Where OkHttp adds its own headers: after the queue and the application's interceptors. */
+  private @Nullable Object addDeadline(Invocation invocation) throws Throwable {
+    Interceptor.Chain chain = (Interceptor.Chain) invocation.receiver();
+    Request request = (Request) invocation.arguments()[0];
+    OkHttpTry owner = tryOf(chain);
+    DeadlineHeader deadline = owner == null ? null : owner.deadlineHeader(request::headers);
+    return deadline == null
+        ? invocation.proceed()
+        : invocation.proceed(
+            chain, request.newBuilder().header(deadline.name, deadline.value).build());
+  }
+
   private @Nullable Object watchNetwork(Invocation invocation) throws Throwable {
     Interceptor.Chain chain = (Interceptor.Chain) invocation.arguments()[0];
-    CallState state = calls.get(chain.call());
-    OkHttpTry owner = state == null ? null : state.tryRunning(chain.call());
+    OkHttpTry owner = tryOf(chain);
     if (owner == null) {
       return invocation.proceed();
     }

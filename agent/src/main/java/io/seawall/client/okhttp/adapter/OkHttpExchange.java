@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.client.WeakIdentityMap;
+import io.seawall.client.http.Canned;
 import io.seawall.client.http.Exchange;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
@@ -13,10 +14,15 @@ import io.seawall.policy.RetrySettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
 import okhttp3.Call;
 import okhttp3.Callback;
+import okhttp3.Headers;
+import okhttp3.MediaType;
+import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
+import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +127,23 @@ final class OkHttpExchange extends Exchange<Response> {
     OkHttpTry created = new OkHttpTry(this, attempt, next);
     latest = created;
     return created;
+  }
+
+  @Override
+  protected CompletableFuture<Response> respond(Canned response) {
+    String type = response.contentType();
+    long now = System.currentTimeMillis();
+    return CompletableFuture.completedFuture(
+        new Response.Builder()
+            .request(request)
+            .protocol(Protocol.HTTP_1_1)
+            .code(response.status)
+            .message(Canned.REASON_PHRASE)
+            .headers(Headers.of(response.headers))
+            .body(ResponseBody.create(type == null ? null : MediaType.parse(type), response.body))
+            .sentRequestAtMillis(now)
+            .receivedResponseAtMillis(now)
+            .build());
   }
 
   /** OkHttp's own call timeout also works by cancelling, and that does speak against the host. */

@@ -29,15 +29,15 @@ final class Upload {
   private final boolean reportsProgress;
   private final @Nullable Recording recording;
 
-  /** Otherwise an interceptor may have used it up to make another body. */
-  private volatile boolean reachedNetworkIntact;
+  /** Otherwise an interceptor of the last try may have used it up to make another body. */
+  private volatile boolean reachedNetworkIntact = true;
 
   Upload(@Nullable RequestBody original, Guard guard) {
     Policy policy = guard.policy;
     watchdog = guard.watchdog;
     this.original = original;
     reportsProgress = policy.timeout.idleNanos != TimeoutSettings.NONE;
-    boolean unknown = policy.retry != null && original != null && !isRepeatable(original);
+    boolean unknown = Recording.isNeededBy(policy) && original != null && !isRepeatable(original);
     recording = unknown ? new Recording() : null;
   }
 

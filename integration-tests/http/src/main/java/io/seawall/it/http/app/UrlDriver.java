@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ProxySelector;
@@ -135,7 +136,9 @@ public final class UrlDriver implements Driver {
       return Collections.singletonList(
           job.order.has("proxy") && uri.getScheme().startsWith("http")
               ? new Proxy(
-                  Proxy.Type.HTTP, new InetSocketAddress("127.0.0.1", job.order.number("proxy")))
+                  Proxy.Type.HTTP,
+                  new InetSocketAddress(
+                      InetAddress.getLoopbackAddress(), job.order.number("proxy")))
               : Proxy.NO_PROXY);
     }
 
