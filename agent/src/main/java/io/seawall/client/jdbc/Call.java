@@ -1,13 +1,16 @@
 package io.seawall.client.jdbc;
 
+import static io.seawall.policy.TimeoutSettings.NONE;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
+import io.seawall.guard.Limit;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
+import io.seawall.policy.Mode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -54,25 +57,45 @@ final class Call {
     this.statement = statement;
   }
 
-  /** Runs a call in a role that is never refused, under the match if there is one. */
+  /** Runs a call that only a deadline can keep from starting, under the match if there is one. */
   @Nullable Object run(@Nullable Guard match, Role role, Overdue overdue) throws Throwable {
     Connect connect = thread.connect;
-    if (connect != null && connect.isGuarded()) {
+    if (connect != null && connect.covers(match)) {
       return runWithin(connect, overdue);
     }
     Guard guard = Link.unlessOff(match);
     if (guard == null) {
       return runUnguarded();
     }
-    Attempt attempt = guard.begin(role);
-    Problem refusal = admit(attempt);
-    if (refusal != null) {
-      throw thread.disguise(SqlErrors.refusedStatement(refusal), false);
+    Operation operation = (Operation) invocation.operation();
+    // An execute that is only timed is a rollback or a pool's check.
+    boolean heedsDeadline = role == Role.UPKEEP && statement == null;
+    long left = heedsDeadline ? Allowance.untilDeadline(guard, operation, thread) : NONE;
+    if (left <= 0 && operation == Operation.PREPARE) {
+      throw refused(guard, guard.timedOut(Limit.DEADLINE), overdue);
     }
-    return run(attempt, role, overdue);
+    Attempt attempt = guard.begin(role);
+    admit(attempt, overdue);
+    // After the deadline, calls such as setAutoCommit are how a framework tidies up.
+    boolean cut = left > 0 && left < attempt.allowanceNanos() - Stop.GRACE_NANOS;
+    return run(attempt, role, overdue, cut ? left : NONE);
   }
 
-  @Nullable Problem admit(Attempt attempt) throws SQLException {
+  /** Returns if the attempt may reach the driver. Otherwise it has ended. */
+  void admit(Attempt attempt, Overdue overdue) throws SQLException {
+    Problem refusal;
+    try {
+      refusal = awaitAdmission(attempt);
+    } catch (SQLException interrupted) {
+      throw unsent(interrupted);
+    }
+    if (refusal != null) {
+      throw refused(attempt.guard, refusal, overdue);
+    }
+    failIfInjected(attempt);
+  }
+
+  static @Nullable Problem awaitAdmission(Attempt attempt) throws SQLException {
     try {
       return attempt.awaitAdmission();
     } catch (InterruptedException interrupt) {
@@ -80,23 +103,60 @@ final class Call {
     }
   }
 
+  /** The connection is sound, so its pool is not shown the exception. */
+  void failIfInjected(Attempt attempt) throws SQLException {
+    Problem injected = attempt.injected();
+    if (injected != null) {
+      attempt.end(Outcome.FAILURE);
+      throw unsent(SqlErrors.injected(injected, "08006"));
+    }
+  }
+
+  private SQLException refused(Guard guard, Problem refusal, Overdue overdue) throws SQLException {
+    // Within a transaction this is a deadline, and what came before must not commit without it.
+    link.transaction.timedOut(guard);
+    return unsent(
+        overdue == Overdue.COMMIT
+            ? SqlErrors.unsentCommit(refusal)
+            : SqlErrors.refusedStatement(refusal));
+  }
+
+  private SQLException unsent(SQLException ours) throws SQLException {
+    // A driver empties a batch that fails. Left as it is, it would run with the next one.
+    if (invocation.operation() == Operation.EXECUTE_BATCH) {
+      ((Statement) invocation.receiver()).clearBatch();
+    }
+    return thread.disguise(ours, false);
+  }
+
   /** Runs an admitted attempt, and ends it. */
   @Nullable Object run(Attempt attempt, Role role, Overdue overdue) throws Throwable {
+    return run(attempt, role, overdue, NONE);
+  }
+
+  /**
+   * @param untilDeadline a limit that the attempt does not know of, or {@code NONE}
+   */
+  private @Nullable Object run(Attempt attempt, Role role, Overdue overdue, long untilDeadline)
+      throws Throwable {
     Guard guard = attempt.guard;
+    boolean cut = untilDeadline != NONE;
+    long nanos = cut ? untilDeadline + Stop.GRACE_NANOS : Allowance.of(attempt, statement != null);
     Outcome outcome = Outcome.IGNORED;
     try {
-      Object result = proceed(guard, attempt.allowanceNanos());
+      Object result = proceed(guard, nanos);
       if (role != Role.UPKEEP) {
         outcome = Outcome.SUCCESS;
         link.lost = false;
       }
       return result;
     } catch (Wait.Stopped stopped) {
-      outcome = Outcome.FAILURE;
-      return afterTimeout(stopped, guard, guard.timedOut(attempt.limit()), overdue);
+      outcome = cut ? Allowance.ofCutByDeadline(guard, untilDeadline) : Outcome.FAILURE;
+      Problem timeout = guard.timedOut(cut ? Limit.DEADLINE : attempt.limit());
+      return afterTimeout(stopped, guard, timeout, overdue);
     } catch (SQLException failure) {
       outcome = link.judge(failure, role);
-      throw passOn(failure);
+      throw passOn(failure, guard);
     } finally {
       attempt.end(outcome);
     }
@@ -113,8 +173,10 @@ final class Call {
   }
 
   /** Pools know a lost connection by SQLState class 08, which H2 does not use. */
-  SQLException passOn(SQLException failure) {
-    return SqlErrors.isH2ConnectionLoss(failure) ? thread.disguise(failure, true) : failure;
+  SQLException passOn(SQLException failure, Guard guard) {
+    return guard.policy.mode == Mode.ENFORCE && SqlErrors.isH2ConnectionLoss(failure)
+        ? thread.disguise(failure, true)
+        : failure;
   }
 
   /** A pool's check of a connection is part of the borrow, and has what is left of its time. */

@@ -11,8 +11,10 @@ import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
 import io.seawall.hook.Invocation;
+import io.seawall.policy.Mode;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.PooledConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,7 @@ final class Connect {
   private @Nullable Bell bell;
   private boolean finished;
   private boolean rung;
-  private volatile int callsWithin;
+  private final AtomicInteger callsWithin = new AtomicInteger();
   private boolean reachedForServer;
   private @Nullable Problem timeout;
 
@@ -51,8 +53,18 @@ final class Connect {
     reachedForServer = isLogin;
   }
 
-  boolean isGuarded() {
-    return attempt != null;
+  /** Whether a policy has matched it, which then covers all calls within it. */
+  boolean isMatched() {
+    return !Link.isUnmatched(guard());
+  }
+
+  /** Whether a call within it that has this match is part of its attempt. */
+  boolean covers(@Nullable Guard match) {
+    return isMatched() || (attempt != null && Link.isUnmatched(match));
+  }
+
+  boolean isEnforced() {
+    return attempt != null && attempt.guard.policy.mode == Mode.ENFORCE;
   }
 
   @Nullable Guard guard() {
@@ -95,14 +107,18 @@ final class Connect {
 
   /** A call within has its own way to end, and an interrupt could harm it. */
   void checkBegins() {
-    callsWithin++;
+    callsWithin.incrementAndGet();
   }
 
   void checkEnds() {
-    callsWithin--;
+    callsWithin.decrementAndGet();
   }
 
   @Nullable Object run(Invocation invocation, JdbcThread thread) throws Throwable {
+    Problem injected = attempt == null ? null : attempt.injected();
+    if (injected != null) {
+      throw SqlErrors.injected(injected, "08001");
+    }
     long allowance = attempt == null ? NONE : attempt.allowanceNanos();
     if (attempt != null && allowance != NONE) {
       if (root != this && nanosLeft(0) == 0) {
@@ -119,7 +135,9 @@ final class Connect {
       if (reachedForServer()) {
         blameDestination();
       }
-      throw overdue && failure instanceof Exception ? SqlErrors.timeout(timeout(), false) : failure;
+      throw overdue && SqlErrors.mayBeOurDoing(failure)
+          ? SqlErrors.timeout(timeout(), false)
+          : failure;
     }
     // A pool's connection that comes late is sound. A login's has had its socket closed.
     if (finish() && !sockets.isEmpty()) {
@@ -165,7 +183,7 @@ final class Connect {
     }
     boolean closedASocket = !rung && sockets.abort();
     rung = true;
-    if (mayInterrupt && !closedASocket && callsWithin == 0) {
+    if (mayInterrupt && !closedASocket && callsWithin.get() == 0) {
       interrupter.interrupt();
     }
     bell = new Bell();

@@ -81,14 +81,15 @@ final class Connects {
     }
 
     @Nullable Object run() throws Throwable {
-      boolean within = thread.connect != null && thread.connect.isGuarded();
+      Connect outer = thread.connect;
+      boolean within = outer != null && outer.isMatched();
       Guard guard = within || route == null ? null : Link.unlessOff(match(route));
-      if (guard == null) {
+      if (guard == null || (outer != null && outer.covers(guard))) {
         return connect(newConnect(null));
       }
       Role role = isPoolsOwn() || guard == thread.busyGuard ? Role.UPKEEP : Role.CONNECT;
       Attempt attempt = guard.begin(role);
-      Problem refusal = admit(attempt);
+      Problem refusal = Call.awaitAdmission(attempt);
       if (refusal != null) {
         throw SqlErrors.refusedConnect(refusal);
       }
@@ -101,14 +102,15 @@ final class Connects {
           return connection;
         } catch (SQLException failure) {
           boolean blamed =
-              connect.reachedForServer()
-                  && (connect.timedOut() || SqlErrors.blamesDestination(failure));
+              attempt.injected() != null
+                  || (connect.reachedForServer()
+                      && (connect.timedOut() || SqlErrors.blamesDestination(failure)));
           attempt.end(blamed ? Outcome.FAILURE : Outcome.IGNORED);
+          boolean mayPass =
+              attempt.injected() != null || connect.timedOut() || SqlErrors.mayPass(failure);
           // A pool tries again by itself.
-          boolean repeats =
-              blamed && role == Role.CONNECT && (connect.timedOut() || SqlErrors.mayPass(failure));
-          Attempt next = repeats ? attempt.retry(0) : null;
-          if (next == null || admit(next) != null) {
+          Attempt next = blamed && mayPass && role == Role.CONNECT ? attempt.retry(0) : null;
+          if (next == null || Call.awaitAdmission(next) != null) {
             throw failure;
           }
           attempt = next;
@@ -128,14 +130,6 @@ final class Connects {
       return source == null ? Pools.isOnThisStack() : Pools.owns(invocation.site());
     }
 
-    private @Nullable Problem admit(Attempt attempt) throws SQLException {
-      try {
-        return attempt.awaitAdmission();
-      } catch (InterruptedException interrupt) {
-        throw SqlErrors.interrupted(attempt.guard, interrupt);
-      }
-    }
-
     /** An interrupt would close the files of an embedded database. */
     private Connect newConnect(@Nullable Attempt attempt) {
       boolean mayInterrupt =
@@ -152,14 +146,24 @@ final class Connects {
         Connection connection = (Connection) result;
         if (thread.connectionsReturned == returnedBefore) {
           noteInnermost(connection, connect);
+        } else if (route == null && source != null && source.isKnownPool) {
+          notePool(connection);
         }
         thread.connectionsReturned++;
         Class<?> entry = source == null ? null : source.tomcatEntry;
-        if (entry != null && connect.isGuarded() && Pools.discardIfClosed(connection, entry)) {
+        if (entry != null && connect.isEnforced() && Pools.discardIfClosed(connection, entry)) {
           return connect(newConnect(connect.ownAttempt()));
         }
       }
       return result;
+    }
+
+    /** A pool that was given a data source has no URL, but its connections have. */
+    private void notePool(Connection connection) {
+      String url = links.urlOf(connection, thread);
+      if (url != null) {
+        pools.put(invocation.receiver(), links.routeTo(url));
+      }
     }
 
     /** No login or borrow within this one gave the connection: it is new, or from a pool. */
@@ -172,7 +176,7 @@ final class Connects {
           || Proxy.isProxyClass(connection.getClass())) {
         return;
       }
-      boolean known = links.isKnown(connection);
+      boolean known = links.known(connection) != null;
       String url = known && route != null ? null : links.urlOf(connection, thread);
       if (url == null) {
         return;

@@ -1,12 +1,13 @@
 package io.seawall.client.jdbc;
 
 import io.seawall.client.jdbc.Call.Overdue;
+import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
-import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
 import io.seawall.policy.RetrySettings;
+import java.io.UncheckedIOException;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,11 +37,40 @@ final class Executes {
     return invocation.proceed();
   }
 
+  /**
+   * pgjdbc holds a statement until the cancel of its own query timeout has ended, so that cancel's
+   * socket must be closed too. Other drivers are not asked for the connection, which can block.
+   */
+  @Nullable Object cancel(Invocation invocation) throws Throwable {
+    Statement statement = (Statement) invocation.receiver();
+    boolean isPgjdbc = statement.getClass().getName().startsWith("org.postgresql.jdbc.");
+    Connection connection = isPgjdbc ? links.connectionOf(statement) : null;
+    Link link = connection == null ? null : links.known(connection);
+    if (link == null) {
+      return invocation.proceed();
+    }
+    SocketScope outer = link.foreignCancels.enter();
+    try {
+      return invocation.proceed();
+    } catch (UncheckedIOException connectionWasDropped) {
+      // It would end the timer thread that all of the driver's statements share.
+      return null;
+    } finally {
+      link.foreignCancels.leave(outer);
+    }
+  }
+
   @Nullable Object execute(Invocation invocation, JdbcThread thread) throws Throwable {
     Statement statement = (Statement) invocation.receiver();
     Connection connection = links.connectionOf(statement);
     Link link = connection == null ? null : links.of(connection, thread);
-    if (connection == null || link == null || link == thread.busyLink) {
+    if (connection == null || link == null) {
+      return invocation.proceed();
+    }
+    if (link == thread.busyLink) {
+      if (thread.waiting != null) {
+        thread.waiting.reached(statement);
+      }
       return invocation.proceed();
     }
     boolean autoCommit = isInAutoCommit(connection, link);
@@ -65,7 +95,7 @@ final class Executes {
       result = call.run(match, role, overdue);
     } else {
       Attempt attempt = guard.begin(role);
-      admit(attempt, call, invocation, thread);
+      call.admit(attempt, overdue);
       transaction.admitted(sql, autoCommit, match);
       try {
         result = call.run(attempt, role, overdue);
@@ -104,29 +134,14 @@ final class Executes {
   private static Role roleOf(
       Sql sql, Invocation invocation, JdbcThread thread, Link link, Guard guard) {
     boolean poolsOwn =
-        thread.connect != null || (thread.isOutermost() && link.isCalledByPool(invocation.site()));
+        thread.connect != null
+            || thread.isReleasing()
+            || (thread.isOutermost() && link.isCalledByPool(invocation.site()));
     // A driver built on other connections already holds this guard's permit.
     if (poolsOwn || sql.rollsBack() || guard == thread.busyGuard) {
       return Role.UPKEEP;
     }
     return link.transaction.isUnderWay() || sql.commits() ? Role.CONTINUATION : Role.CALL;
-  }
-
-  private static void admit(Attempt attempt, Call call, Invocation invocation, JdbcThread thread)
-      throws SQLException {
-    boolean admitted = false;
-    try {
-      Problem refusal = call.admit(attempt);
-      if (refusal != null) {
-        throw thread.disguise(SqlErrors.refusedStatement(refusal), false);
-      }
-      admitted = true;
-    } finally {
-      // A driver empties a batch that fails. Left as it is, it would run with the next one.
-      if (!admitted && invocation.operation() == Operation.EXECUTE_BATCH) {
-        ((Statement) invocation.receiver()).clearBatch();
-      }
-    }
   }
 
   private boolean mayRepeat(Invocation invocation, Sql sql, Link link, Guard guard) {
@@ -154,9 +169,10 @@ final class Executes {
     SQLException failure = firstFailure;
     while (SqlErrors.lostAConflict(failure)) {
       attempt = attempt.retry(0);
-      if (attempt == null || call.admit(attempt) != null) {
+      if (attempt == null || Call.awaitAdmission(attempt) != null) {
         break;
       }
+      call.failIfInjected(attempt);
       try {
         return call.run(attempt, Role.CALL, Overdue.WRITE);
       } catch (SQLException again) {

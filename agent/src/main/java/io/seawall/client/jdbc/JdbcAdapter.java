@@ -36,7 +36,7 @@ public final class JdbcAdapter implements Adapter {
     if (thread.isHelper || answersOurQuestion(operation, invocation, thread)) {
       return invocation.proceed();
     }
-    thread.enterLayer();
+    thread.enterLayer(operation);
     try {
       return dispatch(operation, invocation, thread);
     } catch (SQLException failure) {
@@ -72,6 +72,8 @@ public final class JdbcAdapter implements Adapter {
         return executes.execute(invocation, thread);
       case ADD_BATCH:
         return executes.addBatch(invocation, thread);
+      case CANCEL:
+        return executes.cancel(invocation);
       case LOGIN:
         return connects.login(invocation, thread);
       case BORROW:

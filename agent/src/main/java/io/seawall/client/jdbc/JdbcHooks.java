@@ -84,6 +84,7 @@ public final class JdbcHooks {
     add(Operation.ADD_BATCH, STATEMENT, "V", "addBatch", TEXT);
     add(Operation.MORE_RESULTS, STATEMENT, "Z", "getMoreResults", "", "I");
     add(Operation.CLOSE_STATEMENT, STATEMENT, "V", "close", "");
+    add(Operation.CANCEL, STATEMENT, "V", "cancel", "");
     add(Operation.NEXT, ROWS, "Z", "next", "");
     add(Operation.CLOSE_ROWS, ROWS, "V", "close", "");
   }

@@ -19,6 +19,9 @@ final class JdbcThread {
 
   @Nullable Guard busyGuard;
 
+  /** The innermost call that is being timed. */
+  @Nullable Wait waiting;
+
   /** The innermost login or borrow. */
   @Nullable Connect connect;
 
@@ -29,6 +32,7 @@ final class JdbcThread {
   int lastAskedForMetadata;
 
   private int layers;
+  private boolean releasing;
   private @Nullable Wait spareWait;
   private @Nullable SQLException disguise;
   private @Nullable SQLException disguised;
@@ -37,8 +41,10 @@ final class JdbcThread {
     return THREADS.get();
   }
 
-  void enterLayer() {
-    layers++;
+  void enterLayer(Operation operation) {
+    if (layers++ == 0) {
+      releasing = operation.releases();
+    }
   }
 
   void leaveLayer() {
@@ -50,6 +56,11 @@ final class JdbcThread {
 
   boolean isInACall() {
     return layers > 0;
+  }
+
+  /** Whether the application's call is a close or a rollback, whatever a pool makes of it. */
+  boolean isReleasing() {
+    return releasing;
   }
 
   boolean isOutermost() {

@@ -6,6 +6,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Role;
 import io.seawall.policy.Destination;
 import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
 import io.seawall.route.Route;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -21,6 +22,9 @@ final class Link {
   final SocketScope sockets;
   final Transaction transaction;
   final Reach reach;
+
+  /** The sockets of cancels that the application or its driver has sent. */
+  final SocketScope foreignCancels = new SocketScope();
 
   /** The policy of the latest execute, which may be one that is off. */
   @Nullable Guard latestMatch;
@@ -65,6 +69,11 @@ final class Link {
   /** Null if the match leaves the call alone. */
   static @Nullable Guard unlessOff(@Nullable Guard match) {
     return match == null || match.policy.mode == Mode.OFF ? null : match;
+  }
+
+  /** Whether no policy matched. Where a report is on, there is a guard that only counts. */
+  static boolean isUnmatched(@Nullable Guard match) {
+    return match == null || match.policy == Policy.UNMATCHED;
   }
 
   @Nullable Guard match(@Nullable String site) {

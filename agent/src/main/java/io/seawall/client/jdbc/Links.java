@@ -72,8 +72,8 @@ final class Links {
     links.put(connection, new Link(route, login.narrowTo(ports), true));
   }
 
-  boolean isKnown(Connection connection) {
-    return links.get(connection) != null;
+  @Nullable Link known(Connection connection) {
+    return links.get(connection);
   }
 
   /** Null for a wrapper. */

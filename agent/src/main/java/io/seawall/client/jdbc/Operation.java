@@ -27,6 +27,8 @@ enum Operation {
   /** Any other call on a connection that can wait on the network. */
   CONFIGURE,
 
+  /** Only watched, for the socket that it opens. */
+  CANCEL,
   /** Only watched, for a parameter that cannot be sent twice. */
   BIND,
 
@@ -34,5 +36,14 @@ enum Operation {
   ADD_BATCH,
 
   /** Only watched, to tell a pool's connection from a driver's. */
-  GET_METADATA
+  GET_METADATA;
+
+  /** Whether it gives something back, and so must run even after a deadline. */
+  boolean releases() {
+    return this == ROLLBACK
+        || this == ROLLBACK_TO_SAVEPOINT
+        || this == CLOSE
+        || this == CLOSE_STATEMENT
+        || this == CLOSE_ROWS;
+  }
 }

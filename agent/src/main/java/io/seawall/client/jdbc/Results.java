@@ -114,18 +114,25 @@ final class Results {
       throws Throwable {
     TimeoutSettings timeout = guard.policy.timeout;
     boolean idle = timeout.idleNanos != NONE && invocation.operation() == Operation.NEXT;
-    long nanos = idle ? timeout.idleNanos : Math.min(timeout.attemptNanos, timeout.totalNanos);
+    long own = idle ? timeout.idleNanos : Allowance.oneTry(guard);
+    long left = Allowance.untilDeadline(guard, (Operation) invocation.operation(), thread);
+    if (left <= 0) {
+      link.transaction.timedOut(guard);
+      throw thread.disguise(SqlErrors.timeout(guard.timedOut(Limit.DEADLINE), false), false);
+    }
+    long nanos = Math.min(own, left);
     thread.busyLink = link;
     try {
       return Wait.proceed(invocation, thread, guard.watchdog, link, connection, statement, nanos);
     } catch (Wait.Stopped stopped) {
-      Limit limit = idle ? Limit.IDLE : nanos < timeout.attemptNanos ? Limit.TOTAL : Limit.ATTEMPT;
-      tell(guard, Outcome.FAILURE);
+      Limit key = idle ? Limit.IDLE : own < timeout.attemptNanos ? Limit.TOTAL : Limit.ATTEMPT;
+      Limit limit = left < own ? Limit.DEADLINE : key;
+      tell(guard, left < own ? Allowance.ofCutByDeadline(guard, left) : Outcome.FAILURE);
       return new Call(invocation, thread, link, connection, statement)
           .afterTimeout(stopped, guard, guard.timedOut(limit), Overdue.READ);
     } catch (SQLException failure) {
       tell(guard, link.judge(failure, Role.UPKEEP));
-      throw new Call(invocation, thread, link, connection, statement).passOn(failure);
+      throw new Call(invocation, thread, link, connection, statement).passOn(failure, guard);
     } finally {
       thread.busyLink = null;
     }

@@ -1,5 +1,6 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.client.socket.Overruled;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
 import java.security.cert.CertificateException;
@@ -79,6 +80,18 @@ final class SqlErrors {
         : new SQLTransientConnectionException(problem.message(), "08001");
   }
 
+  /** The commit never left, and the transaction is doomed. */
+  static SQLException unsentCommit(Problem problem) {
+    return new SQLTransactionRollbackException(
+        problem.message() + " before the commit was sent; roll the transaction back", "40000");
+  }
+
+  static SQLException injected(Problem problem, String state) {
+    return problem.isTimeout()
+        ? timeout(problem, false)
+        : new SQLTransientConnectionException(problem.message(), state);
+  }
+
   /** Sets the thread's flag again, as the pools do. */
   static SQLException interrupted(Guard guard, InterruptedException interrupt) {
     Thread.currentThread().interrupt();
@@ -103,6 +116,11 @@ final class SqlErrors {
       }
     }
     return blames;
+  }
+
+  /** Whether a driver can have thrown it because we ended its call. */
+  static boolean mayBeOurDoing(Throwable failure) {
+    return failure instanceof Exception || failure instanceof Overruled;
   }
 
   static boolean mayPass(Throwable failedConnect) {

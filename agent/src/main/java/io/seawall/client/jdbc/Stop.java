@@ -123,6 +123,7 @@ final class Stop extends Alarm {
     dropped = true;
     boolean closed = link.sockets.abort();
     cancelSockets.abort();
+    link.foreignCancels.abort();
     if (!closed || link.reach == Link.Reach.API) {
       ABORTS.execute(() -> abort(target));
     }

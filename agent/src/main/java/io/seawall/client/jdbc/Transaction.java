@@ -55,7 +55,7 @@ final class Transaction {
     tracked &= sql != Sql.SETS_AUTO_COMMIT;
     openedBySql |= sql.begins() && autoCommit;
     underWay |= openedBySql || !autoCommit;
-    if (underWay && firstMatch == null) {
+    if (underWay && firstMatch == null && !Link.isUnmatched(match)) {
       firstMatch = match;
     }
   }

@@ -7,6 +7,7 @@ import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.hook.Invocation;
 import io.seawall.policy.TimeoutSettings;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
@@ -74,11 +75,21 @@ final class Wait extends Alarm {
             ? NetworkTimeout.shorten(connection, nanos)
             : NetworkTimeout.UNCHANGED;
     SocketScope outer = link.sockets.enter();
+    Wait outerWait = thread.waiting;
+    thread.waiting = wait;
     try {
       return wait.time(invocation, thread, nanos);
     } finally {
+      thread.waiting = outerWait;
       link.sockets.leave(outer);
       NetworkTimeout.restore(connection, networkTimeout);
+    }
+  }
+
+  /** The proxies of MySQL's multi-host connections would hold a cancel until the call has ended. */
+  synchronized void reached(Statement inner) {
+    if (statement != null && Proxy.isProxyClass(statement.getClass())) {
+      statement = inner;
     }
   }
 
@@ -90,7 +101,7 @@ final class Wait extends Alarm {
       result = invocation.proceed();
     } catch (Throwable failure) {
       Stop interference = finish(thread);
-      if (interference != null && failure instanceof Exception) {
+      if (interference != null && SqlErrors.mayBeOurDoing(failure)) {
         throw new Stopped(interference.conclude(false), false, null);
       }
       if (interference != null) {

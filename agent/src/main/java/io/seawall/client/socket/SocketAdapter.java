@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Credits each connecting socket to the thread's innermost {@link SocketScope}. */
 public final class SocketAdapter implements Adapter {
+  private static final String REFUSAL = "seawall: timeout: the call may not connect again";
+
   public SocketAdapter(Routes routes) {}
 
   @Override
@@ -22,10 +24,11 @@ public final class SocketAdapter implements Adapter {
     Object address = invocation.arguments()[0];
     int port = address instanceof InetSocketAddress ? ((InetSocketAddress) address).getPort() : 0;
     if (!scope.admit(new RawSocket((Closeable) invocation.receiver(), port))) {
+      if (scope.overrules()) {
+        throw invocation.deliberate(new Overruled(REFUSAL));
+      }
       // Unchecked, since drivers that reconnect by themselves answer an IOException by trying on.
-      throw invocation.deliberate(
-          new UncheckedIOException(
-              new SocketException("seawall: timeout: the call may not connect again")));
+      throw invocation.deliberate(new UncheckedIOException(new SocketException(REFUSAL)));
     }
     return null;
   }

@@ -24,13 +24,17 @@ public final class SocketScope {
         protected Slot childValue(Slot parent) {
           Slot child = new Slot();
           child.scope = parent.scope != null && parent.scope.inheritable ? parent.scope : null;
+          child.inherited = child.scope;
           return child;
         }
       };
 
   private static final class Slot {
     @Nullable SocketScope scope;
+    @Nullable SocketScope inherited;
   }
+
+  private static final int PLAIN_REFUSALS = 3;
 
   private final boolean inheritable;
 
@@ -39,6 +43,7 @@ public final class SocketScope {
 
   private final List<RawSocket> sockets = new ArrayList<>(1);
   private boolean aborted;
+  private int refusals;
   private volatile boolean over;
 
   /** A scope that may be entered any number of times. */
@@ -115,6 +120,7 @@ public final class SocketScope {
   /** Lets an aborted scope connect again. */
   public synchronized void resume() {
     aborted = false;
+    refusals = 0;
   }
 
   /** Whether no socket was ever credited to it. */
@@ -169,6 +175,12 @@ public final class SocketScope {
       }
     }
     return sockets.add(socket);
+  }
+
+  /** Counts a refusal. The scopes of logins and connections answer a stubborn driver harder. */
+  synchronized boolean overrules() {
+    boolean ofADriver = inheritable || !ports.isEmpty();
+    return ofADriver && SLOTS.get().inherited != this && ++refusals > PLAIN_REFUSALS;
   }
 
   private synchronized List<RawSocket> snapshot() {

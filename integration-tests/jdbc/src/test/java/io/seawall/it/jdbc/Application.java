@@ -1,5 +1,6 @@
 package io.seawall.it.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
@@ -7,6 +8,7 @@ import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.jdbc.app.SessionsApp;
 import io.seawall.it.jdbc.app.Step;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
@@ -42,9 +44,18 @@ final class Application implements AutoCloseable {
     return new Application(describe().policy(policy));
   }
 
+  /** With pgjdbc and MariaDB's driver only, since the pools need a newer Java. */
+  static Application on(Jdk jdk, String policy) throws IOException {
+    Jvm jvm =
+        Jvm.of(SessionsApp.class)
+            .withJarsOf(org.postgresql.Driver.class, org.mariadb.jdbc.Driver.class);
+    return new Application(jvm.on(jdk).policy(policy));
+  }
+
   private static Jvm describe() throws IOException {
     return Jvm.of(SessionsApp.class)
         .withJarsIn(Path.of("target/lib"))
+        .options("-Dp6spy.config.logfile=target/spy.log")
         .options("-Dtraces=" + Boolean.getBoolean("traces"));
   }
 
@@ -55,6 +66,11 @@ final class Application implements AutoCloseable {
     return session;
   }
 
+  /** A session that has yet to be told where its connections come from. */
+  Session session(String name) {
+    return new Session(name);
+  }
+
   String stderr() throws IOException {
     return jvm.stderr();
   }
@@ -62,6 +78,14 @@ final class Application implements AutoCloseable {
   @Override
   public void close() {
     jvm.close();
+  }
+
+  private String stackOf(String thread) throws IOException {
+    String jcmd = Jdk.current().tool("jcmd").toString();
+    Process dump = new ProcessBuilder(jcmd, String.valueOf(jvm.pid()), "Thread.print").start();
+    return Stream.of(new String(dump.getInputStream().readAllBytes(), UTF_8).split("\n\n", -1))
+        .filter(stack -> stack.contains('"' + thread + '"'))
+        .collect(joining());
   }
 
   private void deliverOutcomes() {
@@ -104,7 +128,7 @@ final class Application implements AutoCloseable {
       start(step, arguments);
       Optional<Outcome> outcome = await(HEALTHY_STEP);
       if (outcome.isEmpty()) {
-        throw new AssertionError(step + " gave no answer. The JVM's stderr:\n" + stderr());
+        throw new AssertionError(step + " gave no answer, and is at:\n" + stackOf(name));
       }
       return outcome.get();
     }

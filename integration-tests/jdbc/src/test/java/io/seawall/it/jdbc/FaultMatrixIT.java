@@ -73,6 +73,9 @@ final class FaultMatrixIT {
     }
     tests.add(
         dynamicTest(
+            "no fault in the agent", () -> assertThat(stderr).doesNotContain("internal fault")));
+    tests.add(
+        dynamicTest(
             "no password in any output",
             () -> assertThat(stderr + results).doesNotContain(DatabaseServer.PASSWORD)));
     return tests;

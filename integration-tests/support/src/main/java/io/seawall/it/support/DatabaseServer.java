@@ -70,7 +70,11 @@ public abstract class DatabaseServer {
 
   /** Counts the statements that the server is running now and that contain this text. */
   public long running(String text) throws SQLException {
-    return query(firstDatabase(), activityQuery()).stream()
+    return running(firstDatabase(), text);
+  }
+
+  protected final long running(String database, String text) throws SQLException {
+    return query(database, activityQuery()).stream()
         .filter(sql -> sql != null && sql.contains(text))
         .count();
   }

@@ -4,6 +4,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 
 /**
@@ -28,6 +30,22 @@ public enum Pool {
       this.connector = connector;
       this.pool = pool;
     }
+  }
+
+  /** See {@link Step#OPEN_VENDOR}. */
+  static Source openVendor(List<String> arguments) throws ReflectiveOperationException {
+    Class<? extends DataSource> type = Class.forName(arguments.get(0)).asSubclass(DataSource.class);
+    DataSource vendor = type.getConstructor().newInstance();
+    type.getMethod("setUrl", String.class).invoke(vendor, arguments.get(1));
+    type.getMethod("setUser", String.class).invoke(vendor, arguments.get(2));
+    type.getMethod("setPassword", String.class).invoke(vendor, arguments.get(3));
+    if (!Boolean.parseBoolean(arguments.get(4))) {
+      return new Source(vendor::getConnection, () -> {});
+    }
+    HikariDataSource hikari = new HikariDataSource();
+    hikari.setDataSource(vendor);
+    hikari.setMaximumPoolSize(1);
+    return new Source(hikari::getConnection, hikari);
   }
 
   /** Makes no connection yet. */

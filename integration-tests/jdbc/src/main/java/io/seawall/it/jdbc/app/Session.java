@@ -1,12 +1,15 @@
 package io.seawall.it.jdbc.app;
 
+import java.io.StringReader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import org.mariadb.jdbc.Configuration;
 
 /** One user of one database, who makes plain JDBC calls a step at a time. */
 final class Session {
@@ -15,6 +18,7 @@ final class Session {
   private Connection held;
   private PreparedStatement prepared;
   private ResultSet rows;
+  private Savepoint savepoint;
   private long started;
 
   /** Returns milliseconds and interrupt flag, then the type, SQLState and message of a failure. */
@@ -38,11 +42,32 @@ final class Session {
     return String.join("\t", outcome, failure.getClass().getName(), state, message);
   }
 
+  private static String textOf(int length) {
+    char[] text = new char[length];
+    Arrays.fill(text, 'x');
+    return new String(text);
+  }
+
   private void perform(Step step, List<String> arguments) throws Exception {
     switch (step) {
       case OPEN:
         Pool pool = Pool.valueOf(arguments.get(0));
         source = pool.open(arguments.get(1), arguments.get(2), arguments.get(3));
+        break;
+      case OPEN_VENDOR:
+        source = Pool.openVendor(arguments);
+        break;
+      case OPEN_UNSEEN:
+        Configuration configuration = Configuration.parse(arguments.get(0));
+        source = new Pool.Source(() -> org.mariadb.jdbc.Driver.connect(configuration), () -> {});
+        break;
+      case AS_BILLING:
+        Step inner = Step.valueOf(arguments.get(0));
+        Billing.run(() -> perform(inner, arguments.subList(1, arguments.size())));
+        break;
+      case ENTER_REQUEST:
+      case LEAVE_REQUEST:
+        // These change the thread, which the application has seen to.
         break;
       case BORROW:
         connection = source.connector.connect();
@@ -61,6 +86,12 @@ final class Session {
           statement.execute(arguments.get(0));
         }
         break;
+      case EXECUTE_WITH_TIMEOUT:
+        try (Statement statement = connection.createStatement()) {
+          statement.setQueryTimeout(Integer.parseInt(arguments.get(1)));
+          statement.execute(arguments.get(0));
+        }
+        break;
       case QUERY:
         Statement query = connection.createStatement();
         query.setFetchSize(Integer.parseInt(arguments.get(1)));
@@ -73,13 +104,49 @@ final class Session {
         }
         break;
       case PREPARE:
-        char[] text = new char[Integer.parseInt(arguments.get(1))];
-        Arrays.fill(text, 'x');
         prepared = connection.prepareStatement(arguments.get(0));
-        prepared.setString(1, new String(text));
+        prepared.setString(1, textOf(Integer.parseInt(arguments.get(1))));
         break;
       case EXECUTE_PREPARED:
         prepared.execute();
+        break;
+      case PREPARE_STREAM:
+        int length = Integer.parseInt(arguments.get(1));
+        prepared = connection.prepareStatement(arguments.get(0));
+        prepared.setCharacterStream(1, new StringReader(textOf(length)), length);
+        break;
+      case EXECUTE_AS_PREPARED:
+        try (PreparedStatement statement = connection.prepareStatement(arguments.get(0))) {
+          statement.execute();
+        }
+        break;
+      case ADD_BATCH:
+        prepared.addBatch();
+        break;
+      case EXECUTE_BATCH:
+        prepared.executeBatch();
+        break;
+      case READ_ROWS_SLOWLY:
+        while (rows.next()) {
+          Thread.sleep(Long.parseLong(arguments.get(0)));
+        }
+        break;
+      case CLOSE_ROWS:
+        rows.close();
+        break;
+      case VALIDATE:
+        if (!connection.isValid(0)) {
+          throw new IllegalStateException("not valid");
+        }
+        break;
+      case SAVEPOINT:
+        savepoint = connection.setSavepoint();
+        break;
+      case ROLLBACK_TO_SAVEPOINT:
+        connection.rollback(savepoint);
+        break;
+      case AUTO_COMMIT:
+        connection.setAutoCommit(true);
         break;
       case COMMIT:
         connection.commit();
@@ -91,7 +158,14 @@ final class Session {
         connection.close();
         break;
       case CLOSE_POOL:
-        source.pool.close();
+        // pgjdbc logs a warning when it finds a connection that was left open.
+        try {
+          if (connection != null) {
+            connection.close();
+          }
+        } finally {
+          source.pool.close();
+        }
         break;
     }
   }

@@ -1,0 +1,167 @@
+package io.seawall.it.jdbc;
+
+import static io.seawall.it.jdbc.app.Step.ADD_BATCH;
+import static io.seawall.it.jdbc.app.Step.BORROW;
+import static io.seawall.it.jdbc.app.Step.CLOSE;
+import static io.seawall.it.jdbc.app.Step.COMMIT;
+import static io.seawall.it.jdbc.app.Step.EXECUTE;
+import static io.seawall.it.jdbc.app.Step.EXECUTE_BATCH;
+import static io.seawall.it.jdbc.app.Step.HOLD;
+import static io.seawall.it.jdbc.app.Step.PREPARE;
+import static io.seawall.it.jdbc.app.Step.ROLLBACK;
+import static io.seawall.it.jdbc.app.Step.VALIDATE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.jdbc.Application.Session;
+import io.seawall.it.jdbc.app.Pool;
+import java.sql.Connection;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What the breaker and the bulkhead keep from the server, and what they must let through. */
+final class RefusalIT {
+  @ParameterizedTest
+  @EnumSource(names = {"HIKARI", "DBCP", "TOMCAT"})
+  void anOpenBreakerSendsNothingAndCostsThePoolNoConnection(Pool pool) throws Exception {
+    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+      Session session = rig.connected(pool);
+      Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
+      int sockets = rig.proxy.accepted();
+      for (int i = 0; i < 1000; i++) {
+        Expect.refusedStatement(session.attempt(EXECUTE, rig.increment()), "breaker");
+      }
+      session.run(VALIDATE);
+      session.run(CLOSE);
+      Expect.refusedConnect(session.attempt(BORROW), "breaker");
+      Expect.refusedConnect(rig.open(Pool.RAW).attempt(BORROW), "breaker");
+      assertThat(rig.count()).isZero();
+      assertThat(rig.proxy.accepted()).isEqualTo(sockets);
+      assertThat(rig.proxy.open()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aTransactionUnderWayFinishesPastAnOpenBreaker() throws Exception {
+    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+      Session session = rig.inTransaction(Pool.HIKARI);
+      session.run(EXECUTE, rig.insert(2));
+      Expect.timeout(rig.connected(Pool.RAW).attempt(EXECUTE, rig.slowQuery()));
+      session.run(EXECUTE, rig.insert(3));
+      session.run(COMMIT);
+      Expect.refusedStatement(session.attempt(EXECUTE, rig.insert(4)), "breaker");
+      session.run(ROLLBACK);
+      session.run(CLOSE);
+      assertThat(rig.inserted()).containsExactly("2", "3");
+    }
+  }
+
+  @Test
+  void onlyAStatementClosesAHalfOpenBreaker() throws Exception {
+    try (Rig rig = Rig.under("recovers", Driver.PGJDBC)) {
+      Session session = rig.connected(Pool.RAW);
+      Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
+      Session other = rig.open(Pool.RAW);
+      assertThat(Scene.within(10_000, () -> other.attempt(BORROW).succeeded())).isTrue();
+      other.run(VALIDATE);
+
+      Connection holder = rig.lockRow();
+      session.start(EXECUTE, rig.increment());
+      rig.awaitRunning(1);
+      Expect.refusedStatement(other.attempt(EXECUTE, rig.insert(2)), "breaker");
+      holder.rollback();
+      assertThat(Expect.end(session).succeeded()).isTrue();
+      other.run(EXECUTE, rig.insert(3));
+      assertThat(rig.inserted()).containsExactly("3");
+    }
+  }
+
+  @Test
+  void theApplicationsOwnMistakesAndAnEmptyPoolOpenNoBreaker() throws Exception {
+    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+      Session session = rig.connected(Pool.HIKARI);
+      Expect.driversOwn(session.attempt(EXECUTE, rig.insert(1)), "23505");
+      Expect.driversOwn(session.attempt(EXECUTE, "selekt"), "42601");
+      Expect.driversOwn(rig.open(Pool.RAW, rig.url(), "app", "wrong").attempt(BORROW), "28P01");
+      Expect.timeout(session.attempt(HOLD));
+      session.run(EXECUTE, rig.increment());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL", "H2"})
+  void aLostConnectionOpensTheBreaker(Driver driver) throws Exception {
+    try (Rig rig = Rig.under("opens", driver)) {
+      Session session = rig.connected(Pool.RAW);
+      rig.proxy.reset();
+      assertThat(session.attempt(EXECUTE, rig.increment()).message()).doesNotContain("seawall");
+      Expect.refusedConnect(session.attempt(BORROW), "breaker");
+      assertThat(rig.proxy.accepted()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aPoolRefillsItselfPastAnOpenBreaker() throws Exception {
+    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+      Session session = rig.connected(Pool.HIKARI);
+      rig.proxy.reset();
+      Expect.driversOwn(session.attempt(EXECUTE, rig.increment()), "08006");
+      Expect.refusedConnect(session.attempt(BORROW), "breaker");
+      assertThat(Scene.within(10_000, () -> rig.proxy.accepted() == 2)).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Pool.class)
+  void aFullBulkheadRefusesNewWorkOnly(Pool pool) throws Exception {
+    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
+      Session underWay = rig.inTransaction(pool);
+      underWay.run(EXECUTE, rig.insert(2));
+      Connection holder = rig.lockRow();
+      Session blocked = rig.connected(pool);
+      blocked.start(EXECUTE, rig.increment());
+      rig.awaitRunning(1);
+
+      Session late = rig.connected(pool);
+      Expect.refusedStatement(late.attempt(EXECUTE, rig.insert(3)), "bulkhead");
+      underWay.run(EXECUTE, rig.insert(4));
+      underWay.run(COMMIT);
+      holder.rollback();
+      assertThat(Expect.end(blocked).succeeded()).isTrue();
+      late.run(EXECUTE, rig.insert(5));
+      assertThat(rig.inserted()).containsExactly("2", "4", "5");
+    }
+  }
+
+  @Test
+  void aRefusedBatchDoesNotRunWithTheNextOne() throws Exception {
+    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
+      Session session = rig.connected(Pool.HIKARI);
+      Connection holder = rig.lockRow();
+      Session blocked = rig.connected(Pool.RAW);
+      blocked.start(EXECUTE, rig.increment());
+      rig.awaitRunning(1);
+      session.run(PREPARE, "update " + rig.table + " set n = n + length(?)", 10);
+      session.run(ADD_BATCH);
+      Expect.refusedStatement(session.attempt(EXECUTE_BATCH), "bulkhead");
+      holder.rollback();
+      Expect.end(blocked);
+      session.run(ADD_BATCH);
+      session.run(EXECUTE_BATCH);
+      assertThat(rig.count()).isEqualTo(1 + 10);
+    }
+  }
+
+  @Test
+  void waitsForAConnectionHaveTheirOwnCount() throws Exception {
+    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
+      Session working = rig.connected(Pool.RAW);
+      rig.proxy.acceptSilently();
+      rig.open(Pool.RAW).start(BORROW);
+      assertThat(Scene.within(10_000, () -> rig.proxy.accepted() == 2)).isTrue();
+      Expect.refusedConnect(rig.open(Pool.DBCP).attempt(BORROW), "bulkhead");
+      working.run(EXECUTE, rig.increment());
+      assertThat(rig.proxy.accepted()).isEqualTo(2);
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package io.seawall.it.jdbc;
+
+import static io.seawall.it.jdbc.app.Step.BEGIN;
+import static io.seawall.it.jdbc.app.Step.BORROW;
+import static io.seawall.it.jdbc.app.Step.EXECUTE;
+import static io.seawall.it.jdbc.app.Step.OPEN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.jdbc.Application.Session;
+import io.seawall.it.jdbc.app.Pool;
+import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.Postgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * What one test has to itself: a proxy, and so a destination with its own breaker and bulkhead, and
+ * a table whose row 1 holds a count. The policy is chosen by the name of the database.
+ */
+final class Rig implements AutoCloseable {
+  static final long TIMEOUT_MILLIS = 2000;
+
+  private static final AtomicInteger NUMBERS = new AtomicInteger();
+  private static final Set<List<Object>> DATABASES = new HashSet<>();
+  private static Application guarded;
+  private static Application alone;
+
+  final Driver driver;
+  final DatabaseServer server;
+  final FaultProxy proxy;
+  final String table = "t" + NUMBERS.incrementAndGet();
+  private final String database;
+  private final Application application;
+  private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
+
+  private Rig(Application application, Driver driver, String database) throws Exception {
+    this.application = application;
+    this.driver = driver;
+    this.database = database;
+    server = driver.server();
+    create(server, database);
+    admin(
+        "create table " + table + " (id int primary key, n int)",
+        "insert into " + table + " values (1, 0)");
+    proxy = new FaultProxy(server.port());
+  }
+
+  static Rig under(String policy, Driver driver) throws Exception {
+    return new Rig(guarded(), driver, policy);
+  }
+
+  static Rig withoutTheAgent(Driver driver) throws Exception {
+    return new Rig(alone(), driver, "unmatched");
+  }
+
+  static Rig in(Application application, String policy, Driver driver) throws Exception {
+    return new Rig(application, driver, policy);
+  }
+
+  static String policies() throws IOException {
+    return Files.readString(Path.of("src/test/resources/policies.yaml"));
+  }
+
+  /** These JVMs serve all tests, and end when this one closes their input by ending. */
+  static synchronized Application guarded() throws Exception {
+    if (guarded == null) {
+      guarded = Application.under(policies());
+      warmUp(guarded);
+    }
+    return guarded;
+  }
+
+  private static synchronized Application alone() throws IOException {
+    if (alone == null) {
+      alone = Application.alone();
+    }
+    return alone;
+  }
+
+  /** Loading a driver's classes can outlast the timeout on a busy machine. */
+  private static void warmUp(Application application) throws Exception {
+    for (Driver driver : List.of(Driver.PGJDBC_TLS, Driver.MARIADB, Driver.MYSQL, Driver.H2)) {
+      try (Rig rig = new Rig(application, driver, "unmatched")) {
+        for (Pool pool : Pool.values()) {
+          rig.connected(pool).run(EXECUTE, rig.increment());
+        }
+      }
+    }
+  }
+
+  private static void create(DatabaseServer server, String database) throws SQLException {
+    synchronized (DATABASES) {
+      if (!DATABASES.add(List.of(server, database))) {
+        return;
+      }
+      if (server instanceof H2Server h2) {
+        h2.addDatabase(database);
+      } else {
+        server.execute(
+            server instanceof Postgres ? "postgres" : "mysql", "create database " + database);
+      }
+    }
+  }
+
+  String url() throws Exception {
+    return driver.url(proxy.port(), database);
+  }
+
+  Session session() {
+    Session session = application.session(table + "-" + NUMBERS.incrementAndGet());
+    toClose.push(session);
+    return session;
+  }
+
+  Session open(Pool pool, String url, String user, String password) throws Exception {
+    Session session = session();
+    session.run(OPEN, pool, url, user, password);
+    return session;
+  }
+
+  Session open(Pool pool) throws Exception {
+    return open(pool, url(), DatabaseServer.USER, DatabaseServer.PASSWORD);
+  }
+
+  Session connected(Pool pool) throws Exception {
+    Session session = open(pool);
+    session.run(BORROW);
+    return session;
+  }
+
+  Session inTransaction(Pool pool) throws Exception {
+    Session session = connected(pool);
+    session.run(BEGIN);
+    return session;
+  }
+
+  String increment() {
+    return "update " + table + " set n = n + 1 where id = 1";
+  }
+
+  String insert(int id) {
+    return "insert into " + table + " values (" + id + ", 0)";
+  }
+
+  String slowQuery() {
+    return driver.slowQuery() + " /* " + table + " */";
+  }
+
+  int count() throws SQLException {
+    return Integer.parseInt(query("select n from " + table + " where id = 1").get(0));
+  }
+
+  /** The ids of the rows that the test inserted and the server stored. */
+  List<String> inserted() throws SQLException {
+    return query("select id from " + table + " where id > 1 order by id");
+  }
+
+  List<String> query(String sql) throws SQLException {
+    return server.query(database, sql);
+  }
+
+  void admin(String... statements) throws SQLException {
+    server.execute(database, statements);
+  }
+
+  /** Holds row 1 until the result is closed. */
+  Connection lockRow() throws SQLException {
+    Connection holder = server.connect(database);
+    toClose.push(holder);
+    holder.setAutoCommit(false);
+    try (Statement statement = holder.createStatement()) {
+      statement.execute("update " + table + " set n = n where id = 1");
+    }
+    return holder;
+  }
+
+  /** Waits until the server runs just so many statements that name this test's table. */
+  void awaitRunning(int statements) throws Exception {
+    assertThat(Scene.within(10_000, () -> server.running(" " + table + " ") == statements))
+        .as("the server runs %d statements", statements)
+        .isTrue();
+  }
+
+  @Override
+  public void close() throws IOException, SQLException {
+    proxy.close();
+    for (AutoCloseable resource : toClose) {
+      if (resource instanceof Session session) {
+        session.close();
+      } else {
+        ((Connection) resource).close();
+      }
+    }
+    assertThat(application.stderr())
+        .doesNotContain("seawall: internal fault", DatabaseServer.PASSWORD);
+  }
+}
