@@ -13,6 +13,8 @@ defaults:
   timeout: 10s
   # After repeated failures, refuse calls to that one destination for a few seconds.
   breaker: on
+  # The most threads that one slow destination can hold. About twice your usual peak is a good start.
+  bulkhead: {max-concurrent: 100, max-wait: 100ms}
 
 # A call gets the first policy that matches it, so exceptions come first and catch-alls last.
 # A call that matches none is left alone.
@@ -66,4 +68,3 @@ policies:
     match:
       protocol: http
     retry: {attempts: 2}
-    bulkhead: {max-concurrent: 100, max-wait: 100ms}

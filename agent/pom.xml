@@ -50,6 +50,18 @@
       <version>4.7.7</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Compiled against, in the oldest version that is supported. -->
     <dependency>
@@ -97,6 +109,12 @@
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
       <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>3.0.9</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -186,6 +204,7 @@
                 <jar destfile="${agent}" filesonly="true" modificationtime="2026-01-01T00:00:00">
                   <manifest>
                     <attribute name="Premain-Class" value="io.seawall.launch.Launcher"/>
+                    <attribute name="Agent-Class" value="io.seawall.launch.Launcher"/>
                     <attribute name="Main-Class" value="io.seawall.launch.Launcher"/>
                     <attribute name="Can-Retransform-Classes" value="true"/>
                     <attribute name="Implementation-Title" value="Seawall"/>

@@ -19,6 +19,9 @@
     <module>jdbc</module>
     <module>demo</module>
     <module>spring</module>
+    <module>legacy</module>
+    <module>overload</module>
+    <module>rollout</module>
     <module>soak</module>
   </modules>
 

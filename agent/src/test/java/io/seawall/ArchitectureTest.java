@@ -24,7 +24,7 @@ class ArchitectureTest {
   @CsvSource(
       delimiter = ':',
       textBlock =
-          """
+"""
           launch: launch
           bridge: bridge
           jvm:    jvm
@@ -35,7 +35,14 @@ class ArchitectureTest {
           hook:   hook bridge route log jvm
           weave:  weave hook bridge log jvm
           client: client.. hook route guard policy log jvm
-          inbound: inbound.. client hook route guard policy
+report: report.. policy
+      status: status report policy
+      suggest: suggest report policy..
+      scan: scan weave report policy
+      measure: measure report route guard policy jvm log
+      publish: publish report guard policy jvm log
+      operate: operate measure publish report.. route guard policy.. jvm log
+      inbound: inbound.. client hook route guard policy
           """)
   void dependenciesPointOneWay(String layer, String allowed) {
     String[] packages =
@@ -54,6 +61,8 @@ class ArchitectureTest {
     "org.yaml.., io.seawall..yaml..",
     "picocli.., io.seawall.cli..",
     "org.slf4j.., io.seawall.log",
+    "org.HdrHistogram.., io.seawall.measure",
+    "io.prometheus.., io.seawall.publish",
     "okhttp3.., io.seawall.client.okhttp.adapter",
     "org.apache.http.., io.seawall.client.apache.v4",
     "org.apache.hc.., io.seawall.client.apache.v5",

@@ -7,8 +7,6 @@ import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
 import java.io.File;
 import java.io.PrintWriter;
-import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,16 +37,10 @@ final class Check implements Callable<Integer> {
   private boolean strict;
 
   @Override
-  public Integer call() {
-    PolicyFile policies;
-    try {
-      policies = PolicyReader.read(file);
-    } catch (InvalidPolicyException e) {
-      report(e.problems());
-      return Commands.FAILURE;
-    }
+  public Integer call() throws InvalidPolicyException {
+    PolicyFile policies = PolicyReader.read(file);
     PrintWriter out = command.commandLine().getOut();
-    out.print("mode: " + policies.mode.name().toLowerCase(Locale.ROOT) + "\n");
+    out.print("mode: " + policies.mode.word() + "\n" + policies.outputs.canonicalText);
     out.print(policies.policies.isEmpty() ? "policies: []\n" : "policies:\n");
     for (Policy policy : policies.policies) {
       out.print(policy.canonicalText);
@@ -58,11 +50,7 @@ final class Check implements Callable<Integer> {
       out.print(inbound.limits.canonicalText);
     }
     out.flush();
-    report(policies.warnings);
+    policies.warnings.forEach(command.commandLine().getErr()::println);
     return strict && !policies.warnings.isEmpty() ? Commands.WARNING : Commands.SUCCESS;
-  }
-
-  private void report(List<String> lines) {
-    lines.forEach(command.commandLine().getErr()::println);
   }
 }

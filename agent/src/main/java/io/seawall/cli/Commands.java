@@ -1,11 +1,19 @@
 package io.seawall.cli;
 
+import io.seawall.policy.Text;
+import io.seawall.policy.yaml.InvalidPolicyException;
+import io.seawall.report.Report;
+import io.seawall.report.yaml.ReportReader;
+import java.io.File;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /**
@@ -17,7 +25,15 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Commands.Version.class,
     exitCodeOnExecutionException = Commands.FAILURE,
-    subcommands = {Check.class, CommandLine.HelpCommand.class},
+    subcommands = {
+      Scan.class,
+      Status.class,
+      Suggest.class,
+      Check.class,
+      Explain.class,
+      Attach.class,
+      CommandLine.HelpCommand.class
+    },
     description =
         "Seawall gives an unchanged Java service timeouts, retries, circuit breakers and bulkheads.",
     footerHeading = "%nTo protect an application:%n",
@@ -44,10 +60,34 @@ public final class Commands {
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
+            .setExecutionExceptionHandler(Commands::explainFailure)
             .execute(arguments);
     out.flush();
     err.flush();
     return status;
+  }
+
+  /** A file's own error names it. Any other exception is a fault of ours, and keeps its trace. */
+  private static int explainFailure(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (failure instanceof InvalidPolicyException) {
+      ((InvalidPolicyException) failure).problems().forEach(command.getErr()::println);
+    } else if (failure instanceof IOException) {
+      command.getErr().println(Text.printable(String.valueOf(failure.getMessage())));
+    } else {
+      throw failure;
+    }
+    return FAILURE;
+  }
+
+  static Report readReport(File file) throws IOException {
+    try {
+      return ReportReader.read(file.toPath());
+    } catch (FileSystemException e) {
+      throw new IOException(file + ": the file cannot be read; check its permissions", e);
+    } catch (IOException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
+    }
   }
 
   static final class Version implements IVersionProvider {

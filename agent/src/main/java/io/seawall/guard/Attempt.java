@@ -24,6 +24,7 @@ public class Attempt {
   private static final int ANSWERED = 16;
   private static final int FAILED_STATUS = 32;
   private static final int STREAM = 64;
+  private static final int LONG_READ = 128;
 
   public final Guard guard;
   final Role role;
@@ -126,6 +127,12 @@ public class Attempt {
     Bulkhead bulkhead = guard.bulkheadFor(role);
     if (bulkhead != null && (update(0, HOLDS_PERMIT) & HOLDS_PERMIT) != 0) {
       bulkhead.release();
+    }
+    if (guard.callMeter != null
+        && (state & (ANSWERED | STREAM | LONG_READ)) == ANSWERED
+        && guard.watchdog.now() - start > Meter.LONG_NANOS
+        && (set(LONG_READ) & LONG_READ) == 0) {
+      guard.callMeter.stillReading();
     }
   }
 

@@ -5,6 +5,9 @@ package io.seawall.guard;
  * thread, so they must be quick and must not throw.
  */
 public interface Meter {
+  /** A call that succeeds after this long is taken to be long on purpose. */
+  long LONG_NANOS = 5_000_000_000L;
+
   /** What a guard did or, in observe mode, would have done. */
   enum Event {
     TIMEOUT,
@@ -25,6 +28,9 @@ public interface Meter {
 
   /** A try has ended. A stream is one that is meant to go on, so its time says nothing. */
   void ended(Role role, Outcome outcome, long waitedNanos, boolean stream);
+
+  /** A body is still being read long after its try began, and may never end. Once for a try. */
+  void stillReading();
 
   void count(Event event);
 

@@ -14,13 +14,22 @@ public final class Launcher {
   private Launcher() {}
 
   public static void premain(@Nullable String argument, Instrumentation instrumentation) {
+    start("io.seawall.start.Startup", argument, instrumentation);
+  }
+
+  public static void agentmain(@Nullable String argument, Instrumentation instrumentation) {
+    start("io.seawall.start.Attachment", argument, instrumentation);
+  }
+
+  private static void start(
+      String starter, @Nullable String argument, Instrumentation instrumentation) {
     try {
       File jar = ownJar();
       if (isTool(jar)) {
         return;
       }
       new PrivateLoader(jar)
-          .loadClass("io.seawall.start.Startup")
+          .loadClass(starter)
           .getMethod("start", String.class, Instrumentation.class)
           .invoke(null, argument, instrumentation);
     } catch (Throwable fault) {

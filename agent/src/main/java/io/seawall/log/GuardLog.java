@@ -7,7 +7,6 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.GuardListener;
 import io.seawall.guard.Problem;
 import io.seawall.policy.Mode;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -41,8 +40,7 @@ public final class GuardLog implements GuardListener {
 
   @Override
   public void breakerChanged(Guard guard, BreakerState state, String reason) {
-    String name = state.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    out.accept(prefix(guard) + "breaker " + name + ": " + guard + ": " + reason);
+    out.accept(prefix(guard) + "breaker " + state.word() + ": " + guard + ": " + reason);
   }
 
   @Override

@@ -1,6 +1,9 @@
 package io.seawall.log;
 
+import io.seawall.jvm.HelperThreads;
 import io.seawall.jvm.OwnClasses;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -11,6 +14,7 @@ public final class Log {
   private static final int MOST_NOTICES = 200;
   private static final Logger LOGGER = createLogger();
   private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
+  private static final Set<String> GAPS = ConcurrentHashMap.newKeySet();
 
   private Log() {}
 
@@ -25,8 +29,31 @@ public final class Log {
   /** Says once that something is not protected. */
   public static void gap(String text) {
     if (isNew(text)) {
+      GAPS.add(text);
       warn(text);
     }
+  }
+
+  /** For a thread that holds a class loader's lock, which a redirected stderr may need. */
+  public static void gapFromAnotherThread(String text) {
+    if (isNew(text)) {
+      GAPS.add(text);
+      Runnable say =
+          new Runnable() {
+            @Override
+            public void run() {
+              warn(text);
+            }
+          };
+      Thread thread = new HelperThreads("log").newThread(say);
+      thread.setDaemon(false);
+      thread.start();
+    }
+  }
+
+  /** All that has been said not to be protected. */
+  public static List<String> gaps() {
+    return new ArrayList<>(GAPS);
   }
 
   /** Says once where the agent itself failed. The fault's message may quote a secret. */

@@ -90,6 +90,20 @@ final class Glob {
     }
   }
 
+  /** Errs towards false. It tries the other pattern with wildcards that only a wildcard matches. */
+  boolean matchesAllOf(Glob other) {
+    String deep = separator == NONE ? "\0" : "\0" + (char) separator;
+    for (int segments = 1; segments < pattern.length(); segments *= 2) {
+      deep += deep;
+    }
+    String widest = other.pattern.replace("**", deep + "\0").replace('*', '\0');
+    String slash = String.valueOf((char) separator);
+    String narrowest = other.pattern.replace("**" + slash, "").replace("**", "").replace("*", "");
+    return matches(widest)
+        && matches(narrowest)
+        && (other.tail == NONE || other.tail == tail || matches(widest + (char) other.tail + deep));
+  }
+
   private boolean isSeparator(int index) {
     return index < pattern.length() && pattern.charAt(index) == separator;
   }

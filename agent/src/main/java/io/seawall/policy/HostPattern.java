@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One value of {@code match.host}: a name with wildcards, and optionally a port. */
 public final class HostPattern {
-  private final Address written;
+  public final Address written;
   private final Glob host;
 
   private HostPattern(Address written) {
@@ -27,6 +27,11 @@ public final class HostPattern {
   boolean covers(Address address) {
     return (written.port == Address.UNKNOWN_PORT || written.port == address.port)
         && host.matches(address.host);
+  }
+
+  boolean coversAllOf(HostPattern other) {
+    return (written.port == Address.UNKNOWN_PORT || written.port == other.written.port)
+        && host.matchesAllOf(other.host);
   }
 
   @Override

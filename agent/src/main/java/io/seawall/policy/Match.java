@@ -1,5 +1,6 @@
 package io.seawall.policy;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,73 @@ public final class Match {
   /** Tests one calling class, such as {@code com.acme.Billing$1}. */
   public boolean coversClass(String binaryName) {
     return classes.length == 0 || any(classes, binaryName);
+  }
+
+  /** The first key that a call fails, or null if it matches. */
+  public @Nullable String failedKey(
+      Destination destination, String method, String path, List<String> callers) {
+    String database = destination.database;
+    if (!coversProtocol(destination.protocol)) {
+      return "protocol";
+    }
+    if (hosts.length > 0 && !coversAnyOf(destination.addresses)) {
+      return "host";
+    }
+    if (databases.length > 0 && (database == null || !any(databases, database))) {
+      return "database";
+    }
+    if (methods.length > 0 && !coversMethod(method)) {
+      return "method";
+    }
+    if (!coversRequest(method, path)) {
+      return "path";
+    }
+    for (String caller : callers) {
+      if (coversClass(caller)) {
+        return null;
+      }
+    }
+    return namesClasses() ? "class" : null;
+  }
+
+  /** Whether it matches every call that the other does. Errs towards false. */
+  public boolean coversAllOf(Match other) {
+    for (HostPattern theirs : other.hosts) {
+      boolean covered = hosts.length == 0;
+      for (HostPattern host : hosts) {
+        covered |= host.coversAllOf(theirs);
+      }
+      if (!covered) {
+        return false;
+      }
+    }
+    return (http || !other.http)
+        && (jdbc || !other.jdbc)
+        && (hosts.length == 0 || other.hosts.length > 0)
+        && (methods.length == 0
+            || (other.methods.length > 0
+                && Arrays.asList(methods).containsAll(Arrays.asList(other.methods))))
+        && coverAllOf(classes, other.classes)
+        && coverAllOf(paths, other.paths)
+        && coverAllOf(databases, other.databases);
+  }
+
+  /** The number of its patterns, and one more. */
+  public int size() {
+    return 1 + hosts.length + classes.length + paths.length + databases.length;
+  }
+
+  private static boolean coverAllOf(Glob[] ours, Glob[] theirs) {
+    for (Glob other : theirs) {
+      boolean covered = ours.length == 0;
+      for (Glob glob : ours) {
+        covered |= glob.matchesAllOf(other);
+      }
+      if (!covered) {
+        return false;
+      }
+    }
+    return ours.length == 0 || theirs.length > 0;
   }
 
   private boolean coversAnyOf(List<Address> addresses) {

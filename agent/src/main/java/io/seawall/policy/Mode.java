@@ -1,5 +1,7 @@
 package io.seawall.policy;
 
+import java.util.Locale;
+
 /** How far a policy may interfere, from least to most. */
 public enum Mode {
   OFF,
@@ -8,6 +10,11 @@ public enum Mode {
   OBSERVE,
 
   ENFORCE;
+
+  /** As the policy file writes it. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 
   /** This mode, or the ceiling if that is lower. */
   public Mode cappedBy(Mode ceiling) {

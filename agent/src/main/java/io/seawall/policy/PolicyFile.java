@@ -17,11 +17,37 @@ public final class PolicyFile {
   /** Risky settings, as lines that are ready to print. */
   public final List<String> warnings;
 
+  public final Outputs outputs;
+
   public PolicyFile(
-      Mode mode, List<Policy> policies, List<InboundPolicy> inbound, List<String> warnings) {
+      Mode mode,
+      List<Policy> policies,
+      List<InboundPolicy> inbound,
+      Outputs outputs,
+      List<String> warnings) {
+    this.outputs = outputs;
     this.mode = mode;
     this.policies = Collections.unmodifiableList(new ArrayList<>(policies));
     this.inbound = Collections.unmodifiableList(new ArrayList<>(inbound));
     this.warnings = Collections.unmodifiableList(new ArrayList<>(warnings));
+  }
+
+  /** For the line that is logged when the file comes into force. */
+  public String summary() {
+    int count = policies.size() + inbound.size();
+    String text = count + (count == 1 ? " policy" : " policies") + ", mode " + mode.word();
+    if (!warnings.isEmpty()) {
+      text += "; " + warnings.size() + (warnings.size() == 1 ? " warning" : " warnings");
+      text += ", which the check command shows";
+    }
+    List<String> faulty = new ArrayList<>();
+    for (Policy policy : policies) {
+      if (policy.fault != null) {
+        faulty.add("'" + policy.name + "'");
+      }
+    }
+    return faulty.isEmpty()
+        ? text
+        : text + "; FAULTS ARE BEING INJECTED by " + String.join(", ", faulty);
   }
 }

@@ -14,9 +14,8 @@ import io.seawall.hook.Hooks;
 import io.seawall.inbound.InboundHooks;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.log.GuardLog;
-import io.seawall.policy.PolicyFile;
-import io.seawall.route.Routes;
-import io.seawall.route.Rules;
+import io.seawall.operate.Deployment;
+import io.seawall.operate.Revision;
 import io.seawall.weave.Transformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -44,17 +43,20 @@ final class Assembly {
     return new Hooks(clients);
   }
 
-  static void install(PolicyFile file, Instrumentation instrumentation)
+  static Transformer install(Revision policies, Instrumentation instrumentation)
       throws UnmodifiableClassException {
     LongSupplier clock = new MonotonicClock();
     Watchdog watchdog = new Watchdog(clock, HelperThreads.pool("timer", MOST_TIMER_THREADS));
     Environment environment =
         new Environment(watchdog, new Randomness(), new MachineOffset(), new GuardLog(clock));
+    Deployment deployment = new Deployment(policies, environment, clock);
     Hooks hooks = hooks();
     new HelperThreads("watchdog").newThread(watchdog).start();
-    Dispatcher.install(
-        hooks, new Routes(new Rules(file.policies, file.inbound, null), environment));
-    new Transformer(hooks).install(instrumentation);
+    Dispatcher.install(hooks, deployment.routes);
+    Transformer transformer = new Transformer(hooks);
+    transformer.install(instrumentation);
+    deployment.start();
+    return transformer;
   }
 
   // Classes, since the first lambda in a JVM costs tens of milliseconds.

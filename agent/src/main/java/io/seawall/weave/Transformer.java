@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the classes to rewrite as they load. It works from their bytes and loads none. */
 public final class Transformer implements ClassFileTransformer {
+  /** The packages of the loaders in which monitoring agents keep their own clients. */
+  private static final String[] OTHER_AGENTS = {
+    "io.opentelemetry.javaagent.", "datadog.trace.", "co.elastic.apm.agent.", "com.newrelic."
+  };
+
   private final HookIndex index;
   private final TypeScan telltales;
 
@@ -23,11 +28,12 @@ public final class Transformer implements ClassFileTransformer {
   public void install(Instrumentation instrumentation) throws UnmodifiableClassException {
     // Loaded now: loading them from within transform would need the very classes it is given.
     OwnClasses.isJdk(null);
-    isOurs(OwnClasses.LOADER.getParent());
-
+    isAnAgents(OwnClasses.LOADER.getParent());
+    noteIfUncovered("");
     instrumentation.addTransformer(this, true);
     for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
-      if (index.namedClasses.contains(loaded.getName().replace('.', '/'))) {
+      if (index.namedClasses.contains(loaded.getName().replace('.', '/'))
+          && !isAnAgents(loaded.getClassLoader())) {
         instrumentation.retransformClasses(loaded);
       }
     }
@@ -40,19 +46,45 @@ public final class Transformer implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] classFile) {
+    if (isAnAgents(loader)) {
+      return null;
+    }
     boolean isJdk = OwnClasses.isJdk(loader);
     try {
-      boolean chosen =
-          index.namedClasses.contains(name)
-              || (!isJdk && !isOurs(loader) && telltales.findsAnyIn(classFile));
+      noteIfUncovered(String.valueOf(name));
+      boolean chosen = index.namedClasses.contains(name) || (!isJdk && mentionsAClient(classFile));
       return chosen ? ClassRewriter.rewrite(index, classFile, !isJdk) : null;
     } catch (RuntimeException | LinkageError fault) {
-      Log.gap("cannot rewrite " + String.valueOf(name).replace('/', '.') + ": " + fault);
+      cannotRewrite(String.valueOf(name).replace('/', '.'), fault);
       return null;
     }
   }
 
-  private static boolean isOurs(@Nullable ClassLoader loader) {
+  boolean mentionsAClient(byte[] classFile) {
+    return telltales.findsAnyIn(classFile);
+  }
+
+  static void cannotRewrite(String className, Throwable fault) {
+    Log.gapFromAnotherThread(
+        "cannot rewrite " + className + ", so its calls may not be protected: " + fault);
+  }
+
+  static void noteIfUncovered(String internalName) {
+    String client = UncoveredClients.nameOf(internalName);
+    if (client != null) {
+      Log.gapFromAnotherThread("calls through " + client + " are not protected");
+    }
+  }
+
+  static boolean isAnAgents(@Nullable ClassLoader loader) {
+    if (loader == null) {
+      return false;
+    }
+    for (String prefix : OTHER_AGENTS) {
+      if (loader.getClass().getName().startsWith(prefix)) {
+        return true;
+      }
+    }
     return loader == OwnClasses.LOADER || loader instanceof LibraryLoader;
   }
 }

@@ -83,6 +83,9 @@ class ObserveTest implements Meter {
   }
 
   @Override
+  public void stillReading() {}
+
+  @Override
   public void count(Event event) {
     events.add(event);
   }

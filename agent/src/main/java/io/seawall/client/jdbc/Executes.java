@@ -1,13 +1,11 @@
 package io.seawall.client.jdbc;
 
 import io.seawall.client.jdbc.Call.Overdue;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
 import io.seawall.policy.RetrySettings;
-import java.io.UncheckedIOException;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,29 +33,6 @@ final class Executes {
       }
     }
     return invocation.proceed();
-  }
-
-  /**
-   * pgjdbc holds a statement until the cancel of its own query timeout has ended, so that cancel's
-   * socket must be closed too. Other drivers are not asked for the connection, which can block.
-   */
-  @Nullable Object cancel(Invocation invocation) throws Throwable {
-    Statement statement = (Statement) invocation.receiver();
-    boolean isPgjdbc = statement.getClass().getName().startsWith("org.postgresql.jdbc.");
-    Connection connection = isPgjdbc ? links.connectionOf(statement) : null;
-    Link link = connection == null ? null : links.known(connection);
-    if (link == null) {
-      return invocation.proceed();
-    }
-    SocketScope outer = link.foreignCancels.enter();
-    try {
-      return invocation.proceed();
-    } catch (UncheckedIOException connectionWasDropped) {
-      // It would end the timer thread that all of the driver's statements share.
-      return null;
-    } finally {
-      link.foreignCancels.leave(outer);
-    }
   }
 
   @Nullable Object execute(Invocation invocation, JdbcThread thread) throws Throwable {

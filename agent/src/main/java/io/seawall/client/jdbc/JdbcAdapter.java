@@ -15,6 +15,7 @@ public final class JdbcAdapter implements Adapter {
   private final ConnectionCalls connections;
   private final Executes executes;
   private final Results results;
+  private final OwnTimeouts ownTimeouts;
   private final StatementNotes notes = new StatementNotes();
 
   public JdbcAdapter(Routes routes) {
@@ -23,6 +24,7 @@ public final class JdbcAdapter implements Adapter {
     connections = new ConnectionCalls(links, notes);
     executes = new Executes(links, notes);
     results = new Results(links, notes);
+    ownTimeouts = new OwnTimeouts(links);
   }
 
   @Override
@@ -73,7 +75,9 @@ public final class JdbcAdapter implements Adapter {
       case ADD_BATCH:
         return executes.addBatch(invocation, thread);
       case CANCEL:
-        return executes.cancel(invocation);
+        return ownTimeouts.cancel(invocation);
+      case QUERY_TIMEOUT:
+        return ownTimeouts.queryTimeout(invocation, thread);
       case LOGIN:
         return connects.login(invocation, thread);
       case BORROW:

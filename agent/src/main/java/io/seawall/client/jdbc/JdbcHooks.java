@@ -85,6 +85,8 @@ public final class JdbcHooks {
     add(Operation.MORE_RESULTS, STATEMENT, "Z", "getMoreResults", "", "I");
     add(Operation.CLOSE_STATEMENT, STATEMENT, "V", "close", "");
     add(Operation.CANCEL, STATEMENT, "V", "cancel", "");
+    add(Operation.QUERY_TIMEOUT, STATEMENT, "V", "setQueryTimeout", "I");
+    add(Operation.QUERY_TIMEOUT, STATEMENT, "I", "getQueryTimeout", "");
     add(Operation.NEXT, ROWS, "Z", "next", "");
     add(Operation.CLOSE_ROWS, ROWS, "V", "close", "");
   }

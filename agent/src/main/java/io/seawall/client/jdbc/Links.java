@@ -24,12 +24,12 @@ final class Links {
       new ClassValue<Layer>() {
         @Override
         protected Layer computeValue(Class<?> type) {
-          return new Layer(Proxy.isProxyClass(type));
+          return new Layer(Proxy.isProxyClass(type) || MySqlHosts.isFacade(type));
         }
       };
 
   private static final class Layer {
-    /** A dynamic proxy's class is shared by all its uses, so nothing can be learnt about it. */
+    /** Whether its class says nothing of an object, as that of a dynamic proxy, which all share. */
     final boolean proxy;
 
     boolean wrapper;
@@ -69,7 +69,14 @@ final class Links {
     for (Address address : route.destination.addresses) {
       ports.add(address.port);
     }
-    links.put(connection, new Link(route, login.narrowTo(ports), true));
+    Link link = new Link(route, login.narrowTo(ports), true);
+    links.put(connection, link);
+    Connection facade = MySqlHosts.facadeOf(connection);
+    if (facade.getClass().getName().startsWith("com.mysql.")) {
+      // The driver's query timeout sends its cancel from a thread that it starts during an execute.
+      link.sockets.giveNewThreads(link.foreignCancels);
+      links.put(facade, link);
+    }
   }
 
   @Nullable Link known(Connection connection) {

@@ -29,6 +29,7 @@ enum Operation {
 
   /** Only watched, for the socket that it opens. */
   CANCEL,
+  QUERY_TIMEOUT,
   /** Only watched, for a parameter that cannot be sent twice. */
   BIND,
 

@@ -23,7 +23,7 @@ public final class SocketScope {
         @Override
         protected Slot childValue(Slot parent) {
           Slot child = new Slot();
-          child.scope = parent.scope != null && parent.scope.inheritable ? parent.scope : null;
+          child.scope = parent.scope == null ? null : parent.scope.forNewThreads;
           child.inherited = child.scope;
           return child;
         }
@@ -42,6 +42,7 @@ public final class SocketScope {
   private final Set<Integer> ports;
 
   private final List<RawSocket> sockets = new ArrayList<>(1);
+  private volatile @Nullable SocketScope forNewThreads;
   private boolean aborted;
   private int refusals;
   private volatile boolean over;
@@ -54,11 +55,18 @@ public final class SocketScope {
   private SocketScope(boolean inheritable, Set<Integer> ports) {
     this.inheritable = inheritable;
     this.ports = ports;
+    forNewThreads = inheritable ? this : null;
   }
 
   /** A scope that is entered once, and until it is left also covers the threads started in it. */
   public static SocketScope inheritable() {
     return new SocketScope(true, Collections.emptySet());
+  }
+
+  /** Puts the threads that are started in this scope, and theirs in turn, in the other for good. */
+  public void giveNewThreads(SocketScope other) {
+    forNewThreads = other;
+    other.forNewThreads = other;
   }
 
   /** Returns the scope that this one hides, to be given to {@link #leave}. */

@@ -4,10 +4,9 @@ import io.seawall.policy.Mode;
 import io.seawall.policy.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Prints settings as YAML in one spelling, so that equivalent files give the same text. */
-final class CanonicalText {
+public final class CanonicalText {
   private CanonicalText() {}
 
   /** An item of {@code policies} or {@code inbound}, with a line for each section. */
@@ -18,10 +17,7 @@ final class CanonicalText {
           || key.kind == Kind.NAME
           || key.kind == Kind.MODE
           || key.shape == Key.Shape.GROUP) {
-        String value =
-            key.kind == Kind.MODE
-                ? mode.name().toLowerCase(Locale.ROOT)
-                : flow(policy.get(key.name));
+        String value = key.kind == Kind.MODE ? mode.word() : flow(policy.get(key.name));
         text.append(text.length() == 0 ? "  - " : "    ")
             .append(key.name)
             .append(": ")
@@ -62,7 +58,7 @@ final class CanonicalText {
     return off ? "off" : "{" + String.join(", ", parts) + "}";
   }
 
-  private static String quoted(String value) {
+  public static String quoted(String value) {
     if (!Text.printable(value).equals(value)) {
       return escaped(value);
     }

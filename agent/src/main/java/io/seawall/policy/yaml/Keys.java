@@ -294,7 +294,20 @@ final class Keys {
               value("mode", Kind.MODE, "enforce", "A ceiling on the mode of every policy."),
               DEFAULTS,
               POLICIES,
-              INBOUND));
+              INBOUND,
+              value(
+                      "report",
+                      Kind.FILE,
+                      "none",
+                      "A file to write the report to, every 10 s and at exit.")
+                  .clearable(),
+              value(
+                      "metrics",
+                      Kind.LISTENER,
+                      "none",
+                      "Where to serve Prometheus metrics; on loopback unless a host is given.")
+                  .clearable(),
+              value("jmx", Kind.SWITCH, "false", "Registers read-only MBeans.")));
 
   private Keys() {}
 

@@ -61,7 +61,9 @@ enum Kind {
   HOST("a host such as api.internal, \"*.internal:8443\" or \"[::1]:8080\""),
   CLASS("a class such as com.acme.Billing, or a package such as com.acme.**"),
   PATH("a path such as /orders/* or /api/**"),
-  DATABASE("the name of a database alone, such as orders");
+  DATABASE("the name of a database alone, such as orders"),
+  FILE("the path of a file, such as seawall-report.yaml"),
+  LISTENER("a port such as 9464, or a host and a port such as 0.0.0.0:9464");
 
   /** Completes "write …" in a message. */
   final String expected;
@@ -87,7 +89,9 @@ enum Kind {
         || this == HOST
         || this == CLASS
         || this == PATH
-        || this == DATABASE;
+        || this == DATABASE
+        || this == FILE
+        || this == LISTENER;
   }
 
   /** The canonical spelling of the text, or null if it is not of this kind. */
@@ -150,6 +154,14 @@ enum Kind {
                 && !text.startsWith("jdbc:")
             ? text.toLowerCase(Locale.ROOT)
             : null;
+      case FILE:
+        return isOn(text) || text.endsWith("/") || !Text.printable(text).equals(text) ? null : text;
+      case LISTENER:
+        String port = whole(text, 1, 65_535);
+        HostPattern listener = HostPattern.parse(port == null ? text : "127.0.0.1:" + port);
+        return listener == null || listener.written.port < 0 || text.contains("*")
+            ? null
+            : listener.toString();
       case FORCE:
       case PROTOCOL:
       case METHOD:

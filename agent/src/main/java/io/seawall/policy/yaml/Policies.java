@@ -5,14 +5,17 @@ import io.seawall.policy.BudgetSettings;
 import io.seawall.policy.BulkheadSettings;
 import io.seawall.policy.FallbackSettings;
 import io.seawall.policy.FaultSettings;
+import io.seawall.policy.HostPattern;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Match;
 import io.seawall.policy.Mode;
+import io.seawall.policy.Outputs;
 import io.seawall.policy.Policy;
 import io.seawall.policy.Protocol;
 import io.seawall.policy.RateLimitSettings;
 import io.seawall.policy.RetrySettings;
 import io.seawall.policy.TimeoutSettings;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -65,6 +68,20 @@ final class Policies {
     Mode mode = mode(policy).cappedBy(ceiling);
     return new Policy(
         policy.text("name"), mode, match, sections, CanonicalText.policy(policy, mode));
+  }
+
+  static Outputs outputs(Setting file) {
+    boolean jmx = Kind.isOn(file.text("jmx"));
+    StringBuilder text = new StringBuilder();
+    for (String key : Arrays.asList("report", "metrics")) {
+      text.append(file.has(key) ? key + ": " + CanonicalText.flow(file.get(key)) + "\n" : "");
+    }
+    HostPattern metrics = file.has("metrics") ? HostPattern.parse(file.text("metrics")) : null;
+    return new Outputs(
+        file.textOrNull("report"),
+        metrics == null ? null : metrics.written,
+        jmx,
+        text + (jmx ? "jmx: true\n" : ""));
   }
 
   static Mode mode(Setting parent) {

@@ -2,6 +2,7 @@ package io.seawall.policy.yaml;
 
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
+import io.seawall.policy.Outputs;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
 import java.io.ByteArrayOutputStream;
@@ -35,13 +36,14 @@ public final class PolicyReader {
   }
 
   public static PolicyFile read(File file) throws InvalidPolicyException {
-    return read(file, Mode.ENFORCE);
+    return read(file, bytesOf(file), Mode.ENFORCE);
   }
 
-  /** Reads it with every mode capped by one from outside the file. */
-  public static PolicyFile read(File file, Mode ceiling) throws InvalidPolicyException {
-    PolicyReader reader = new PolicyReader(file.getPath(), System.getenv(), ceiling);
-    return reader.policies(reader.text(file));
+  /** Reads a file's bytes, with every mode capped by one from outside the file. */
+  public static PolicyFile read(File file, byte[] bytes, Mode ceiling)
+      throws InvalidPolicyException {
+    return new PolicyReader(file.getPath(), System.getenv(), ceiling)
+        .policies(new String(bytes, StandardCharsets.UTF_8));
   }
 
   /** Reads text as if it were a file named policies.yaml. */
@@ -54,13 +56,14 @@ public final class PolicyReader {
     return new PolicyReader("policies.yaml", environment, Mode.ENFORCE).policies(text);
   }
 
-  private String text(File file) throws InvalidPolicyException {
+  public static byte[] bytesOf(File file) throws InvalidPolicyException {
+    Findings findings = new Findings(file.getPath());
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (InputStream in = new FileInputStream(file)) {
       byte[] buffer = new byte[8192];
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
         bytes.write(buffer, 0, count);
-        refuseOversize(bytes.size());
+        refuseOversize(bytes.size(), findings);
       }
     } catch (IOException e) {
       if (file.isDirectory()) {
@@ -74,10 +77,10 @@ public final class PolicyReader {
               "there is no such file",
               "create " + file.getAbsolutePath() + " or correct the path");
     }
-    return new String(bytes.toByteArray(), StandardCharsets.UTF_8);
+    return bytes.toByteArray();
   }
 
-  private void refuseOversize(int size) throws InvalidPolicyException {
+  private static void refuseOversize(int size, Findings findings) throws InvalidPolicyException {
     if (size > LARGEST_FILE) {
       throw findings.fatal(
           1,
@@ -88,7 +91,7 @@ public final class PolicyReader {
   }
 
   private PolicyFile policies(String text) throws InvalidPolicyException {
-    refuseOversize(text.length());
+    refuseOversize(text.length(), findings);
     Node root = Document.compose(text.startsWith("\ufeff") ? text.substring(1) : text, findings);
     Setting written = reader.read(Keys.FILE, root);
     if (written == null) {
@@ -114,13 +117,14 @@ public final class PolicyReader {
       inboundRisks.check(setting, policy, setting.nodeOr(root));
       inbound.add(policy);
     }
-    if (policies.isEmpty() && inbound.isEmpty()) {
+    Outputs outputs = Policies.outputs(file);
+    if (policies.isEmpty() && inbound.isEmpty() && !outputs.any()) {
       findings.warn(
           root,
           "there are no policies, so no call is protected",
           "add one; defaults match no call by themselves");
     }
-    return new PolicyFile(ceiling, policies, inbound, findings.warnings());
+    return new PolicyFile(ceiling, policies, inbound, outputs, findings.warnings());
   }
 
   private List<Setting> merged(Setting list, @Nullable Setting defaults, Node root)

@@ -2,20 +2,18 @@ package io.seawall.policy.yaml;
 
 import io.seawall.policy.BreakerSettings;
 import io.seawall.policy.InboundPolicy;
+import io.seawall.policy.Match;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.RetrySettings;
 import io.seawall.policy.TimeoutSettings;
-import java.util.HashMap;
-import java.util.Map;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** Warns of valid settings that are unlikely to do what their author wants. */
 final class Risks {
-  private static final int[] PERMANENT_STATUSES = {200, 400, 401, 403, 404};
 
   private final Findings findings;
-  private final Map<String, Node> matches = new HashMap<>();
+  private final HiddenPolicies hidden = new HiddenPolicies();
 
   Risks(Findings findings) {
     this.findings = findings;
@@ -23,7 +21,7 @@ final class Risks {
 
   /** Takes the policies in order. Messages hold no values, which may come from the environment. */
   void check(Setting merged, Policy policy, Node at) {
-    checkHidden(merged.get("match"), at);
+    checkHidden(merged.get("match"), policy.match, at);
     checkClasses(merged.get("match"), at);
     if (policy.mode == Mode.OFF) {
       return;
@@ -34,10 +32,7 @@ final class Risks {
     if (noAttempt
         && timeout.totalNanos == TimeoutSettings.NONE
         && timeout.idleNanos == TimeoutSettings.NONE) {
-      findings.warn(
-          at,
-          "this policy has no timeout, so a call can hang for ever",
-          "set timeout, or timeout: {idle: 30s} for streams");
+      warnOfNoTimeout(merged, policy, at);
     } else if (noAttempt
         && timeout.totalNanos != TimeoutSettings.NONE
         && timeoutAt.equals(merged.get("timeout").get("attempt").node)) {
@@ -58,6 +53,12 @@ final class Risks {
           timeoutAt,
           "total leaves no room for every retry if each try times out",
           "raise total to attempt times attempts, or lower one of those");
+    }
+    if (policy.bulkhead == null && isMeantToEnforce(merged)) {
+      findings.warn(
+          at,
+          "this policy has no bulkhead, so one slow destination can hold every thread",
+          "set bulkhead to about twice the usual peak of concurrent calls, or to auto");
     }
     if (policy.retry != null) {
       checkRetry(merged.get("retry"), policy.retry, at);
@@ -85,7 +86,7 @@ final class Risks {
   }
 
   void check(Setting merged, InboundPolicy inbound, Node at) {
-    checkHidden(merged.get("match"), at);
+    checkHidden(merged.get("match"), inbound.limits.match, at);
     Policy limits = inbound.limits;
     if (limits.mode != Mode.OFF
         && limits.bulkhead == null
@@ -99,12 +100,23 @@ final class Risks {
     }
   }
 
-  private void checkHidden(Setting match, Node at) {
-    String text = CanonicalText.flow(match);
-    Node earlier = matches.getOrDefault("{}", matches.get(text));
-    if (earlier == null) {
-      matches.put(text, at);
-    } else {
+  private static boolean isMeantToEnforce(Setting merged) {
+    return Policies.mode(merged) == Mode.ENFORCE;
+  }
+
+  private void warnOfNoTimeout(Setting merged, Policy policy, Node at) {
+    if (isMeantToEnforce(merged)) {
+      findings.warn(
+          at,
+          "this policy has no timeout, so a call can hang for ever"
+              + (policy.breaker == null ? "" : ", and its breaker never hears of it"),
+          "set timeout, or timeout: {idle: 30s} for streams");
+    }
+  }
+
+  private void checkHidden(Setting written, Match match, Node at) {
+    Node earlier = hidden.hiderOf(written, match, at);
+    if (earlier != null) {
       findings.warn(
           at,
           "this policy is never used, since the one on line "
@@ -133,13 +145,20 @@ final class Risks {
           "repeating POST or PATCH can duplicate a write",
           "use idempotency-header, unless these requests only read");
     }
-    for (int status : PERMANENT_STATUSES) {
-      if (retry.statuses.contains(status)) {
+    for (int status = 200; status < 500; status++) {
+      if (retry.statuses.contains(status) && status != 408 && status != 429) {
         findings.warn(
             written.get("statuses").nodeOr(at),
-            "a retry rarely changes a 200, 400, 401, 403 or 404",
+            "a retry rarely changes a status below 500, other than 408 and 429",
             "list only passing failures, such as 429 and 503");
+        break;
       }
+    }
+    if (!retry.jitter) {
+      findings.warn(
+          written.get("jitter").nodeOr(at),
+          "without jitter, callers that failed together retry together",
+          "write jitter: full");
     }
     if (retry.backoffNanos > retry.maxBackoffNanos) {
       findings.warn(

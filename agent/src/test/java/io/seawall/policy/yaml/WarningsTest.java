@@ -14,6 +14,13 @@ class WarningsTest {
       textBlock =
           """
       {name: p, timeout: off} | no timeout
+      {name: p, timeout: off, breaker: on} | its breaker never hears of it
+      {name: p, bulkhead: off} | no bulkhead
+      {name: p, retry: {jitter: none}} | without jitter
+      {name: p, retry: {statuses: [408, 409]}} | rarely changes
+      {name: p, fault: {probability: 1%, error: io}} | injects faults
+      {name: p, match: {host: "*.a"}}, {name: q, match: {host: b.a, path: /x}} | never used
+      {name: p, match: {class: a.**}}, {name: q, match: {class: a.b.C}} | never used
       {name: p, timeout: none} | inherited total still applies
       {name: p, timeout: 4s} | total ends the call before attempt
       {name: p, retry: {attempts: 4}} | no room for every retry
@@ -44,7 +51,9 @@ class WarningsTest {
 
   private static List<String> warnings(String policies) throws InvalidPolicyException {
     return PolicyReader.parse(
-            "defaults: {timeout: {attempt: 1s, total: 3s}}\npolicies: [" + policies + "]")
+            "defaults: {timeout: {attempt: 1s, total: 3s}, bulkhead: 9}\npolicies: ["
+                + policies
+                + "]")
         .warnings;
   }
 }

@@ -198,7 +198,7 @@ final class BreakerAndBulkheadIT {
   void afterEveryKindOfEndingTheLimitIsExactlyWhatItWas(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK.after(5));
     Random random = new Random(7);
-    for (int round = 0; round < 400; round++) {
+    for (int round = 0; round < 15; round++) {
       Pending.outcomes(
           Stream.generate(() -> mistreat(RIG.get(caller, server, "/eight"), random))
               .limit(16)

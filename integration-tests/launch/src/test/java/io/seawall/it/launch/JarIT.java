@@ -25,6 +25,10 @@ class JarIT {
           "SnakeYAML",
           "core/picocli/",
           "picocli",
+          "core/org/HdrHistogram/",
+          "HdrHistogram",
+          "core/io/prometheus/",
+          "Prometheus",
           "core/io/seawall/slf4j/",
           "SLF4J");
 
@@ -51,7 +55,7 @@ class JarIT {
         .isNotEmpty()
         .allMatch(name -> LIBRARIES.keySet().stream().anyMatch(name::startsWith));
     assertThat(
-            Pattern.compile("licenses/\\S+")
+            Pattern.compile("licenses/\\S+txt")
                 .matcher(notice)
                 .results()
                 .map(found -> "META-INF/" + found.group()))

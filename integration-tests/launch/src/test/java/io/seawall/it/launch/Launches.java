@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** What the tests of this module share. */
 final class Launches {
-  static final String POLICY = "policies: [{name: all, timeout: 200ms}]";
+  static final String POLICY = "policies: [{name: all, timeout: 200ms, bulkhead: 10}]";
   static final String FLAG = "-javaagent:" + Jvm.AGENT_JAR;
   static final String START_LINE =
       ".*seawall: version \\d+\\.\\d+\\.\\d+\\S*, .+, 1 policy, mode enforce";

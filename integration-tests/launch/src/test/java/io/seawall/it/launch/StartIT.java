@@ -43,7 +43,10 @@ class StartIT {
 
   @Test
   void warningsAreCountedInThatLine() throws Exception {
-    Exit exit = Jvm.of(Hello.class).policy("policies: [{name: a, timeout: 1s}, {name: b}]").run();
+    Exit exit =
+        Jvm.of(Hello.class)
+            .policy("defaults: {bulkhead: 9}\npolicies: [{name: a, timeout: 1s}, {name: b}]")
+            .run();
     assertThat(exit.stderr().lines())
         .singleElement()
         .asString()

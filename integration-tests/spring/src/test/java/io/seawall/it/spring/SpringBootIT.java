@@ -1,4 +1,5 @@
 package io.seawall.it.spring;
+import io.seawall.it.support.Store;
 
 import static io.seawall.it.support.DatabaseServer.PASSWORD;
 import static io.seawall.it.support.DatabaseServer.USER;
@@ -49,12 +50,7 @@ final class SpringBootIT {
     database = postgres.createDatabase();
     partner = new Partner();
     store =
-        new Store(
-            POLICY,
-            "--partner.url=" + partner.url(),
-            "--partner.key=" + PARTNER_KEY,
-            "--spring.datasource.url=%s&user=%s&password=%s"
-                .formatted(postgres.url(postgres.port(), database), USER, PASSWORD));
+        new Store(Store.jvm(partner.url(), PARTNER_KEY, postgres.url(postgres.port(), database)).policy(POLICY));
   }
 
   @AfterEach

@@ -47,7 +47,11 @@ public final class Jvm {
   /** Adds the agent, with a policy file that holds this text. */
   public Jvm policy(String yaml) throws IOException {
     Path file = Files.createTempFile(Path.of("target"), "policy", ".yaml").toAbsolutePath();
-    return options("-javaagent:" + AGENT_JAR + "=" + Files.writeString(file, yaml));
+    return policy(Files.writeString(file, yaml));
+  }
+
+  public Jvm policy(Path file) {
+    return options("-javaagent:" + AGENT_JAR + "=" + file);
   }
 
   public Jvm options(String... more) {

@@ -73,10 +73,12 @@ public final class SessionsApp {
         });
     server.start();
     try (Socket socket = new Socket(loopback, server.getAddress().getPort())) {
-      String request = "GET / HTTP/1.1\r\nX-Timeout-Ms: " + millis + "\r\n\r\n";
+      String request = "GET / HTTP/1.1\r\nHost: localhost\r\nX-Timeout-Ms: " + millis + "\r\n\r\n";
       socket.getOutputStream().write(request.getBytes(UTF_8));
-      if (socket.getInputStream().read() < 0) {
-        throw new IOException("The request was not answered");
+      String status =
+          new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
+      if (status == null || !status.contains(" 204")) {
+        throw new IOException("The request was not served: " + status);
       }
     } finally {
       server.stop(0);

@@ -1,7 +1,5 @@
-package io.seawall.it.spring;
+package io.seawall.it.support;
 
-import io.seawall.it.support.Jvm;
-import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -14,8 +12,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The store's fat jar, running under the agent. */
-final class Store implements AutoCloseable {
+/** The Spring Boot fat jar of the module it-spring, running. */
+public final class Store implements AutoCloseable {
+  public static final Path JAR = Jvm.ROOT.resolve("integration-tests/spring/target/store.jar");
+
   private static final Pattern STARTED = Pattern.compile("Tomcat started on port (\\d+)");
 
   private final HttpClient client = HttpClient.newHttpClient();
@@ -23,12 +23,15 @@ final class Store implements AutoCloseable {
   private final RunningJvm jvm;
   private final String url;
 
-  Store(String policy, String... settings) throws IOException, InterruptedException {
-    jvm =
-        Jvm.of("-jar", "target/store.jar", "--logging.file.name=" + log)
-            .args(settings)
-            .policy(policy)
-            .start();
+  /** Describes the store's JVM, to which the caller adds the agent. */
+  public static Jvm jvm(String partnerUrl, String partnerKey, String databaseUrl) {
+    return Jvm.of("-jar", JAR.toString(), "--partner.url=" + partnerUrl, "--partner.key=" + partnerKey,
+        "--spring.datasource.url=%s&user=%s&password=%s".formatted(databaseUrl, DatabaseServer.USER, DatabaseServer.PASSWORD));
+  }
+
+  /** Starts the JVM, and returns once it serves. */
+  public Store(Jvm described) throws IOException, InterruptedException {
+    jvm = described.args("--logging.file.name=" + log).start();
     try {
       Matcher started = STARTED.matcher("");
       while (!started.find()) {
@@ -41,18 +44,18 @@ final class Store implements AutoCloseable {
     }
   }
 
-  String get(String path) {
+  public String get(String path) {
     return start(path).join();
   }
 
-  CompletableFuture<String> start(String path) {
+  public CompletableFuture<String> start(String path) {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(url + path)).timeout(Duration.ofSeconds(60)).build();
     return client.sendAsync(request, BodyHandlers.ofString()).thenApply(r -> r.body().strip());
   }
 
   /** The application's log, with the stack trace of each failure, and the agent's. */
-  String output() throws IOException {
+  public String output() throws IOException {
     return Files.readString(log) + jvm.stderr();
   }
 

@@ -1,0 +1,55 @@
+package io.seawall.client.jdbc;
+
+import io.seawall.client.jdbc.Call.Overdue;
+import io.seawall.client.socket.SocketScope;
+import io.seawall.guard.Role;
+import io.seawall.hook.Invocation;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the application's own query timeouts and cancels from hanging on a dead network. */
+final class OwnTimeouts {
+  private final Links links;
+
+  OwnTimeouts(Links links) {
+    this.links = links;
+  }
+
+  /**
+   * pgjdbc holds a statement until the cancel of its own query timeout has ended, so that cancel's
+   * socket must be closed too. Other drivers are not asked for the connection, which can block.
+   */
+  @Nullable Object cancel(Invocation invocation) throws Throwable {
+    Statement statement = (Statement) invocation.receiver();
+    boolean isPgjdbc = statement.getClass().getName().startsWith("org.postgresql.jdbc.");
+    Connection connection = isPgjdbc ? links.connectionOf(statement) : null;
+    Link link = connection == null ? null : links.known(connection);
+    if (link == null) {
+      return invocation.proceed();
+    }
+    SocketScope outer = link.foreignCancels.enter();
+    try {
+      return invocation.proceed();
+    } catch (UncheckedIOException connectionWasDropped) {
+      // It would end the timer thread that all of the driver's statements share.
+      return null;
+    } finally {
+      link.foreignCancels.leave(outer);
+    }
+  }
+
+  /** H2 keeps the query timeout on its server, so setting or reading it is a round trip. */
+  @Nullable Object queryTimeout(Invocation invocation, JdbcThread thread) throws Throwable {
+    Statement statement = (Statement) invocation.receiver();
+    boolean isH2 = statement.getClass().getName().startsWith("org.h2.");
+    Connection connection = isH2 ? links.connectionOf(statement) : null;
+    Link link = connection == null ? null : links.known(connection);
+    if (connection == null || link == null || link == thread.busyLink) {
+      return invocation.proceed();
+    }
+    return new Call(invocation, thread, link, connection, null)
+        .run(link.match(invocation.site()), Role.UPKEEP, Overdue.WRITE);
+  }
+}

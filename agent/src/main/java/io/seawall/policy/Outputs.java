@@ -1,0 +1,25 @@
+package io.seawall.policy;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where the agent shows what it sees: the keys {@code report}, {@code metrics} and {@code jmx}. */
+public final class Outputs {
+  public final @Nullable String report;
+  public final @Nullable Address metrics;
+  public final boolean jmx;
+
+  /** Those that are on, as YAML. */
+  public final String canonicalText;
+
+  public Outputs(
+      @Nullable String report, @Nullable Address metrics, boolean jmx, String canonicalText) {
+    this.report = report;
+    this.metrics = metrics;
+    this.jmx = jmx;
+    this.canonicalText = canonicalText;
+  }
+
+  public boolean any() {
+    return report != null || metrics != null || jmx;
+  }
+}

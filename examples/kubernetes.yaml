@@ -1,0 +1,58 @@
+# Adds Seawall to a Deployment with no change to the application's image.
+# Limits are per JVM: these three replicas may have 3 x 20 calls waiting on one destination.
+#
+# Build the image of the init container from:
+#   FROM busybox
+#   COPY agent/target/seawall-agent.jar /
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: seawall
+data:
+  policies.yaml: |
+    mode: observe
+    report: /seawall/agent/report.yaml
+    metrics: 0.0.0.0:9464
+    policies:
+      - name: migrations
+        match: {class: [org.flywaydb.**, liquibase.**]}
+        mode: off
+      - name: everything
+        timeout: 10s
+        breaker: on
+        bulkhead: 20
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: shop
+spec:
+  replicas: 3
+  selector:
+    matchLabels: {app: shop}
+  template:
+    metadata:
+      labels: {app: shop}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9464"}
+    spec:
+      initContainers:
+        - name: seawall
+          image: registry.example.com/seawall-agent:0.1.0
+          command: [cp, /seawall-agent.jar, /seawall/agent/]
+          volumeMounts:
+            - {name: agent, mountPath: /seawall/agent}
+      containers:
+        - name: shop
+          image: registry.example.com/shop:1.0
+          env:
+            - name: JAVA_TOOL_OPTIONS
+              value: -javaagent:/seawall/agent/seawall-agent.jar=/seawall/config/policies.yaml
+          ports:
+            - {name: seawall, containerPort: 9464}
+          volumeMounts:
+            - {name: agent, mountPath: /seawall/agent}
+            # The whole directory: a file that is mounted by subPath never changes.
+            - {name: config, mountPath: /seawall/config, readOnly: true}
+      volumes:
+        - {name: agent, emptyDir: {}}
+        - {name: config, configMap: {name: seawall}}

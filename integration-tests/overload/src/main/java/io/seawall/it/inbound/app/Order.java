@@ -1,0 +1,92 @@
+package io.seawall.it.inbound.app;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+
+/** What a request's headers tell the application to do, in any server. */
+final class Order {
+  private static final Map<String, List<String>> TRACES = new ConcurrentHashMap<>();
+  private static final Map<String, CompletableFuture<String>> GATES = new ConcurrentHashMap<>();
+
+  final String action;
+  private final String id;
+  private final String argument;
+
+  Order(UnaryOperator<String> headers) {
+    action = headers.apply("Action");
+    id = headers.apply("Id");
+    argument = headers.apply("Argument");
+  }
+
+  /** Adds to the trace of the application's code that ran for this request. */
+  void note(String step) {
+    trace(id).add(step);
+  }
+
+  /** Waits until the test releases this request. */
+  String hold() {
+    note("held");
+    return gate(id).join();
+  }
+
+  /** Does one of the actions that need nothing from the server, and returns the answer. */
+  String perform() {
+    switch (action) {
+      case "ok":
+      case "hand-over":
+        return "ok";
+      case "hold":
+        return hold();
+      case "release":
+        return String.valueOf(gate(argument).complete("released"));
+      case "trace":
+        return String.join(" ", trace(argument));
+      case "thread":
+        return Thread.currentThread().getName();
+      case "http":
+        return fetch();
+      case "jdbc":
+        return query();
+      default:
+        throw new IllegalStateException("failing on request: " + action);
+    }
+  }
+
+  private String fetch() {
+    try (InputStream body = URI.create(argument).toURL().openStream()) {
+      return body.read() < 0 ? "empty" : "fetched";
+    } catch (IOException e) {
+      return e.toString();
+    }
+  }
+
+  private String query() {
+    try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:site;DB_CLOSE_DELAY=-1");
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE ALIAS IF NOT EXISTS SLEEP FOR 'java.lang.Thread.sleep(long)'");
+      statement.execute(argument);
+      return "queried";
+    } catch (SQLException e) {
+      return e.toString();
+    }
+  }
+
+  private static List<String> trace(String id) {
+    return TRACES.computeIfAbsent(id, unused -> new CopyOnWriteArrayList<>());
+  }
+
+  private static CompletableFuture<String> gate(String id) {
+    return GATES.computeIfAbsent(id, unused -> new CompletableFuture<>());
+  }
+}

@@ -1,0 +1,233 @@
+package io.seawall.it.inbound;
+
+import static io.seawall.it.inbound.RunningSite.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.inbound.Call.Answer;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Inbound limits in each server. */
+@ParameterizedClass
+@EnumSource(Server.class)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class InboundIT {
+  private static final int LANES = 40;
+  private static final String POLICY =
+      """
+      inbound:
+        - {name: health, match: {path: /app/busy/health/**}, mode: off}
+        - {name: busy, match: {path: /app/busy/**}, max-concurrent: 1}
+        - {name: two, match: {path: /app/two}, max-concurrent: 2, retry-after: 2500ms}
+        - {name: rate, match: {path: /app/rate}, rate-limit: {rate: 1/h, burst: 2}}
+        - {name: posts, match: {path: /app/method, method: POST}, rate-limit: 1/h}
+        - {name: port, match: {path: /app/port, port: "${SECOND_PORT}"}, rate-limit: 1/h}
+        - {name: no-context, match: {path: /context}, rate-limit: 1/h}
+        - {name: dispatches, match: {path: /app/dispatch}, rate-limit: {rate: 1/h, burst: 4}}
+        - {name: error-page, match: {path: /app/error-page}, rate-limit: 1/h}
+        - {name: watch, match: {path: /app/watch}, mode: observe, max-concurrent: 1}
+        - {name: watch-rate, match: {path: /app/watch-rate}, mode: observe, rate-limit: 1/h}
+      """;
+
+  @Parameter Server server;
+  private RunningSite site;
+  private int lanesUsed;
+
+  @BeforeParameterizedClassInvocation
+  void start(Server next) throws Exception {
+    StringBuilder policy = new StringBuilder(POLICY);
+    for (int lane = 0; lane < LANES; lane++) {
+      policy.append(
+          "  - {name: lane%1$d, match: {path: /*/lane%1$d}, max-concurrent: 1}\n".formatted(lane));
+    }
+    lanesUsed = 0;
+    site = null;
+    site = new RunningSite(next, policy.toString());
+  }
+
+  @AfterParameterizedClassInvocation(injectArguments = false)
+  void stop() throws IOException {
+    if (site != null) {
+      site.close();
+    }
+  }
+
+  @Test
+  void excessConcurrencyGets503BeforeAnyFilterRuns() throws IOException {
+    Call first = site.call("/app/two", "hold").held();
+    Call second = site.call("/app/two", "hold").held();
+    assertRefused(site.call("/app/two", "ok"), 503, "3");
+    assertThat(first.release().body()).isEqualTo("released");
+    awaitRoom("/app/two");
+    assertThat(second.release().status()).isEqualTo(200);
+    assertThat(second.trace()).isEqualTo("filter REQUEST held");
+  }
+
+  @Test
+  void excessRateGets429BeforeAnyFilterRuns() throws IOException {
+    assertThat(site.call("/app/rate", "ok").status()).isEqualTo(200);
+    assertThat(site.call("/app/rate", "ok").status()).isEqualTo(200);
+    assertRefused(site.call("/app/rate", "ok"), 429, "1");
+    assertRefused(site.call("/app/rate", "ok").method("HEAD"), 429, "1");
+  }
+
+  @Test
+  void anApplicationWithoutFiltersIsLimitedToo() throws IOException {
+    assertHoldsItsPermit(lane("/bare"), "hold");
+  }
+
+  @Test
+  void aHealthCheckIsExemptButNoSpellingOfAnotherPathIs() throws IOException {
+    Call busy = site.call("/app/busy/orders", "hold").held();
+    assertThat(site.call("/app/busy/health", "ok").status()).isEqualTo(200);
+    assertThat(site.call("/app/busy/health/live?x=1", "ok").status()).isEqualTo(200);
+    assertRefused(site.call("/app/busy/orders?/health", "ok"), 503, "1");
+    assertRefused(site.call("/app/%62usy/orders", "ok"), 503, "1");
+    if (server.hasServlets()) {
+      assertRefused(site.call("/app/busy;x=1/orders", "ok"), 503, "1");
+    }
+    assertRefused(site.call("/app/busy/health/../orders", "ok"), 503, "1");
+    busy.release();
+  }
+
+  @Test
+  void matchesByMethodPortAndContextPath() throws IOException {
+    for (int expected : new int[] {200, 429}) {
+      assertThat(site.call("/app/method", "ok").method("POST").status()).isEqualTo(expected);
+      assertThat(site.call("/app/port", "ok").onSecondPort().status()).isEqualTo(expected);
+      assertThat(site.call("/app/method", "ok").status()).isEqualTo(200);
+      assertThat(site.call("/app/port", "ok").status()).isEqualTo(200);
+      assertThat(site.call("/app/context", "ok").status()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void observeModeRefusesNothing() throws IOException {
+    Call first = site.call("/app/watch", "hold").held();
+    for (String path : List.of("/app/watch", "/app/watch-rate", "/app/watch-rate")) {
+      Answer answer = site.call(path, "ok").answer();
+      assertThat(answer.status()).isEqualTo(200);
+      assertThat(answer.body()).isEqualTo("ok");
+      assertThat(answer.header("Retry-After")).isNull();
+    }
+    assertThat(first.release().status()).isEqualTo(200);
+  }
+
+  @Test
+  void forwardsIncludesAndErrorPagesCountOnce() throws IOException {
+    if (server.hasServlets()) {
+      assertDispatch("forward", 200, "FORWARD");
+      assertDispatch("include", 200, "INCLUDE");
+      assertDispatch("send-error", 500, "ERROR");
+      assertDispatch("throw", 500, "ERROR");
+      assertRefused(site.call("/app/dispatch", "ok"), 429, "1");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hand-over", "async-hand-over"})
+  void aRequestThatGoesOnInAnotherThreadCountsOnce(String action) throws IOException {
+    String lane = lane("/app");
+    Answer answer = site.call(lane, action).answer();
+    assertThat(answer.status()).isEqualTo(200);
+    assertThat(answer.body()).isEqualTo("ok");
+    assertExactlyOnePermitIsFree(lane);
+  }
+
+  @Test
+  void anAsynchronousRequestHoldsItsPermitUntilItCompletes() throws IOException {
+    assertHoldsItsPermit(lane("/app"), "async");
+    assertHoldsItsPermit(lane("/app"), server.hasServlets() ? "async-twice" : "headers-then-hold");
+  }
+
+  @Test
+  void everyWayToEndGivesThePermitBack() throws IOException {
+    List<String> actions =
+        server.hasServlets()
+            ? List.of(
+                "throw", "async-at-once", "async-timeout", "async-throw", "async-dispatch-throw")
+            : List.of("throw", "async-close");
+    for (String action : actions) {
+      String lane = lane("/app");
+      int expected =
+          !server.hasServlets() ? Call.NO_ANSWER : action.equals("async-at-once") ? 200 : 500;
+      assertThat(site.call(lane, action).status()).as(action).isEqualTo(expected);
+      assertExactlyOnePermitIsFree(lane);
+    }
+  }
+
+  @Test
+  void aClientThatLeavesCostsNoPermit() throws IOException {
+    String lane = lane("/app");
+    Call left = site.call(lane, "async").held();
+    left.abort();
+    left.letGo();
+    assertExactlyOnePermitIsFree(lane);
+
+    if (server.hasServlets()) {
+      lane = lane("/app");
+      Call stream = site.call(lane, "async-stream").held();
+      assertRefused(site.call(lane, "ok"), 503, "1");
+      stream.abort();
+      assertExactlyOnePermitIsFree(lane);
+    }
+  }
+
+  @Test
+  void aCompletionThatRacesTheHandlerCostsNoPermit() throws IOException {
+    String lane = lane("/app");
+    for (int i = 0; i < 50; i++) {
+      eventually().until(() -> site.call(lane, "async-race").status() == 200);
+    }
+    assertExactlyOnePermitIsFree(lane);
+  }
+
+  /** A path with one permit, which no other test uses. */
+  private String lane(String context) {
+    return context + "/lane" + lanesUsed++;
+  }
+
+  private void assertDispatch(String action, int status, String dispatch) throws IOException {
+    Call call = site.call("/app/dispatch", action);
+    assertThat(call.status()).as(action).isEqualTo(status);
+    assertThat(call.trace()).isEqualTo("filter REQUEST filter " + dispatch);
+  }
+
+  private void assertHoldsItsPermit(String lane, String action) throws IOException {
+    Call held = site.call(lane, action).held();
+    for (int i = 0; i < 3; i++) {
+      assertRefused(site.call(lane, "ok"), 503, "1");
+    }
+    assertThat(held.release().status()).isEqualTo(200);
+    awaitRoom(lane);
+  }
+
+  /** None would be a leak, and two a permit that was given back twice. */
+  private void assertExactlyOnePermitIsFree(String lane) throws IOException {
+    Call held = eventually().until(() -> site.call(lane, "hold").tryToHold(), call -> call != null);
+    assertRefused(site.call(lane, "ok"), 503, "1");
+    held.release();
+  }
+
+  /** An answer can reach the client a moment before its permit is back. */
+  private void awaitRoom(String path) {
+    eventually().until(() -> site.call(path, "ok").status() == 200);
+  }
+
+  private static void assertRefused(Call call, int status, String retryAfter) throws IOException {
+    Answer answer = call.answer();
+    assertThat(answer.status()).isEqualTo(status);
+    assertThat(answer.header("Retry-After")).isEqualTo(retryAfter);
+    assertThat(answer.body()).isEmpty();
+    assertThat(call.trace()).as("the application's code that ran").isEmpty();
+  }
+}

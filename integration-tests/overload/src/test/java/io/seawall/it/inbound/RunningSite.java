@@ -1,0 +1,56 @@
+package io.seawall.it.inbound;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.support.RunningJvm;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** The test site in a forked server under the agent. */
+final class RunningSite implements AutoCloseable {
+  final int port;
+  final int secondPort;
+  private final RunningJvm jvm;
+
+  /** The policy file can name the second port as <code>${SECOND_PORT}</code>. */
+  RunningSite(Server server, String policy, String... options) throws Exception {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      secondPort = free.getLocalPort();
+    }
+    jvm =
+        server
+            .jvm()
+            .policy(policy)
+            .env("SECOND_PORT", String.valueOf(secondPort))
+            .options("-Dsecond.port=" + secondPort)
+            .options(options)
+            .start();
+    port = Integer.parseInt(jvm.readLine());
+  }
+
+  static ConditionFactory eventually() {
+    return Awaitility.await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .atMost(Duration.ofSeconds(20));
+  }
+
+  Call call(String path, String action) {
+    return new Call(this, path, action);
+  }
+
+  String log() throws IOException {
+    return jvm.stderr();
+  }
+
+  @Override
+  public void close() throws IOException {
+    jvm.close();
+    assertThat(log()).doesNotContain("unprotected", "not protected", "cannot rewrite");
+  }
+}
