@@ -22,6 +22,7 @@
     <module>legacy</module>
     <module>overload</module>
     <module>rollout</module>
+    <module>compat</module>
     <module>soak</module>
   </modules>
 

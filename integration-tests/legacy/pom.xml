@@ -74,10 +74,16 @@
         <executions>
           <execution>
             <phase>package</phase>
-            <goals><goal>unpack</goal></goals>
+            <goals><goal>copy</goal></goals>
             <configuration>
-              <artifact>org.apache.tomcat:tomcat:9.0.111:zip</artifact>
-              <includes>*/bin/*.jar,*/lib/*.jar</includes>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.tomcat.embed</groupId><artifactId>tomcat-embed-core</artifactId><version>9.0.108</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId><artifactId>tomcat-annotations-api</artifactId><version>9.0.108</version>
+                </artifactItem>
+              </artifactItems>
               <outputDirectory>${project.build.directory}/tomcat</outputDirectory>
             </configuration>
           </execution>

@@ -49,11 +49,8 @@ final class Attach implements Callable<Integer> {
     PolicyReader.read(file);
     TargetProcess.requireAttachable(pid);
     List<String> answer = load();
-    if (answer.isEmpty() || !answer.get(0).equals(Attachment.DONE)) {
-      boolean unread = answer.equals(Collections.singletonList(file.getAbsolutePath()));
-      throw new IOException(
-          "not attached: "
-              + (unread ? "that JVM's stderr has the cause" : String.join("; ", answer)));
+    if (!answer.get(0).equals(Attachment.DONE)) {
+      throw new IOException("not attached: " + String.join("; ", answer));
     }
     PrintWriter out = command.commandLine().getOut();
     out.println("Attached to " + pid + ": " + answer.get(1));
@@ -62,23 +59,29 @@ final class Attach implements Callable<Integer> {
     return Commands.SUCCESS;
   }
 
+  /** The answer alone counts, since a newer JDK takes Java 8's report of success for a failure. */
   private List<String> load() throws IOException {
     File jar = new File(System.getProperty("java.class.path").split(File.pathSeparator, -1)[0]);
     Path letter = Files.createTempFile("seawall-attach", ".txt").toAbsolutePath();
+    List<String> question = Collections.singletonList(file.getAbsolutePath());
+    String silence = "that JVM's stderr has the cause";
     try {
-      Files.write(letter, Collections.singleton(file.getAbsolutePath()), UTF_8);
-      ByteBuddyAgent.attach(jar.getAbsoluteFile(), Long.toString(pid), letter.toString());
-      return Files.readAllLines(letter, UTF_8);
-    } catch (IllegalStateException failure) {
-      Throwable cause = failure;
-      while (cause.getCause() != null) {
-        cause = cause.getCause();
+      Files.write(letter, question, UTF_8);
+      try {
+        ByteBuddyAgent.attach(jar.getAbsoluteFile(), Long.toString(pid), letter.toString());
+      } catch (IllegalStateException failure) {
+        silence = rootOf(failure).getMessage() + "; use a JDK, and a JVM that allows attaching";
       }
-      throw new IOException(
-          "not attached: " + cause.getMessage() + "; use a JDK, and a JVM that allows attaching",
-          failure);
+      List<String> answer = Files.readAllLines(letter, UTF_8);
+      return answer.isEmpty() || answer.equals(question)
+          ? Collections.singletonList(silence)
+          : answer;
     } finally {
       Files.delete(letter);
     }
+  }
+
+  private static Throwable rootOf(Throwable failure) {
+    return failure.getCause() == null ? failure : rootOf(failure.getCause());
   }
 }

@@ -23,8 +23,8 @@ public final class InboundHooks {
     "org/eclipse/jetty/servlet/ServletHandler",
     "org/eclipse/jetty/ee8/servlet/ServletHandler",
     "org/eclipse/jetty/ee9/servlet/ServletHandler",
-    "org/eclipse/jetty/ee10/servlet/ServletHandler",
-    "org/eclipse/jetty/ee11/servlet/ServletHandler"
+    "org/eclipse/jetty/ee10/servlet/ServletHandler$MappedServlet",
+    "org/eclipse/jetty/ee11/servlet/ServletHandler$MappedServlet"
   };
 
   private InboundHooks() {}

@@ -5,6 +5,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.policy.Destination;
 import io.seawall.policy.InboundPolicy;
+import io.seawall.policy.Mode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -57,7 +58,9 @@ public final class Routes {
   /** The first inbound policy that matches, also if it is off. */
   public @Nullable Entrance entrance(String method, String path, int port) {
     for (Entrance entrance : entrances) {
-      if (entrance.policy.covers(method, path, port)) {
+      // Some servers leave dot segments in, and /health/../orders must not be exempt.
+      boolean dodges = entrance.policy.limits.mode == Mode.OFF && path.contains("/..");
+      if (!dodges && entrance.policy.covers(method, path, port)) {
         return entrance;
       }
     }

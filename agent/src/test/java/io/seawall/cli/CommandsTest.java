@@ -1,11 +1,9 @@
 package io.seawall.cli;
-import static io.seawall.cli.Result.run;
 
+import static io.seawall.cli.Result.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -49,7 +47,8 @@ class CommandsTest {
     Result lenient = run("check", file);
     assertThat(lenient.status()).isZero();
     assertThat(lenient.err()).startsWith(file + ":1:12: warning: ");
-    assertThat(run("check", file, "--strict")).isEqualTo(new Result(1, lenient.out(), lenient.err()));
+    assertThat(run("check", file, "--strict"))
+        .isEqualTo(new Result(1, lenient.out(), lenient.err()));
   }
 
   @Test

@@ -1,33 +1,47 @@
 package io.seawall.cli;
 
 import static io.seawall.cli.Result.run;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplainTest {
   @TempDir Path directory;
 
   @Test
   void saysWhyEachEarlierPolicyDoesNotMatch() throws IOException {
-    String file = file("""
+    String file =
+        file(
+            """
         {name: a, match: {protocol: jdbc}}, {name: b, match: {host: "api:80"}},
         {name: c, match: {method: GET}}, {name: d, match: {path: /x}},
         {name: e, match: {class: a.B}}, {name: f}""");
     assertThat(run("explain", file, "https://API/y?q=secret", "--method", "post").out())
-        .containsSubsequence("api:443", "'a': its protocol", "'b': its host", "'c': its method", "'d': its path", "'e': it needs a calling class", "'f' matches")
+        .containsSubsequence(
+            "api:443",
+            "'a': its protocol",
+            "'b': its host",
+            "'c': its method",
+            "'d': its path",
+            "'e': it needs a calling class",
+            "'f' matches")
         .doesNotContain("secret");
-    assertThat(run("explain", file, "https://api/y", "--method", "PUT", "--class", "a.B$1").out()).contains("'e' matches");
+    assertThat(run("explain", file, "https://api/y", "--method", "PUT", "--class", "a.B$1").out())
+        .contains("'e' matches");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       http://a | timeout: 2s | wait: 2s (1 try
       http://a | timeout: 2s, retry: on | wait: 16s (3 tries
       http://a | timeout: 2s, retry: {max-retry-after: 1ms}, bulkhead: {max-concurrent: 1, max-wait: 1s} | wait: 9300ms
@@ -52,6 +66,7 @@ class ExplainTest {
   }
 
   private String file(String policies) throws IOException {
-    return Files.writeString(directory.resolve("p.yaml"), "policies: [" + policies + "]").toString();
+    return Files.writeString(directory.resolve("p.yaml"), "policies: [" + policies + "]")
+        .toString();
   }
 }

@@ -1,8 +1,9 @@
 package io.seawall.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** How a command ended. */
 record Result(int status, String out, String err) {

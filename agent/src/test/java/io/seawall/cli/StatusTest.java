@@ -1,16 +1,17 @@
 package io.seawall.cli;
 
 import static io.seawall.cli.Result.run;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.seawall.report.yaml.ReportReader;
 import io.seawall.report.yaml.ReportWriter;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class StatusTest {
   /** Written by the first release, and so to be read by every later one. */
@@ -20,8 +21,10 @@ class StatusTest {
 
   @Test
   void aStoredReportIsReadWhole() throws IOException {
-    assertThat(ReportWriter.text(ReportReader.read(VERSION_1))).isEqualToNormalizingNewlines(Files.readString(VERSION_1));
-    assertThat(run("status", VERSION_1.toString()).out()).contains("p99.9", "Callers", "Calls that matched no policy", "Unused policies");
+    assertThat(ReportWriter.text(ReportReader.read(VERSION_1)))
+        .isEqualToNormalizingNewlines(Files.readString(VERSION_1));
+    assertThat(run("status", VERSION_1.toString()).out())
+        .contains("p99.9", "Callers", "Calls that matched no policy", "Unused policies");
   }
 
   @Test
@@ -48,7 +51,8 @@ class StatusTest {
   void thePageNeverReplacesTheReport() throws IOException {
     String report = file(Files.readString(VERSION_1));
     run("status", report, "--html", report).assertRefused("the report itself");
-    run("status", report, "--html", directory.resolve("absent/a.html").toString()).assertRefused("cannot be written");
+    run("status", report, "--html", directory.resolve("absent/a.html").toString())
+        .assertRefused("cannot be written");
   }
 
   private String file(String text) throws IOException {

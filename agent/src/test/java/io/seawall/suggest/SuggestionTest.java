@@ -1,22 +1,23 @@
 package io.seawall.suggest;
 
-import java.util.function.LongSupplier;
-import io.seawall.report.Count;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.seawall.policy.Destination;
-import java.util.List;
-import java.util.stream.LongStream;
 import io.seawall.policy.Mode;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
-import io.seawall.policy.yaml.PolicyReader;
-import java.util.Random;
-import io.seawall.report.Report;
-import org.junit.jupiter.api.Test;
 import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.yaml.PolicyReader;
+import io.seawall.report.Count;
+import io.seawall.report.Report;
 import io.seawall.report.Traffic;
+import java.util.List;
+import java.util.Random;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SuggestionTest {
   private static final long SECOND = 1_000_000;
@@ -30,10 +31,14 @@ class SuggestionTest {
       double spread = 1.2 * random.nextDouble();
       LongSupplier latency = () -> 1 + (long) (median * Math.exp(spread * random.nextGaussian()));
       Traffic traffic = traffic("api", 0, 0);
-      LongStream.generate(latency).limit(1000 + random.nextInt(2000)).forEach(micros -> traffic.latency.add(micros, 1));
+      LongStream.generate(latency)
+          .limit(1000 + random.nextInt(2000))
+          .forEach(micros -> traffic.latency.add(micros, 1));
       traffic.connectLatency.add(random.nextInt(20_000_000), 1);
       long timeout = policyFor("a.B", traffic).timeout.attemptNanos / 1000;
-      assertThat(timeout).isBetween(traffic.latency.perMille(999), Math.max(SECOND, 10 * traffic.latency.perMille(999)));
+      assertThat(timeout)
+          .isBetween(
+              traffic.latency.perMille(999), Math.max(SECOND, 10 * traffic.latency.perMille(999)));
       cut += LongStream.generate(latency).limit(1000).filter(micros -> micros > timeout).count();
     }
     assertThat(cut).isLessThanOrEqualTo(100);
@@ -79,11 +84,24 @@ class SuggestionTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "a\nmode: off", "${HOME}", "it's #1: [x]", "\u2028x", "\ud800", "\uffff", "[::1]:80", "migrations"})
+  @ValueSource(
+      strings = {
+        "",
+        "a\nmode: off",
+        "${HOME}",
+        "it's #1: [x]",
+        "\u2028x",
+        "\ud800",
+        "\uffff",
+        "[::1]:80",
+        "migrations"
+      })
   void anyNameLeavesTheFileValidAndEnforcing(String name) throws Exception {
     Traffic odd = traffic(name, 2000, 1000);
     odd.caller(name).longReads = 1;
-    PolicyFile file = PolicyReader.parse(text(odd, traffic(name.repeat(200), 2000, 1000), traffic("api", 2000, 1000)));
+    PolicyFile file =
+        PolicyReader.parse(
+            text(odd, traffic(name.repeat(200), 2000, 1000), traffic("api", 2000, 1000)));
     assertThat(file.mode).isEqualTo(Mode.ENFORCE);
     assertThat(file.policies).anyMatch(policy -> policy.name.equals("api"));
   }
@@ -110,7 +128,11 @@ class SuggestionTest {
 
   private static Policy policyFor(String caller, Traffic... ofEachJvm) throws Exception {
     return PolicyReader.parse(text(ofEachJvm)).policies.stream()
-        .filter(policy -> policy.match.failedKey(Destination.http("api", 80), "GET", "/", List.of(caller)) == null)
-        .findFirst().orElse(null);
+        .filter(
+            policy ->
+                policy.match.failedKey(Destination.http("api", 80), "GET", "/", List.of(caller))
+                    == null)
+        .findFirst()
+        .orElse(null);
   }
 }

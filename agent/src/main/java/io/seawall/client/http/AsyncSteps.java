@@ -2,6 +2,7 @@ package io.seawall.client.http;
 
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Problem;
+import io.seawall.jvm.CallerContext;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.log.Log;
 import java.io.IOException;
@@ -19,7 +20,7 @@ final class AsyncSteps<R> {
 
   private final Exchange<R> exchange;
   private final BiConsumer<@Nullable R, @Nullable Throwable> done;
-  private final @Nullable ClassLoader context = Thread.currentThread().getContextClassLoader();
+  private final CallerContext context = new CallerContext();
   private final AtomicBoolean answered = new AtomicBoolean();
 
   AsyncSteps(Exchange<R> exchange, BiConsumer<@Nullable R, @Nullable Throwable> done) {
@@ -92,16 +93,6 @@ final class AsyncSteps<R> {
   }
 
   private void onHelper(Runnable step) {
-    CALLBACKS.execute(
-        () -> {
-          Thread thread = Thread.currentThread();
-          ClassLoader own = thread.getContextClassLoader();
-          thread.setContextClassLoader(context);
-          try {
-            step.run();
-          } finally {
-            thread.setContextClassLoader(own);
-          }
-        });
+    CALLBACKS.execute(() -> context.run(step));
   }
 }

@@ -24,7 +24,7 @@ final class Links {
       new ClassValue<Layer>() {
         @Override
         protected Layer computeValue(Class<?> type) {
-          return new Layer(Proxy.isProxyClass(type) || MySqlHosts.isFacade(type));
+          return new Layer(type);
         }
       };
 
@@ -32,10 +32,12 @@ final class Links {
     /** Whether its class says nothing of an object, as that of a dynamic proxy, which all share. */
     final boolean proxy;
 
+    final boolean hasFacade;
     boolean wrapper;
 
-    Layer(boolean proxy) {
-      this.proxy = proxy;
+    Layer(Class<?> type) {
+      proxy = Proxy.isProxyClass(type) || MySqlHosts.isFacade(type);
+      hasFacade = MySqlHosts.hasFacade(type);
     }
   }
 
@@ -70,17 +72,22 @@ final class Links {
       ports.add(address.port);
     }
     Link link = new Link(route, login.narrowTo(ports), true);
-    links.put(connection, link);
-    Connection facade = MySqlHosts.facadeOf(connection);
+    Connection facade = identityOf(connection);
+    links.put(facade, link);
     if (facade.getClass().getName().startsWith("com.mysql.")) {
       // The driver's query timeout sends its cancel from a thread that it starts during an execute.
       link.sockets.giveNewThreads(link.foreignCancels);
-      links.put(facade, link);
     }
   }
 
   @Nullable Link known(Connection connection) {
-    return links.get(connection);
+    return links.get(identityOf(connection));
+  }
+
+  private Connection identityOf(Connection connection) {
+    return layers.get(connection.getClass()).hasFacade
+        ? MySqlHosts.facadeOf(connection)
+        : connection;
   }
 
   /** Null for a wrapper. */
@@ -89,7 +96,7 @@ final class Links {
     if (layer.wrapper) {
       return null;
     }
-    Link link = links.get(connection);
+    Link link = links.get(layer.hasFacade ? MySqlHosts.facadeOf(connection) : connection);
     // Within a login, an unknown connection is the one that is still being built.
     if (link != null || layer.proxy || thread.connect != null) {
       return link;

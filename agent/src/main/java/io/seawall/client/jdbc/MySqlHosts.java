@@ -1,11 +1,12 @@
 package io.seawall.client.jdbc;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 
 /**
- * For a URL with several hosts, MySQL's driver hands out a proxy, and its statements name yet
- * another object, a facade, as their connection. Both stand for the one login.
+ * For a URL with several hosts, MySQL's driver hands out ever new proxies for one connection. They
+ * all name the same facade, so the connection is known by that.
  */
 final class MySqlHosts {
   private MySqlHosts() {}
@@ -14,16 +15,37 @@ final class MySqlHosts {
     return type.getName().startsWith("com.mysql.") && type.getName().endsWith("MySQLConnection");
   }
 
-  /** Any other connection is its own facade. */
-  static Connection facadeOf(Connection connection) {
-    if (!Proxy.isProxyClass(connection.getClass())) {
-      return connection;
+  static boolean hasFacade(Class<?> type) {
+    for (Class<?> implemented : type.getInterfaces()) {
+      if (implemented.getName().startsWith("com.mysql.")
+          && Connection.class.isAssignableFrom(implemented)) {
+        return Proxy.isProxyClass(type);
+      }
     }
+    return false;
+  }
+
+  static Connection facadeOf(Connection proxy) {
     try {
-      return (Connection)
-          connection.getClass().getMethod("getMultiHostSafeProxy").invoke(connection);
-    } catch (ReflectiveOperationException anotherProxy) {
-      return connection;
+      Object facade = proxy.getClass().getMethod("getMultiHostSafeProxy").invoke(proxy);
+      // The proxy that a statement gives wraps even this answer.
+      return Proxy.isProxyClass(facade.getClass())
+          ? unwrapped((Connection) facade)
+          : (Connection) facade;
+    } catch (ReflectiveOperationException anotherVersion) {
+      return proxy;
     }
+  }
+
+  private static Connection unwrapped(Connection proxy) throws ReflectiveOperationException {
+    Object handler = Proxy.getInvocationHandler(proxy);
+    for (Class<?> type = handler.getClass(); type != null; type = type.getSuperclass()) {
+      if (type.getName().endsWith("$JdbcInterfaceProxy")) {
+        Field target = type.getDeclaredField("invokeOn");
+        target.setAccessible(true);
+        return (Connection) target.get(handler);
+      }
+    }
+    return proxy;
   }
 }

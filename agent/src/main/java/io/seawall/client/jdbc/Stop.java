@@ -147,7 +147,10 @@ final class Stop extends Alarm {
       cancelIsHarmless = true;
     } catch (SQLFeatureNotSupportedException | UnsupportedOperationException nothingSent) {
       cancelIsHarmless = true;
-    } catch (SQLException | ReflectiveOperationException | RuntimeException mayHaveBeenSent) {
+    } catch (SQLException
+        | ReflectiveOperationException
+        | RuntimeException
+        | LinkageError mayHaveBeenSent) {
       cancelIsHarmless = false;
     } finally {
       cancelSockets.leave(outer);

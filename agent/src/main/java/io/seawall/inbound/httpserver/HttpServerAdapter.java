@@ -31,7 +31,8 @@ public final class HttpServerAdapter implements Adapter {
     HttpExchange exchange = (HttpExchange) invocation.arguments()[0];
     // The application's own exchanges, as in its tests, would never be seen to end.
     if (!doorkeeper.isWatching()
-        || !exchange.getClass().getName().startsWith("sun.net.httpserver.")) {
+        || !exchange.getClass().getName().startsWith("sun.net.httpserver.")
+        || unanswered.get(exchange) != null) {
       return invocation.proceed();
     }
     doorkeeper.handle(new ExchangeCall(exchange, invocation, unanswered), invocation);

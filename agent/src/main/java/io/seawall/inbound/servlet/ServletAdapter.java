@@ -23,7 +23,8 @@ public final class ServletAdapter implements Adapter {
     Object response = invocation.arguments()[1];
     if (!doorkeeper.isWatching()
         || !(request instanceof HttpServletRequest && response instanceof HttpServletResponse)
-        || ((HttpServletRequest) request).getDispatcherType() != DispatcherType.REQUEST) {
+        || ((HttpServletRequest) request).getDispatcherType() != DispatcherType.REQUEST
+        || ServletCall.wasAdmitted((HttpServletRequest) request)) {
       return invocation.proceed();
     }
     doorkeeper.handle(

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One request to a servlet container. */
 final class ServletCall implements Request {
+  /** Marks a request, which may meet another hook on another thread and in a wrapper. */
+  private static final String ADMITTED = "io.seawall.admitted";
+
   private final HttpServletRequest request;
   private final HttpServletResponse response;
   private final Invocation invocation;
@@ -19,6 +22,10 @@ final class ServletCall implements Request {
     this.request = request;
     this.response = response;
     this.invocation = invocation;
+  }
+
+  static boolean wasAdmitted(HttpServletRequest request) {
+    return request.getAttribute(ADMITTED) != null;
   }
 
   @Override
@@ -55,6 +62,7 @@ final class ServletCall implements Request {
 
   @Override
   public void serve(Visit visit) throws Throwable {
+    request.setAttribute(ADMITTED, true);
     invocation.proceed();
     try {
       if (request.isAsyncStarted()) {

@@ -11,6 +11,7 @@ import io.seawall.report.Report;
 import io.seawall.report.Traffic;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.emitter.Emitter;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
+import org.yaml.snakeyaml.serializer.Serializer;
 
 /** Writes a report as YAML. docs/rollout.md describes the format. */
 public final class ReportWriter {
@@ -46,7 +50,7 @@ public final class ReportWriter {
     }
   }
 
-  public static String text(Report report) {
+  public static String text(Report report) throws IOException {
     Map<String, Object> top = new LinkedHashMap<>();
     top.put("version", VERSION);
     top.put("agent", report.agentVersion);
@@ -64,11 +68,23 @@ public final class ReportWriter {
     top.put("destinations", destinations);
     // A copy that was cut short is still valid YAML.
     top.put("complete", true);
+    return HEADING + yaml(top);
+  }
+
+  /** Not through the class Yaml, which needs java.logging; a runtime image may lack that. */
+  private static String yaml(Object content) throws IOException {
     DumperOptions options = new DumperOptions();
-    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
     options.setWidth(100);
-    return HEADING + new Yaml(options).dump(top);
+    Representer representer = new Representer(options);
+    representer.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    StringWriter text = new StringWriter();
+    Serializer serializer =
+        new Serializer(new Emitter(text, options), new Resolver(), options, null);
+    serializer.open();
+    serializer.serialize(representer.represent(content));
+    serializer.close();
+    return text.toString();
   }
 
   private static boolean isEmptyOrAReport(Path file) throws IOException {

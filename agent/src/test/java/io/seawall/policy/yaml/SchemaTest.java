@@ -1,24 +1,25 @@
 package io.seawall.policy.yaml;
 
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import org.yaml.snakeyaml.Yaml;
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Holds docs/policy.schema.json to the key table. -Dschema=write rewrites it. */
 class SchemaTest {
@@ -33,29 +34,53 @@ class SchemaTest {
     schema.put("title", "Seawall policy file");
     schema.putAll(mapping(Keys.FILE));
     if ("write".equals(System.getProperty("schema"))) {
-      Files.writeString(FILE, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(schema) + "\n");
+      Files.writeString(
+          FILE, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(schema) + "\n");
     }
-    assertThat(JSON.readTree(FILE)).as("run with -Dschema=write").isEqualTo(JSON.valueToTree(schema));
+    assertThat(JSON.readTree(FILE))
+        .as("run with -Dschema=write")
+        .isEqualTo(JSON.valueToTree(schema));
   }
 
   @Test
   void acceptsEveryFileInTheDocsAsTheAgentDoes() throws Exception {
-    List<String> files = new ArrayList<>(List.of(Files.readString(Path.of("../policies-example.yaml"))));
-    Map<String, Map<String, String>> configMap = new Yaml().load(Files.readString(Path.of("../examples/kubernetes.yaml")).split("\n---", -1)[0]);
+    List<String> files =
+        new ArrayList<>(List.of(Files.readString(Path.of("../policies-example.yaml"))));
+    Map<String, Map<String, String>> configMap =
+        new Yaml()
+            .load(Files.readString(Path.of("../examples/kubernetes.yaml")).split("\n---", -1)[0]);
     files.add(configMap.get("data").get("policies.yaml"));
     try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-      for (Path page : Stream.concat(docs.filter(path -> path.toString().endsWith(".md")), Stream.of(Path.of("../README.md"))).toList()) {
-        Pattern.compile("(?s)```yaml\\s(.*?)```").matcher(Files.readString(page)).results().forEach(block -> files.add(block.group(1)));
+      for (Path page :
+          Stream.concat(
+                  docs.filter(path -> path.toString().endsWith(".md")),
+                  Stream.of(Path.of("../README.md")))
+              .toList()) {
+        Pattern.compile("(?s)```yaml\\s(.*?)```")
+            .matcher(Files.readString(page))
+            .results()
+            .forEach(block -> files.add(block.group(1)));
       }
     }
-    assertThat(files).hasSizeGreaterThan(4).allSatisfy(file -> {
-      PolicyReader.parse(file);
-      assertThat(accepts(file)).as(file).isTrue();
-    });
+    assertThat(files)
+        .hasSizeGreaterThan(4)
+        .allSatisfy(
+            file -> {
+              PolicyReader.parse(file);
+              assertThat(accepts(file)).as(file).isTrue();
+            });
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"policy: []", "mode: loud", "policies: [{timeout: 1s}]", "policies: [{name: a, timeout: 5}]", "defaults: {retry: 3}", "defaults: {name: a}"})
+  @ValueSource(
+      strings = {
+        "policy: []",
+        "mode: loud",
+        "policies: [{timeout: 1s}]",
+        "policies: [{name: a, timeout: 5}]",
+        "defaults: {retry: 3}",
+        "defaults: {name: a}"
+      })
   void refusesCommonMistakes(String file) throws IOException {
     assertThat(accepts(file)).isFalse();
   }
@@ -70,7 +95,9 @@ class SchemaTest {
   private static Map<String, Object> mapping(Key parent) {
     Map<String, Object> properties = new LinkedHashMap<>();
     parent.children.forEach(key -> properties.put(key.name, described(key)));
-    Map<String, Object> schema = new TreeMap<>(Map.of("type", "object", "additionalProperties", false, "properties", properties));
+    Map<String, Object> schema =
+        new TreeMap<>(
+            Map.of("type", "object", "additionalProperties", false, "properties", properties));
     // A section's required keys may be inherited.
     if (parent.shape == Key.Shape.ITEMS) {
       schema.put("required", List.of("name"));
@@ -79,14 +106,20 @@ class SchemaTest {
   }
 
   private static Map<String, Object> described(Key key) {
-    List<Object> forms = new ArrayList<>(switch (key.shape) {
-      case VALUE -> values(key.kind);
-      case LIST -> Stream.concat(values(key.kind).stream(), Stream.of(array(Map.of("anyOf", values(key.kind))))).toList();
-      case PAIRS -> List.of(Map.of("type", "object"));
-      case GROUP -> List.of(mapping(key));
-      case SECTION -> List.of(mapping(key), Map.of("enum", SWITCH));
-      case ITEMS -> List.of(array(mapping(key)));
-    });
+    List<Object> forms =
+        new ArrayList<>(
+            switch (key.shape) {
+              case VALUE -> values(key.kind);
+              case LIST ->
+                  Stream.concat(
+                          values(key.kind).stream(),
+                          Stream.of(array(Map.of("anyOf", values(key.kind)))))
+                      .toList();
+              case PAIRS -> List.of(Map.of("type", "object"));
+              case GROUP -> List.of(mapping(key));
+              case SECTION -> List.of(mapping(key), Map.of("enum", SWITCH));
+              case ITEMS -> List.of(array(mapping(key)));
+            });
     if (key.shortForm != null) {
       forms.addAll(values(key.kind));
     }
@@ -94,7 +127,9 @@ class SchemaTest {
       forms.add(Map.of("const", "none"));
     }
     Map<String, Object> schema = new LinkedHashMap<>();
-    schema.put("description", key.meaning + (key.builtIn.isEmpty() ? "" : " Default: " + key.builtIn + "."));
+    schema.put(
+        "description",
+        key.meaning + (key.builtIn.isEmpty() ? "" : " Default: " + key.builtIn + "."));
     schema.put("anyOf", forms);
     return schema;
   }

@@ -1,19 +1,20 @@
 package com.example.courier;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.HttpURLConnection;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.io.BufferedReader;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.List;
-import java.net.URL;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Makes the call that each line of input names, and prints how it ended. */
 public final class Courier {
@@ -77,7 +78,8 @@ public final class Courier {
   private static String get(String url, String token) throws IOException {
     HttpURLConnection connection = (HttpURLConnection) new URL(url).openConnection();
     connection.setRequestProperty("Authorization", "Bearer " + token);
-    try (BufferedReader body = new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8))) {
+    try (BufferedReader body =
+        new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8))) {
       return body.readLine();
     }
   }

@@ -2,6 +2,7 @@ package com.example.legacy.orders;
 
 import javax.sql.DataSource;
 import org.apache.ibatis.annotations.Insert;
+import org.apache.ibatis.executor.ErrorContext;
 import org.apache.ibatis.mapping.Environment;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
@@ -23,6 +24,8 @@ public final class Orders {
         new Configuration(new Environment("main", new JdbcTransactionFactory(), pool));
     configuration.addMapper(Mapper.class);
     sessions = new SqlSessionFactoryBuilder().build(configuration);
+    // MyBatis leaves this on the thread, where it would keep the class loader.
+    ErrorContext.instance().reset();
   }
 
   /** The database takes this many seconds over it. */

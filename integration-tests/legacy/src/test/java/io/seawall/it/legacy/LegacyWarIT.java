@@ -66,6 +66,8 @@ final class LegacyWarIT {
             LegacyService.jvm(partner.url(""), postgres.url(postgres.port(), database))
                 // Soft references, which the JDK's caches hold, then keep no class loader.
                 .options("-XX:SoftRefLRUPolicyMSPerMB=0")
+                // By default each copy of the driver keeps a cleaner running for 30 s.
+                .options("-Dpgjdbc.config.cleanup.thread.ttl=100")
                 .policy(POLICY));
     useEveryClient();
   }
@@ -110,9 +112,7 @@ final class LegacyWarIT {
 
   @ParameterizedTest
   @CsvSource({
-    "orders, "
-        + MYBATIS
-        + ", reports, org.springframework.dao.TransientDataAccessResourceException",
+    "orders, " + MYBATIS + ", reports, org.springframework.dao.DataAccessResourceFailureException",
     "reports, org.springframework.dao.QueryTimeoutException, orders, " + MYBATIS
   })
   void aSlowStatementHoldsOnePermitUntilItIsCancelled(

@@ -3,29 +3,23 @@ package io.seawall.it.rollout;
 import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.command;
 import static io.seawall.it.rollout.Operator.output;
-import static io.seawall.it.rollout.Operator.program;
-import static io.seawall.it.rollout.Operator.requireInstalled;
-import static io.seawall.it.rollout.Operator.replace;
-import static io.seawall.it.rollout.Operator.fetch;
-import static io.seawall.it.rollout.Operator.metric;
-import static io.seawall.it.rollout.Operator.freePort;
-import static io.seawall.it.rollout.Operator.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.example.courier.Courier;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import io.seawall.it.support.DatabaseServer;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 final class AttachIT {
   @TempDir Path directory;
@@ -36,15 +30,23 @@ final class AttachIT {
 
   @BeforeEach
   void writeThePolicy() throws IOException {
-    file = Files.writeString(directory.resolve("my policies.yaml"), "policies: [{name: all, timeout: 2s}]");
+    file =
+        Files.writeString(
+            directory.resolve("my policies.yaml"), "policies: [{name: all, timeout: 2s}]");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {8, 17, 25})
   void protectsClientsThatAreAlreadyInUse(int jdk) throws Exception {
     Postgres postgres = Postgres.shared();
-    String sql = "sql %s&user=%s&password=%s ".formatted(postgres.url(postgres.port(), postgres.createDatabase()), DatabaseServer.USER, DatabaseServer.PASSWORD);
-    try (RunningJvm courier = Jvm.of(Courier.class).withJarsOf(org.postgresql.Driver.class).on(Jdk.of(jdk)).start()) {
+    String sql =
+        "sql %s&user=%s&password=%s "
+            .formatted(
+                postgres.url(postgres.port(), postgres.createDatabase()),
+                DatabaseServer.USER,
+                DatabaseServer.PASSWORD);
+    try (RunningJvm courier =
+        Jvm.of(Courier.class).withJarsOf(org.postgresql.Driver.class).on(Jdk.of(jdk)).start()) {
       assertThat(ask(courier, "get " + dependency.url("/"))).isEqualTo("ok");
       assertThat(ask(courier, sql + "select 1")).isEqualTo("true");
       assertThat(output("attach", courier.pid(), file)).contains("1 policy", "Until a restart");
@@ -58,7 +60,10 @@ final class AttachIT {
   void aBadFileOrAJvmThatTheSignalWouldEndIsLeftUnharmed() throws Exception {
     try (RunningJvm courier = Jvm.of(Courier.class).options("-Xrs").start()) {
       assertThat(ask(courier, "get " + dependency.url("/"))).isEqualTo("ok");
-      assertRefused(courier.pid(), Files.writeString(directory.resolve("bad.yaml"), "policies: [{name: a, timeout: 5}]"), "add a unit");
+      assertRefused(
+          courier.pid(),
+          Files.writeString(directory.resolve("bad.yaml"), "policies: [{name: a, timeout: 5}]"),
+          "add a unit");
       assertRefused(courier.pid(), file, "-Xrs");
       assertThat(ask(courier, "get " + dependency.url("/"))).isEqualTo("ok");
       assertThat(courier.stderr()).isEmpty();

@@ -1,18 +1,21 @@
 package io.seawall.it.rollout;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A server that answers in a few milliseconds, but for /hang, /busy and while it is told to hang. */
+/**
+ * A server that answers in a few milliseconds, but for /hang, /busy and while it is told to hang.
+ */
 final class Dependency implements AutoCloseable {
   final AtomicLong requests = new AtomicLong();
   volatile boolean hangs;

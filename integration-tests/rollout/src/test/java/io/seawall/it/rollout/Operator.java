@@ -1,24 +1,25 @@
 package io.seawall.it.rollout;
 
-import static org.awaitility.Awaitility.await;
-import org.awaitility.core.ConditionFactory;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import io.seawall.it.support.Jvm;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.seawall.it.support.Prerequisites;
-import io.seawall.it.support.RunningJvm;
-import java.net.ServerSocket;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import java.net.URL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Prerequisites;
+import io.seawall.it.support.RunningJvm;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 
 /** What a person at a shell does. */
 final class Operator {
@@ -27,7 +28,9 @@ final class Operator {
   private Operator() {}
 
   static RunningJvm.Exit command(Object... words) throws IOException, InterruptedException {
-    return Jvm.of("-jar", Jvm.AGENT_JAR.toString()).args(Stream.of(words).map(String::valueOf).toArray(String[]::new)).run();
+    return Jvm.of("-jar", Jvm.AGENT_JAR.toString())
+        .args(Stream.of(words).map(String::valueOf).toArray(String[]::new))
+        .run();
   }
 
   /** The output of a command that must succeed. */
@@ -50,11 +53,15 @@ final class Operator {
   }
 
   static void requireInstalled(String program) {
-    Prerequisites.require(Files.isExecutable(Path.of("/usr/bin", program)), program, "apt-get install " + program);
+    Prerequisites.require(
+        Files.isExecutable(Path.of("/usr/bin", program)), program, "apt-get install " + program);
   }
 
   static void replace(Path file, String text) throws IOException {
-    Files.move(Files.writeString(file.resolveSibling("draft"), text), file, StandardCopyOption.ATOMIC_MOVE);
+    Files.move(
+        Files.writeString(file.resolveSibling("draft"), text),
+        file,
+        StandardCopyOption.ATOMIC_MOVE);
   }
 
   static String ask(RunningJvm courier, String order) throws IOException, InterruptedException {
@@ -70,9 +77,16 @@ final class Operator {
 
   /** The sum over all series of a metric. */
   static long metric(int port, String name) throws IOException {
-    List<String> series = fetch(port, "/metrics").lines().filter(line -> line.matches("seawall_" + name + "[ {].*")).toList();
+    List<String> series =
+        fetch(port, "/metrics")
+            .lines()
+            .filter(line -> line.matches("seawall_" + name + "[ {].*"))
+            .toList();
     assertThat(series).as(name).isNotEmpty();
-    return (long) series.stream().mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ')))).sum();
+    return (long)
+        series.stream()
+            .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+            .sum();
   }
 
   static int freePort() throws IOException {

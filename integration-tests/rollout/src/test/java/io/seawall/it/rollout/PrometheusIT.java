@@ -1,34 +1,32 @@
 package io.seawall.it.rollout;
 
 import static io.seawall.it.rollout.Operator.ask;
-import static io.seawall.it.rollout.Operator.command;
-import static io.seawall.it.rollout.Operator.output;
+import static io.seawall.it.rollout.Operator.fetch;
+import static io.seawall.it.rollout.Operator.freePort;
+import static io.seawall.it.rollout.Operator.metric;
+import static io.seawall.it.rollout.Operator.patiently;
 import static io.seawall.it.rollout.Operator.program;
 import static io.seawall.it.rollout.Operator.requireInstalled;
-import static io.seawall.it.rollout.Operator.replace;
-import static io.seawall.it.rollout.Operator.fetch;
-import static io.seawall.it.rollout.Operator.metric;
-import static io.seawall.it.rollout.Operator.freePort;
-import static io.seawall.it.rollout.Operator.patiently;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.example.courier.Courier;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import io.seawall.it.support.RunningJvm;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.api.io.TempDir;
 
 final class PrometheusIT {
   private static final Path RULES = Jvm.ROOT.resolve("examples/alerts.yaml");
@@ -54,7 +52,8 @@ final class PrometheusIT {
     requireInstalled("prometheus");
     for (int jdk : List.of(8, 17, 25)) {
       int port = freePort();
-      String policy = "metrics: %d\npolicies: [{name: 'say \"hi\" \\', bulkhead: 9, breaker: {consecutive-failures: 2, open: 1h}}]";
+      String policy =
+          "metrics: %d\npolicies: [{name: 'say \"hi\" \\', bulkhead: 9, breaker: {consecutive-failures: 2, open: 1h}}]";
       fleet.add(Jvm.of(Courier.class).on(Jdk.of(jdk)).policy(policy.formatted(port)).start());
       ports.add(port);
       assertThat(ask(fleet.get(fleet.size() - 1), "get " + dependency.url("/"))).isEqualTo("ok");
@@ -63,12 +62,15 @@ final class PrometheusIT {
     String metrics = fetch(ports.get(0), "/metrics");
     program(metrics, "promtool", "check", "metrics");
     program("", "promtool", "check", "rules", RULES.toString());
-    Set<String> served = namesIn(metrics.lines().filter(line -> line.startsWith("# TYPE")).collect(joining("\n")));
+    Set<String> served =
+        namesIn(metrics.lines().filter(line -> line.startsWith("# TYPE")).collect(joining("\n")));
     assertThat(namesIn(Files.readString(Jvm.ROOT.resolve("docs/monitoring.md")))).isEqualTo(served);
     assertThat(namesIn(Files.readString(RULES))).isNotEmpty().isSubsetOf(served);
 
     int api = startPrometheus();
-    patiently().until(() -> fetch(api, "/api/v1/query?query=sum(seawall_calls_total)").contains(",\"3\"]"));
+    patiently()
+        .until(
+            () -> fetch(api, "/api/v1/query?query=sum(seawall_calls_total)").contains(",\"3\"]"));
     assertThat(fetch(api, "/api/v1/alerts")).doesNotContain("firing");
     ask(fleet.get(1), "get " + dependency.url("/busy"));
     ask(fleet.get(1), "get " + dependency.url("/busy"));
@@ -79,20 +81,31 @@ final class PrometheusIT {
   }
 
   private static Set<String> namesIn(String text) {
-    return Pattern.compile("seawall_\\w+").matcher(text).results().map(name -> name.group()).collect(Collectors.toSet());
+    return Pattern.compile("seawall_\\w+")
+        .matcher(text)
+        .results()
+        .map(name -> name.group())
+        .collect(Collectors.toSet());
   }
 
   private int startPrometheus() throws IOException {
-    String settings = """
+    String settings =
+        """
         global: {scrape_interval: 1s, evaluation_interval: 1s}
         rule_files: [%s]
         scrape_configs: [{job_name: fleet, static_configs: [{targets: %s}]}]
-        """.formatted(RULES, ports.stream().map(port -> "'127.0.0.1:" + port + "'").toList());
+        """
+            .formatted(RULES, ports.stream().map(port -> "'127.0.0.1:" + port + "'").toList());
     int port = freePort();
-    prometheus = new ProcessBuilder("prometheus",
-            "--config.file=" + Files.writeString(directory.resolve("prometheus.yaml"), settings),
-            "--storage.tsdb.path=" + directory.resolve("data"), "--web.listen-address=127.0.0.1:" + port)
-        .redirectError(new File("target/prometheus.log")).start();
+    prometheus =
+        new ProcessBuilder(
+                "prometheus",
+                "--config.file="
+                    + Files.writeString(directory.resolve("prometheus.yaml"), settings),
+                "--storage.tsdb.path=" + directory.resolve("data"),
+                "--web.listen-address=127.0.0.1:" + port)
+            .redirectError(new File("target/prometheus.log"))
+            .start();
     return port;
   }
 }

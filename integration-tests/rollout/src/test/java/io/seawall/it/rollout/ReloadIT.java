@@ -1,28 +1,24 @@
 package io.seawall.it.rollout;
 
 import static io.seawall.it.rollout.Operator.ask;
-import static io.seawall.it.rollout.Operator.command;
-import static io.seawall.it.rollout.Operator.output;
-import static io.seawall.it.rollout.Operator.program;
-import static io.seawall.it.rollout.Operator.requireInstalled;
-import static io.seawall.it.rollout.Operator.replace;
-import static io.seawall.it.rollout.Operator.fetch;
-import static io.seawall.it.rollout.Operator.metric;
 import static io.seawall.it.rollout.Operator.freePort;
+import static io.seawall.it.rollout.Operator.metric;
 import static io.seawall.it.rollout.Operator.patiently;
-import com.example.courier.Courier;
-import org.junit.jupiter.api.AutoClose;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.seawall.it.support.Jvm;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
-import io.seawall.it.support.RunningJvm;
-import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static io.seawall.it.rollout.Operator.replace;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.courier.Courier;
+import io.seawall.it.support.Jvm;
+import io.seawall.it.support.RunningJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs ten reloads, or as many as -Dreloads says. Each takes about a second. */
 final class ReloadIT {
@@ -45,14 +41,30 @@ final class ReloadIT {
       Random random = new Random(1);
       int invalid = 0;
       for (int round = 1; round <= RELOADS; round++) {
-        String text = policy("timeout: %ds, retry: %s, breaker: %s, mode: %s, bulkhead: {max-concurrent: %d, max-wait: 1m}"
-            .formatted(60 + round, random.nextBoolean(), random.nextBoolean(), List.of("enforce", "enforce", "observe", "off").get(random.nextInt(4)), 1 + random.nextInt(6)));
+        String text =
+            policy(
+                "timeout: %ds, retry: %s, breaker: %s, mode: %s, bulkhead: {max-concurrent: %d, max-wait: 1m}"
+                    .formatted(
+                        60 + round,
+                        random.nextBoolean(),
+                        random.nextBoolean(),
+                        List.of("enforce", "enforce", "observe", "off").get(random.nextInt(4)),
+                        1 + random.nextInt(6)));
         invalid += change(file, text, round) ? 0 : 1;
         List<Long> expected = List.of((long) round - invalid, (long) invalid);
-        patiently().until(() -> List.of(metric(port, "reloads_total"), metric(port, "failed_reloads_total")), expected::equals);
+        patiently()
+            .until(
+                () -> List.of(metric(port, "reloads_total"), metric(port, "failed_reloads_total")),
+                expected::equals);
       }
       assertThat(ask(courier, "stop")).isEqualTo(dependency.requests + " []");
-      System.out.println(RELOADS + " reloads, " + invalid + " of them invalid, during " + dependency.requests + " calls");
+      System.out.println(
+          RELOADS
+              + " reloads, "
+              + invalid
+              + " of them invalid, during "
+              + dependency.requests
+              + " calls");
       assertThat(metric(port, "waiting_calls")).isZero();
       assertExactlyTwoPermits(courier, file);
     }
@@ -69,7 +81,10 @@ final class ReloadIT {
       default -> {
         // As Kubernetes swaps a ConfigMap.
         Path target = Files.writeString(directory.resolve("version" + round), text);
-        Files.move(Files.createSymbolicLink(directory.resolve("link"), target), file, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(
+            Files.createSymbolicLink(directory.resolve("link"), target),
+            file,
+            StandardCopyOption.ATOMIC_MOVE);
       }
     }
     return round % 5 != 1 && round % 5 != 3;

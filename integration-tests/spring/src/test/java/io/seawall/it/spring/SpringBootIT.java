@@ -1,11 +1,10 @@
 package io.seawall.it.spring;
-import io.seawall.it.support.Store;
 
 import static io.seawall.it.support.DatabaseServer.PASSWORD;
-import static io.seawall.it.support.DatabaseServer.USER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.support.Postgres;
+import io.seawall.it.support.Store;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -50,7 +49,9 @@ final class SpringBootIT {
     database = postgres.createDatabase();
     partner = new Partner();
     store =
-        new Store(Store.jvm(partner.url(), PARTNER_KEY, postgres.url(postgres.port(), database)).policy(POLICY));
+        new Store(
+            Store.jvm(partner.url(), PARTNER_KEY, postgres.url(postgres.port(), database))
+                .policy(POLICY));
   }
 
   @AfterEach

@@ -82,12 +82,16 @@ public final class Jvm {
     return this;
   }
 
+  public Jvm withJars(Path... entries) {
+    Stream.of(entries).forEach(entry -> classPath.add(entry.toAbsolutePath().toString()));
+    return this;
+  }
+
   /** Adds every jar in this directory to the class path. */
   public Jvm withJarsIn(Path directory) throws IOException {
     try (Stream<Path> jars = Files.list(directory)) {
-      jars.sorted().forEach(jar -> classPath.add(jar.toAbsolutePath().toString()));
+      return withJars(jars.sorted().toArray(Path[]::new));
     }
-    return this;
   }
 
   public RunningJvm start() throws IOException {

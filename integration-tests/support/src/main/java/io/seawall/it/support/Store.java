@@ -25,8 +25,13 @@ public final class Store implements AutoCloseable {
 
   /** Describes the store's JVM, to which the caller adds the agent. */
   public static Jvm jvm(String partnerUrl, String partnerKey, String databaseUrl) {
-    return Jvm.of("-jar", JAR.toString(), "--partner.url=" + partnerUrl, "--partner.key=" + partnerKey,
-        "--spring.datasource.url=%s&user=%s&password=%s".formatted(databaseUrl, DatabaseServer.USER, DatabaseServer.PASSWORD));
+    return Jvm.of(
+        "-jar",
+        JAR.toString(),
+        "--partner.url=" + partnerUrl,
+        "--partner.key=" + partnerKey,
+        "--spring.datasource.url=%s&user=%s&password=%s"
+            .formatted(databaseUrl, DatabaseServer.USER, DatabaseServer.PASSWORD));
   }
 
   /** Starts the JVM, and returns once it serves. */

@@ -1,12 +1,10 @@
 package io.seawall.it.support;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
-/** Starts a Tomcat distribution as catalina.sh does, with one war and on a loopback port. */
+/** Starts Tomcat as catalina.sh does, with one war and on a loopback port. */
 public final class Tomcat {
   /** Lacks the listener that renews threads, which would hide a leak through a thread local. */
   private static final String SERVER =
@@ -39,31 +37,21 @@ public final class Tomcat {
 
   private Tomcat() {}
 
-  /** {@code unpacked} is the directory into which the distribution's zip file was unpacked. */
-  public static Jvm serving(Path war, Path unpacked) throws IOException {
-    Path home = homeIn(unpacked);
+  /** {@code jars} is a directory with tomcat-embed-core and tomcat-annotations-api. */
+  public static Jvm serving(Path war, Path jars) throws IOException {
     Path base = Files.createTempDirectory(Path.of("target"), "tomcat").toAbsolutePath();
     write(base, "conf/server.xml", SERVER);
-    write(base, "conf/catalina.properties", "common.loader=\"${catalina.home}/lib/*.jar\"");
+    write(base, "conf/catalina.properties", "common.loader=");
     write(base, "webapps/manager/META-INF/context.xml", "<Context privileged='true'/>");
     write(base, "webapps/manager/WEB-INF/web.xml", MANAGER);
     Files.copy(war, base.resolve("webapps").resolve(war.getFileName()));
-    String classPath =
-        home.resolve("bin/bootstrap.jar")
-            + File.pathSeparator
-            + home.resolve("bin/tomcat-juli.jar");
-    return Jvm.of("-cp", classPath, "org.apache.catalina.startup.Bootstrap", "start")
+    return Jvm.of("org.apache.catalina.startup.Bootstrap", "start")
+        .withJarsIn(jars)
         .options(
-            "-Dcatalina.home=" + home,
+            "-Dcatalina.home=" + base,
             "-Dcatalina.base=" + base,
             "-Duser.language=en",
             "-Djava.util.logging.manager=org.apache.juli.ClassLoaderLogManager");
-  }
-
-  private static Path homeIn(Path unpacked) throws IOException {
-    try (Stream<Path> versions = Files.list(unpacked)) {
-      return versions.max(Path::compareTo).orElseThrow().toAbsolutePath();
-    }
   }
 
   private static void write(Path base, String name, String text) throws IOException {

@@ -90,7 +90,7 @@ public class Apache4Driver implements Driver {
 
   private static Void read(HttpResponse response, HttpRequestBase request, Job job)
       throws IOException {
-    Header marker = response.getFirstHeader("X-Marker");
+    Header marker = response.getFirstHeader(job.markerHeader());
     job.seen.put("status", response.getStatusLine().getStatusCode());
     job.seen.put("marker", marker == null ? "" : marker.getValue());
     HttpEntity body = response.getEntity();

@@ -83,7 +83,7 @@ public final class Apache5Driver implements Driver {
 
   private static Void read(ClassicHttpResponse response, HttpUriRequestBase request, Job job)
       throws IOException {
-    Header marker = response.getFirstHeader("X-Marker");
+    Header marker = response.getFirstHeader(job.markerHeader());
     job.seen.put("status", response.getCode());
     job.seen.put("marker", marker == null ? "" : marker.getValue());
     HttpEntity body = response.getEntity();

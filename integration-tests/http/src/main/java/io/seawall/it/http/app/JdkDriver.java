@@ -52,7 +52,7 @@ public final class JdkDriver implements Driver {
       }
       job.seen.put("status", response.statusCode()).put("response", response.getClass().getName());
       job.seen.put("ownRequest", response.request().equals(request));
-      job.seen.put("marker", response.headers().firstValue("X-Marker").orElse(""));
+      job.seen.put("marker", response.headers().firstValue(job.markerHeader()).orElse(""));
       body.read(response.body());
     }
   }

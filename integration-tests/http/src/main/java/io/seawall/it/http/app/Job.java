@@ -35,6 +35,11 @@ public final class Job {
     return order.has("method") ? order.text("method") : "GET";
   }
 
+  /** The response header that the test wants to see. */
+  String markerHeader() {
+    return order.has("marker") ? order.text("marker") : "X-Marker";
+  }
+
   /** Calls with the same key share a client, and so its connections. */
   String clientKey() {
     return URI.create(order.text("url")).getPort() + order.text("busy") + order.text("ownTimeouts");

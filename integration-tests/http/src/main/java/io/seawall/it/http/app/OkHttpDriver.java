@@ -54,7 +54,7 @@ public final class OkHttpDriver implements Driver {
       Response response = job.order.flag("async") ? enqueue(call, real, job) : execute(call, job);
       job.seen.put("status", response.code()).put("response", response.getClass().getName());
       job.seen.put("ownRequest", response.request().body() == request.body());
-      job.seen.put("marker", response.header("X-Marker", ""));
+      job.seen.put("marker", response.header(job.markerHeader(), ""));
       job.consume(response.body().byteStream());
     } finally {
       job.seen.put("canceled", call.isCanceled()).put("executed", call.isExecuted());

@@ -110,7 +110,7 @@ public final class UrlDriver implements Driver {
             ? (Integer)
                 Classic.reflect(HttpURLConnection.class.getMethod("getResponseCode"), connection)
             : connection.getResponseCode();
-    String marker = connection.getHeaderField("X-Marker");
+    String marker = connection.getHeaderField(job.markerHeader());
     job.seen.put("status", status).put("marker", marker == null ? "" : marker);
     InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream();
     if (body != null) {

@@ -19,7 +19,7 @@ public final class OrderServlet extends HttpServlet {
       throws IOException, ServletException {
     Order order = new Order(request::getHeader);
     DispatcherType dispatch = request.getDispatcherType();
-    order.note(dispatch.name());
+    order.note(String.valueOf(dispatch));
     if (dispatch == DispatcherType.ASYNC) {
       resume(order, request);
     } else if (dispatch != DispatcherType.REQUEST || request.isAsyncStarted()) {
