@@ -13,6 +13,7 @@
   <modules>
     <module>agent</module>
     <module>integration-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

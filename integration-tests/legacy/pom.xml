@@ -58,7 +58,8 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.13</version>
+      <!-- 42.7.13 cleans up on the common pool, whose thread then keeps one class loader. -->
+      <version>42.7.7</version>
     </dependency>
   </dependencies>
 

@@ -105,9 +105,17 @@ final class Linker {
         }
       }
     } catch (ReflectiveOperationException | LinkageError fault) {
-      Log.fault("indirect calls to " + type.getName() + " are not protected", fault);
+      if (!isOfAStoppedApplication(fault)) {
+        Log.fault("indirect calls to " + type.getName() + " are not protected", fault);
+      }
     }
     return NOWHERE;
+  }
+
+  /** Tomcat loads no more classes for one, though its finalizers still close statements. */
+  private static boolean isOfAStoppedApplication(Throwable fault) {
+    Throwable notFound = fault.getCause();
+    return notFound != null && notFound.getCause() instanceof IllegalStateException;
   }
 
   private static @Nullable Class<?> ownerIn(@Nullable Class<?> type, Hook hook) {

@@ -39,6 +39,12 @@ final class Glob {
         : new Glob(pattern, '/', NONE, false);
   }
 
+  /** What every text that it matches begins with, letter case apart. */
+  String literalStart() {
+    int star = pattern.indexOf('*');
+    return star < 0 ? pattern : pattern.substring(0, star);
+  }
+
   boolean matches(String text) {
     int p = 0;
     int t = 0;

@@ -1,5 +1,6 @@
 package io.seawall.policy;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -78,6 +79,15 @@ public final class Match {
   public boolean coversRequest(String method, String path) {
     return (methods.length == 0 || coversMethod(method))
         && (paths.length == 0 || any(paths, path.isEmpty() ? "/" : path));
+  }
+
+  /** Every path that it covers begins with one of these. */
+  public List<String> pathStarts() {
+    List<String> starts = new ArrayList<>();
+    for (Glob path : paths) {
+      starts.add(path.literalStart());
+    }
+    return starts.isEmpty() ? Collections.singletonList("") : starts;
   }
 
   public boolean namesClasses() {

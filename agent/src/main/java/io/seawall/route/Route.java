@@ -1,30 +1,24 @@
 package io.seawall.route;
 
 import io.seawall.guard.Guard;
-import io.seawall.jvm.Callers;
 import io.seawall.policy.Destination;
-import io.seawall.policy.Match;
 import io.seawall.policy.Mode;
-import io.seawall.policy.Policy;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The policies that can apply to one destination, in order, and their guards. */
+/** The way to the guards of one destination, across reloads. */
 public final class Route {
   public final Destination destination;
 
   private final Routes routes;
-  private volatile Candidate[] candidates = {};
-  private volatile @Nullable Rules plannedFor;
+  private volatile Plan plan;
   private boolean used;
   volatile boolean evicted;
 
   Route(Routes routes, Destination destination) {
     this.routes = routes;
     this.destination = destination;
+    plan = new Plan(routes.rules, destination, null);
   }
 
   /**
@@ -45,25 +39,15 @@ public final class Route {
     if (!used) {
       used = true;
     }
-    Class<?>[] callers = null;
-    for (Candidate candidate : candidates()) {
-      Match match = candidate.policy.match;
-      if (match.namesRequests() && !match.coversRequest(method, path)) {
-        continue;
-      }
-      if (match.namesClasses() && (site == null || !match.coversClass(site))) {
-        callers = callers != null ? callers : Callers.onThisThread();
-        if (!coversAny(match, callers)) {
-          continue;
-        }
-      }
-      Guard guard = candidate.guard(routes.environment);
-      if (candidate.policy.mode == Mode.OFF) {
-        guard.passedOver();
-      }
-      return guard;
+    Candidate candidate = plan().first(method, path, site);
+    if (candidate == null) {
+      return null;
     }
-    return null;
+    Guard guard = candidate.guard(routes.environment);
+    if (candidate.policy.mode == Mode.OFF) {
+      guard.passedOver();
+    }
+    return guard;
   }
 
   /** Whether two calls can match differently only because other classes make them. */
@@ -71,14 +55,14 @@ public final class Route {
     if (evicted) {
       return routes.to(destination).dependsOnTheCaller();
     }
-    Candidate[] current = candidates();
+    Candidate[] current = plan().candidates;
     return current.length > 0 && current[0].policy.match.namesClasses();
   }
 
   boolean deservesAnotherRound() {
     boolean deserves = used;
     used = false;
-    for (Candidate candidate : candidates) {
+    for (Candidate candidate : plan.candidates) {
       Guard guard = candidate.guardIfAny();
       deserves |= guard != null && guard.isBusy();
     }
@@ -86,7 +70,7 @@ public final class Route {
   }
 
   void addGuardsTo(List<Guard> guards) {
-    for (Candidate candidate : candidates()) {
+    for (Candidate candidate : plan().candidates) {
       Guard guard = candidate.guardIfAny();
       if (guard != null) {
         guards.add(guard);
@@ -94,39 +78,13 @@ public final class Route {
     }
   }
 
-  private Candidate[] candidates() {
-    if (plannedFor != routes.rules) {
-      plan();
-    }
-    return candidates;
+  private Plan plan() {
+    Plan current = plan;
+    return current.rules == routes.rules ? current : replan();
   }
 
-  private synchronized void plan() {
-    Rules rules = routes.rules;
-    Map<String, Candidate> earlier = new HashMap<>();
-    for (Candidate candidate : candidates) {
-      earlier.put(candidate.policy.name, candidate);
-    }
-    List<Candidate> covering = new ArrayList<>();
-    for (Policy policy : rules.policies) {
-      Match match = policy.match;
-      if (match.coversDestination(destination)) {
-        covering.add(Candidate.of(policy, destination, rules, earlier.get(policy.name)));
-        if (!match.namesRequests() && !match.namesClasses()) {
-          break;
-        }
-      }
-    }
-    candidates = covering.toArray(new Candidate[0]);
-    plannedFor = rules;
-  }
-
-  private static boolean coversAny(Match match, Class<?>[] callers) {
-    for (Class<?> caller : callers) {
-      if (match.coversClass(caller.getName())) {
-        return true;
-      }
-    }
-    return false;
+  private synchronized Plan replan() {
+    plan = new Plan(routes.rules, destination, plan);
+    return plan;
   }
 }

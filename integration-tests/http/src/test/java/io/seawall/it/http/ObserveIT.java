@@ -40,7 +40,7 @@ final class ObserveIT {
         .isEqualTo(transcript(server -> RIG.alone(caller, server, "/orders?page=1")));
     Eventually.holds(
         "the log says what would have happened",
-        () -> RIG.app(caller.client(), true).stderr().contains("observed, not enforced: timeout"));
+        () -> RIG.app(caller.client(), true).stderr().contains("observed, not enforced: breaker"));
   }
 
   private static List<Object> transcript(Function<FaultServer, Order> order) throws IOException {

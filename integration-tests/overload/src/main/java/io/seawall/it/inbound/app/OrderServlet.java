@@ -58,7 +58,8 @@ public final class OrderServlet extends HttpServlet {
         start(request, 100);
         break;
       case "async-throw":
-        start(request, NO_TIMEOUT);
+        // Jetty 12 answers this only at the timeout.
+        start(request, 300);
         throw new IllegalStateException("failing on request");
       case "async-hand-over":
         handOver(this, request, start(request, NO_TIMEOUT));

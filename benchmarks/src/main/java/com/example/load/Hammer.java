@@ -1,0 +1,91 @@
+package com.example.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.BufferedReader;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.client5.http.impl.classic.BasicHttpClientResponseHandler;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.http.impl.client.BasicResponseHandler;
+
+/**
+ * For each line of input, calls a URL with one client for half a second and prints the calls per
+ * second.
+ */
+public final class Hammer {
+  private Hammer() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Callable<?> call = callBy(arguments[0], arguments[1]);
+    BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    while (orders.readLine() != null) {
+      long start = System.nanoTime();
+      long calls = 0;
+      for (; System.nanoTime() - start < 500_000_000; calls++) {
+        requireNonNull(call.call());
+      }
+      System.out.println(calls * 1e9 / (System.nanoTime() - start));
+    }
+  }
+
+  private static Callable<?> callBy(String client, String url) {
+    switch (client) {
+      case "JDK HttpClient" -> {
+        HttpClient jdk = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        return () ->
+            jdk.send(HttpRequest.newBuilder(URI.create(url)).build(), BodyHandlers.ofString())
+                .body();
+      }
+      case "OkHttp" -> {
+        OkHttpClient okHttp = new OkHttpClient();
+        return () ->
+            okHttp.newCall(new Request.Builder().url(url).build()).execute().body().string();
+      }
+      case "Apache HttpClient 4" -> {
+        var apache = org.apache.http.impl.client.HttpClients.createDefault();
+        return () ->
+            apache.execute(
+                new org.apache.http.client.methods.HttpGet(url), new BasicResponseHandler());
+      }
+      case "Apache HttpClient 5" -> {
+        var apache = HttpClients.createDefault();
+        return () -> apache.execute(new HttpGet(url), new BasicHttpClientResponseHandler());
+      }
+      case "HttpURLConnection" -> {
+        return () -> {
+          try (InputStream body = URI.create(url).toURL().openStream()) {
+            return body.readAllBytes();
+          }
+        };
+      }
+      default -> {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url);
+        return () -> query(pool);
+      }
+    }
+  }
+
+  private static String query(HikariDataSource pool) throws SQLException {
+    try (Connection connection = pool.getConnection();
+        PreparedStatement statement = connection.prepareStatement("select 1");
+        ResultSet rows = statement.executeQuery()) {
+      return rows.next() ? rows.getString(1) : null;
+    }
+  }
+}
