@@ -26,6 +26,9 @@ public final class Invocation {
   /** The object whose real method is running, and whose prologues must therefore stand aside. */
   @Nullable Object running;
 
+  /** An adapter's own state for this thread, kept from call to call to spare it a thread-local. */
+  public @Nullable Object threadState;
+
   private boolean proceeded;
   private @Nullable Object result;
   private @Nullable Throwable thrown;

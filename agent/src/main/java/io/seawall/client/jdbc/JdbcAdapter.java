@@ -34,7 +34,7 @@ public final class JdbcAdapter implements Adapter {
       notes.bound(invocation.receiver(), invocation.arguments()[1]);
       return invocation.proceed();
     }
-    JdbcThread thread = JdbcThread.current();
+    JdbcThread thread = JdbcThread.of(invocation);
     if (thread.isHelper || answersOurQuestion(operation, invocation, thread)) {
       return invocation.proceed();
     }

@@ -1,7 +1,9 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
+import io.seawall.hook.Invocation;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,10 @@ final class JdbcThread {
   private static final ThreadLocal<JdbcThread> THREADS = ThreadLocal.withInitial(JdbcThread::new);
 
   final RecentRows recentRows = new RecentRows();
+  final SocketScope.Slot sockets = SocketScope.slot();
+
+  /** The link that this thread found last, which it most often needs next. */
+  @Nullable Link lastLink;
 
   /** What a driver does for our cancel or abort is not guarded. */
   boolean isHelper;
@@ -39,6 +45,13 @@ final class JdbcThread {
 
   static JdbcThread current() {
     return THREADS.get();
+  }
+
+  static JdbcThread of(Invocation invocation) {
+    if (!(invocation.threadState instanceof JdbcThread)) {
+      invocation.threadState = current();
+    }
+    return (JdbcThread) invocation.threadState;
   }
 
   void enterLayer(Operation operation) {

@@ -8,16 +8,19 @@ import io.seawall.policy.Destination;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.route.Route;
+import java.lang.ref.WeakReference;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one of a driver's own connections. It does not refer to the connection. */
+/** What is known of one of a driver's own connections. It refers to the connection only weakly. */
 final class Link {
   private static final List<String> EMBEDDED =
       Arrays.asList("jdbc:h2", "jdbc:hsqldb", "jdbc:derby", "jdbc:sqlite", "jdbc:duckdb");
 
+  final WeakReference<Connection> connection;
   final Route route;
   final SocketScope sockets;
   final Transaction transaction;
@@ -52,7 +55,8 @@ final class Link {
     EMBEDDED
   }
 
-  Link(Route route, SocketScope sockets, boolean seenOpening) {
+  Link(Connection connection, Route route, SocketScope sockets, boolean seenOpening) {
+    this.connection = new WeakReference<>(connection);
     this.route = route;
     this.sockets = sockets;
     transaction = new Transaction(seenOpening);

@@ -71,7 +71,7 @@ final class Links {
     for (Address address : route.destination.addresses) {
       ports.add(address.port);
     }
-    Link link = new Link(route, login.narrowTo(ports), true);
+    Link link = new Link(connection, route, login.narrowTo(ports), true);
     Connection facade = identityOf(connection);
     links.put(facade, link);
     if (facade.getClass().getName().startsWith("com.mysql.")) {
@@ -92,6 +92,15 @@ final class Links {
 
   /** Null for a wrapper. */
   @Nullable Link of(Connection connection, JdbcThread thread) {
+    Link link = thread.lastLink;
+    if (link == null || link.connection.get() != connection) {
+      link = find(connection, thread);
+      thread.lastLink = link != null ? link : thread.lastLink;
+    }
+    return link;
+  }
+
+  private @Nullable Link find(Connection connection, JdbcThread thread) {
     Layer layer = layers.get(connection.getClass());
     if (layer.wrapper) {
       return null;
@@ -105,7 +114,7 @@ final class Links {
     if (url == null || layer.wrapper) {
       return null;
     }
-    link = new Link(routeTo(url), new SocketScope().narrowTo(new HashSet<>()), false);
+    link = new Link(connection, routeTo(url), new SocketScope().narrowTo(new HashSet<>()), false);
     links.put(connection, link);
     return link;
   }

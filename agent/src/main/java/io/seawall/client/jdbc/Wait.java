@@ -74,14 +74,14 @@ final class Wait extends Alarm {
         link.reach == Link.Reach.API
             ? NetworkTimeout.shorten(connection, nanos)
             : NetworkTimeout.UNCHANGED;
-    SocketScope outer = link.sockets.enter();
+    SocketScope outer = thread.sockets.swap(link.sockets);
     Wait outerWait = thread.waiting;
     thread.waiting = wait;
     try {
       return wait.time(invocation, thread, nanos);
     } finally {
       thread.waiting = outerWait;
-      link.sockets.leave(outer);
+      thread.sockets.swap(outer);
       NetworkTimeout.restore(connection, networkTimeout);
     }
   }

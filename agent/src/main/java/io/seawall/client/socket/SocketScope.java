@@ -29,9 +29,17 @@ public final class SocketScope {
         }
       };
 
-  private static final class Slot {
-    @Nullable SocketScope scope;
-    @Nullable SocketScope inherited;
+  /** One thread's innermost scope. */
+  public static final class Slot {
+    private @Nullable SocketScope scope;
+    private @Nullable SocketScope inherited;
+
+    /** Enters or leaves a scope that is not inheritable. Returns the scope before. */
+    public @Nullable SocketScope swap(@Nullable SocketScope next) {
+      SocketScope before = scope;
+      scope = next;
+      return before;
+    }
   }
 
   private static final int PLAIN_REFUSALS = 3;
@@ -71,10 +79,12 @@ public final class SocketScope {
 
   /** Returns the scope that this one hides, to be given to {@link #leave}. */
   public @Nullable SocketScope enter() {
-    Slot slot = SLOTS.get();
-    SocketScope outer = slot.scope;
-    slot.scope = this;
-    return outer;
+    return slot().swap(this);
+  }
+
+  /** This thread's, for a caller that enters scopes too often to look it up each time. */
+  public static Slot slot() {
+    return SLOTS.get();
   }
 
   public void leave(@Nullable SocketScope outer) {
