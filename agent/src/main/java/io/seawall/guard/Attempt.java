@@ -99,7 +99,11 @@ public class Attempt {
   public void answered(int status) {
     BreakerSettings breaker = guard.policy.breaker;
     RetrySettings retry = guard.policy.retry;
-    set(status >= 500 ? ANSWERED | FAILED_STATUS : ANSWERED);
+    int before = set(status >= 500 ? ANSWERED | FAILED_STATUS : ANSWERED);
+    // Counted now, since many applications never read or close an error's body.
+    if (status >= 500 && (before & (FAILED_STATUS | ENDED)) == 0 && guard.callMeter != null) {
+      guard.callMeter.ended(role, Outcome.FAILURE, 0, false);
+    }
     sampleForLimit(status == 429 || status == 503 || status == 504);
     if (breaker != null && breaker.statuses.contains(status)) {
       settle(Outcome.FAILURE);
@@ -161,8 +165,7 @@ public class Attempt {
             && deadline.cutShort(start, guard.watchdog.now());
     Outcome outcome = excused ? Outcome.IGNORED : seen;
     conclude(before, outcome, waitedNanos);
-    // A response that is dropped for a retry ends as ignored, though it was seen.
-    if ((before & ENDED) == 0 && (outcome != Outcome.IGNORED || (before & FAILED_STATUS) != 0)) {
+    if ((before & ENDED) == 0 && outcome != Outcome.IGNORED) {
       measure(before, outcome, waitedNanos);
     }
     Bulkhead bulkhead = guard.bulkheadFor(role);
@@ -279,10 +282,9 @@ public class Attempt {
     if (outcome == Outcome.FAILURE || (before & ANSWERED) == 0) {
       sampleForLimit(outcome == Outcome.FAILURE);
     }
-    if (guard.callMeter != null) {
+    if (guard.callMeter != null && (before & FAILED_STATUS) == 0) {
       long waited = waitedNanos == NONE ? guard.watchdog.now() - start : waitedNanos;
-      Outcome told = (before & FAILED_STATUS) != 0 ? Outcome.FAILURE : outcome;
-      guard.callMeter.ended(role, told, waited, (before & STREAM) != 0);
+      guard.callMeter.ended(role, outcome, waited, (before & STREAM) != 0);
     }
   }
 

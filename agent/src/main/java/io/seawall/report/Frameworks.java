@@ -16,7 +16,7 @@ public final class Frameworks {
               + " io.github.resilience4j dev.failsafe io.micrometer io.opentelemetry net.bytebuddy"
               + " net.sf.cglib com.zaxxer com.mchange io.agroal com.alibaba.druid com.p6spy"
               + " org.postgresql org.mariadb com.mysql org.h2 org.hsqldb org.sqlite oracle"
-              + " com.microsoft.sqlserver net.sourceforge.jtds com.ibm.db2 ch.qos.logback");
+              + " com.microsoft.sqlserver net.sourceforge.jtds com.ibm.db2 ch.qos.logback org.aspectj");
   private static final Pattern MIGRATION = packages("org.flywaydb liquibase");
 
   private Frameworks() {}

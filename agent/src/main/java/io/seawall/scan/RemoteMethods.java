@@ -22,7 +22,7 @@ final class RemoteMethods {
   static {
     add("JDK HttpClient", "send|sendAsync", "java/net/http/", "HttpClient");
     add("OkHttp", "execute|enqueue", "okhttp3/", "Call");
-    add("HttpURLConnection", "openStream|getContent", "java/net/", "URL");
+    add("URL (remote if it is http)", "openStream|getContent", "java/net/", "URL");
     String exchanges = "connect|getInputStream|getOutputStream|getResponseCode";
     add("HttpURLConnection", exchanges, "java/net/", "URLConnection", "HttpURLConnection");
     add("HttpURLConnection", exchanges, "javax/net/ssl/", "HttpsURLConnection");

@@ -65,7 +65,9 @@ final class Load {
     long begin = System.nanoTime();
     for (long i = 0; i < (long) perSecond * seconds; i++) {
       LockSupport.parkNanos(begin + SECONDS.toNanos(i) / perSecond - System.nanoTime());
-      loads.forEach(Load::send);
+      for (Load load : loads) {
+        var unused = load.send();
+      }
     }
   }
 

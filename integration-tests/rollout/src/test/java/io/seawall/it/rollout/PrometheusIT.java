@@ -74,6 +74,9 @@ final class PrometheusIT {
     assertThat(fetch(api, "/api/v1/alerts")).doesNotContain("firing");
     ask(fleet.get(1), "get " + dependency.url("/busy"));
     ask(fleet.get(1), "get " + dependency.url("/busy"));
+    assertThat(metric(ports.get(1), "failures_total"))
+        .as("errors whose bodies were never read")
+        .isEqualTo(2);
     patiently().until(() -> fetch(api, "/api/v1/alerts").contains("firing"));
     assertThat(fetch(api, "/api/v1/alerts"))
         .contains("SeawallBreakerOpen", ":" + ports.get(1))

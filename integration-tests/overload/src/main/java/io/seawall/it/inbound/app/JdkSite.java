@@ -6,6 +6,7 @@ import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executors;
 
@@ -20,7 +21,8 @@ public final class JdkSite {
   }
 
   private static int listen(int port) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(Site.HOST, port), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
     server.setExecutor(Executors.newFixedThreadPool(Site.WORKERS));
     server.createContext("/bare", JdkSite::handle);
     server.createContext("/app", JdkSite::handle).getFilters().add(new FirstFilter());
