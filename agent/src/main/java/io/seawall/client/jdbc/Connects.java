@@ -151,7 +151,9 @@ final class Connects {
         }
         thread.connectionsReturned++;
         Class<?> entry = source == null ? null : source.tomcatEntry;
-        if (entry != null && connect.isEnforced() && Pools.discardIfClosed(connection, entry)) {
+        if (entry != null
+            && connect.isEnforced()
+            && Pools.discardIfClosed(connection, entry, links)) {
           return connect(newConnect(connect.ownAttempt()));
         }
       }

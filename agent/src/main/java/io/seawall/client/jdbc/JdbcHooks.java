@@ -68,6 +68,13 @@ public final class JdbcHooks {
     add(Operation.SET_AUTO_COMMIT, CONNECTION, "V", "setAutoCommit", "Z");
     add(Operation.CONFIGURE, CONNECTION, "V", "setReadOnly", "Z");
     add(Operation.CONFIGURE, CONNECTION, "V", "setTransactionIsolation", "I");
+    add(Operation.CONFIGURE, CONNECTION, "V", "setCatalog", TEXT);
+    add(Operation.CONFIGURE, CONNECTION, "V", "setSchema", TEXT);
+    // Some drivers ask the server for these, and pools call them on every return.
+    add(Operation.CONFIGURE, CONNECTION, "Z", "isReadOnly", "");
+    add(Operation.CONFIGURE, CONNECTION, "I", "getTransactionIsolation", "");
+    add(Operation.CONFIGURE, CONNECTION, TEXT, "getCatalog", "");
+    add(Operation.CONFIGURE, CONNECTION, TEXT, "getSchema", "");
     add(Operation.IS_VALID, CONNECTION, "Z", "isValid", "I");
     add(Operation.CLOSE, CONNECTION, "V", "close", "");
     add(Operation.GET_METADATA, CONNECTION, "Ljava/sql/DatabaseMetaData;", "getMetaData", "");

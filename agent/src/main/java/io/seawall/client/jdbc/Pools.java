@@ -60,11 +60,13 @@ final class Pools {
   }
 
   /** By default Tomcat JDBC hands out a closed connection for ever. Returns whether it was one. */
-  static boolean discardIfClosed(Connection borrowed, Class<?> entryType) {
+  static boolean discardIfClosed(Connection borrowed, Class<?> entryType, Links links) {
     try {
       Object entry = borrowed.unwrap(entryType);
       Connection physical = (Connection) entryType.getMethod("getConnection").invoke(entry);
-      if (physical == null || !physical.isClosed()) {
+      // A driver that was reading rows may not have noticed that we closed its socket.
+      Link link = physical == null ? null : links.known(physical);
+      if (physical == null || !(physical.isClosed() || (link != null && link.lost))) {
         return false;
       }
       entryType.getMethod("setDiscarded", boolean.class).invoke(entry, true);

@@ -63,9 +63,9 @@ enum Fault {
     this.setup = setup;
   }
 
-  /** Where a call waits inside the application, and so never reaches the server. */
+  /** Where a call waits inside the application, and so never reaches the server. Ports recur. */
   static String gate(FaultServer server) {
-    return "blocked-" + server.port() + ".seawall.test";
+    return "blocked-" + server.port() + "-" + System.identityHashCode(server) + ".seawall.test";
   }
 
   boolean appliesTo(Client.Family family, Wire wire, boolean async) {

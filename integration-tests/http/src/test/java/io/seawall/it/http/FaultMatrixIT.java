@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -24,6 +25,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 final class FaultMatrixIT {
   private static final boolean FULL = "full".equals(System.getProperty("matrix"));
   private static final MatrixReport REPORT = new MatrixReport();
+
+  /** Many 16 MB uploads at once would measure the wait for a processor. */
+  private static final Semaphore UPLOADS = new Semaphore(4);
 
   @RegisterExtension
   static final Rig RIG =
@@ -42,7 +46,17 @@ final class FaultMatrixIT {
     }
     return cells.stream()
         .filter(cell -> cell.toString().matches(".*" + System.getProperty("cells", "") + ".*"))
-        .map(cell -> dynamicTest(cell.toString(), () -> run(cell)));
+        .map(cell -> dynamicTest(cell.toString(), () -> runInTurn(cell)));
+  }
+
+  private static void runInTurn(Cell cell) throws IOException, InterruptedException {
+    int turns = FULL && cell.fault().title.contains("pload") ? 1 : 0;
+    UPLOADS.acquire(turns);
+    try {
+      run(cell);
+    } finally {
+      UPLOADS.release(turns);
+    }
   }
 
   private static List<Cell> oneForEachProtocol(List<Cell> variants) {

@@ -23,9 +23,9 @@ final class MatrixReport {
   String toMarkdown() {
     Client.ALL.stream().map(Client::family).distinct().forEach(this::faultTable);
     marginTable();
-    text.append("\n### Cells that miss the target\n\n");
+    text.append("\n### Cells that miss the target, blocked look-ups apart\n\n");
     withSeawall.stream()
-        .filter(result -> !meetsTarget(result))
+        .filter(result -> !meetsTarget(result) && !result.cell().isKnownToHang())
         .map(result -> "- " + result.cell() + ": " + describe(List.of(result)) + "\n")
         .sorted()
         .forEach(text::append);

@@ -4,9 +4,15 @@ import io.seawall.it.jdbc.app.Pool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** One fault, met by one driver through one pool. */
 record Cell(Fault fault, Driver driver, Pool pool) {
+  /** Cells whose fault shows only with that one driver and pool. */
+  private static final Pattern HARD =
+      Pattern.compile(
+          "black-hole-close/h2/dbcp|(black-hole-next|lost-reply)/(mariadb|mysql)/tomcat");
+
   static final long TIMEOUT_MILLIS = 2000;
 
   static List<Cell> all() {
@@ -28,7 +34,8 @@ record Cell(Fault fault, Driver driver, Pool pool) {
   @SuppressWarnings("EnumOrdinal") // Any order gives every pair.
   boolean inSubset() {
     int turn = fault.ordinal() + driver.ordinal();
-    return pool.ordinal() == (fault == Fault.EMPTY_POOL ? 1 + turn % 3 : turn % 4);
+    return HARD.matcher(toString()).matches()
+        || pool.ordinal() == (fault == Fault.EMPTY_POOL ? 1 + turn % 3 : turn % 4);
   }
 
   /** H2's server does not look for a cancel while it waits for a lock. */
