@@ -36,7 +36,7 @@ public final class Boxing {
     }
   }
 
-  public static boolean isReference(Type type) {
+  static boolean isReference(Type type) {
     return type.getSort() >= Type.ARRAY;
   }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A host as the application wrote it, never resolved, and a port. */
 public final class Address {
   /** For a port that the driver looks up itself, such as that of a named SQL Server instance. */
-  public static final int UNKNOWN_PORT = -1;
+  static final int UNKNOWN_PORT = -1;
 
   /** In lower case; an IPv6 address has no brackets. */
   public final String host;

@@ -58,7 +58,7 @@ public final class Match {
   }
 
   /** Whether any call of this protocol can match. */
-  public boolean coversProtocol(Protocol protocol) {
+  boolean coversProtocol(Protocol protocol) {
     return protocol == Protocol.HTTP ? http : jdbc;
   }
 

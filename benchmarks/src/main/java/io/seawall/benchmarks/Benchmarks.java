@@ -35,12 +35,13 @@ public final class Benchmarks {
       for (String part :
           arguments.length > 0
               ? List.of(arguments)
-              : List.of("calls", "startup", "throughput", "hanging")) {
+              : List.of("calls", "startup", "throughput", "hanging", "growth")) {
         switch (part) {
           case "calls" -> Calls.measure();
           case "startup" -> Starts.measure(url);
           case "throughput" -> Throughput.measure(url);
           case "hanging" -> measureHanging();
+          case "growth" -> Growth.measure();
           default -> throw new IllegalArgumentException("There is no part " + part);
         }
       }

@@ -11,6 +11,9 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URL;
 import java.net.http.HttpClient;
@@ -67,6 +70,27 @@ final class Ways {
           .sendAsync(Jdk.request(address), BodyHandlers.discarding())
           .get()
           .statusCode();
+    }
+  }
+
+  /** Cancels a call to a server of its own, which then waits for the socket to close. */
+  static final class JdkCancelled implements Way {
+    @Override
+    public Object call(String unused) throws IOException {
+      try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        CompletableFuture<?> response =
+            HttpClient.newHttpClient()
+                .sendAsync(
+                    Jdk.request("127.0.0.1:" + server.getLocalPort()), BodyHandlers.discarding());
+        try (Socket socket = server.accept()) {
+          socket.setSoTimeout(10_000);
+          int first = socket.getInputStream().read();
+          response.cancel(true);
+          return first > 0 && socket.getInputStream().readAllBytes().length > 0
+              ? "closed"
+              : "unsent";
+        }
+      }
     }
   }
 

@@ -29,7 +29,8 @@ final class OtherAgentsIT {
 
   @ParameterizedTest(name = "Seawall first: {0}")
   @ValueSource(booleans = {true, false})
-  void underOpenTelemetryEveryTryStaysInItsTrace(boolean seawallFirst) throws Exception {
+  void underOpenTelemetryEveryTryStaysInItsTraceAndACancelArrives(boolean seawallFirst)
+      throws Exception {
     String[] ways = {"Url", "Jdk", "JdkAsync", "OkHttp", "OkHttpAsync"};
     AtomicInteger tries = new AtomicInteger();
     try (FaultServer server =
@@ -52,10 +53,12 @@ final class OtherAgentsIT {
                   "policies: [{name: all, timeout: 1m, retry: on}]")
               .args("" + server.port())
               .args(ways)
+              .args("JdkCancelled")
               .run();
       assertThat(exit.stdout())
           .as(exit.stderr())
-          .containsExactlyElementsOf(Stream.of(ways).map(way -> way + " 200").toList());
+          .containsAll(Stream.of(ways).map(way -> way + " 200").toList())
+          .endsWith("JdkCancelled closed");
       assertThat(server.requests())
           .extracting(request -> String.valueOf(request.header("traceparent")).contains(TRACE))
           .containsExactlyElementsOf(Collections.nCopies(3 * ways.length, true));
