@@ -88,6 +88,7 @@ final class Growth {
     Table.row(title, cost(work, 1000), cost(work, 10_000));
   }
 
+  @SuppressWarnings("ReachabilityFenceUsage") // After a failure nothing is measured.
   private static String cost(Work work, int size) throws Exception {
     List<Double> millis = new ArrayList<>();
     List<Double> megabytes = new ArrayList<>();

@@ -40,7 +40,9 @@ import org.openjdk.jmh.annotations.Threads;
 /** An empty call under retry, breaker and bulkhead, in Seawall and in each peer. */
 @State(Scope.Benchmark)
 public class Guards {
+  @SuppressWarnings("UnnecessaryLambda") // One object, which every peer is given.
   private final Supplier<Object> call = () -> this;
+
   private final ExecutorService pool = Executors.newCachedThreadPool();
   private final Supplier<Object> resilience4j =
       Decorators.ofSupplier(call)

@@ -143,6 +143,7 @@ final class OutputsIT {
   }
 
   @Test
+  @SuppressWarnings("BanJNDI") // It connects to the JVM that it started.
   void theMBeansCountCalls() throws Exception {
     try (RunningJvm courier =
         Jvm.of(Courier.class).policy("{jmx: on, policies: [{name: 'a,b=*'}]}").start()) {

@@ -79,7 +79,7 @@ public final class LegacyService implements AutoCloseable {
 
   private CompletableFuture<String> send(String path) {
     HttpRequest request =
-        HttpRequest.newBuilder(URI.create(url + path)).timeout(Duration.ofSeconds(120)).build();
+        HttpRequest.newBuilder(URI.create(url + path)).timeout(Duration.ofMinutes(2)).build();
     return client.sendAsync(request, BodyHandlers.ofString()).thenApply(r -> r.body().strip());
   }
 
