@@ -50,8 +50,11 @@ public final class Verifier {
               .flatMap(Stream::of)
               .mapToInt(member -> member.toString().hashCode())
               .sum();
-    } catch (ClassNotFoundException | LinkageError | SecurityException failure) {
+    } catch (VerifyError | ClassFormatError failure) {
       return failure.getClass().getName();
+    } catch (ClassNotFoundException | LinkageError | SecurityException failure) {
+      // Which missing or mismatched dependency is met first varies, also with no agent.
+      return "lacks a dependency";
     }
   }
 }

@@ -73,7 +73,7 @@ final class OutageIT {
     Map<String, List<Long>> lines = new LinkedHashMap<>();
     lines.put("no agent", alone.get(0).successesPerSecond(end + lead));
     lines.put("with Seawall", guarded.get(0).successesPerSecond(end + lead));
-    CHART.add("Cascade: the first service's other requests served, per second", lines);
+    CHART.add("Cascade: other requests served, per second", lines);
     assertThat(alive(alone, lead + stall / 2)).isZero();
     assertThat(guarded.get(4).answered(lead, end)).isGreaterThanOrEqualTo(FULL ? 100 : 85);
     assertThat(guarded.get(0).succeeded(lead, end)).isGreaterThanOrEqualTo(99);
