@@ -39,9 +39,14 @@ final class CallState {
     answered = true;
   }
 
-  /** Retrofit drops the response or failure of a call that reports itself cancelled. */
-  boolean hidesCancel() {
-    return answered && !cancelledByApplication;
+  /** True before OkHttp hears of it, by when the caller of a later try may be awake. */
+  boolean isCancelledByApplication() {
+    return cancelledByApplication;
+  }
+
+  /** Then our own cancel is hidden: Retrofit drops the outcome of a call that reports one. */
+  boolean isAnswered() {
+    return answered;
   }
 
   @Nullable OkHttpTry tryRunning(Call call) {

@@ -48,8 +48,8 @@ public final class OkHttpAdapter implements Adapter {
     CallState state = calls.get(invocation.receiver());
     if (state != null && operation == Operation.CANCEL) {
       state.onCancel();
-    } else if (state != null && state.hidesCancel()) {
-      return false;
+    } else if (state != null && (state.isAnswered() || state.isCancelledByApplication())) {
+      return state.isCancelledByApplication();
     }
     return invocation.proceed();
   }

@@ -182,6 +182,17 @@ final class RetrySafetyIT {
 
   @ParameterizedTest
   @MethodSource("io.seawall.it.http.Caller#okHttp")
+  void aCallSaysThatItIsCancelledAsSoonAsItsLaterTryEnds(Caller caller) throws Exception {
+    FaultServer server = RIG.server(BUSY, SILENCE);
+    Pending call =
+        RIG.get(caller, server, "/writes").sending("PUT", "x").with("slowCancel", true).start();
+    Eventually.sees(server, 2);
+
+    assertGaveUp(caller, call.cancel().outcome());
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#okHttp")
   void cancellingACallEndsTheBodyOfALaterTry(Caller caller) throws Exception {
     FaultServer server = RIG.server(BUSY, status(200, "half").then(SILENCE));
     Pending call = RIG.get(caller, server, "/writes").sending("PUT", "x").start();

@@ -1,4 +1,5 @@
 package io.seawall.it.http.app;
+import java.util.concurrent.CountDownLatch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -20,6 +21,7 @@ public final class Job {
 
   final Fields order;
   final Fields seen = new Fields();
+  final CountDownLatch stateRead = new CountDownLatch(1);
   private final CompletableFuture<Runnable> cancel = new CompletableFuture<>();
   private final StringBuilder text = new StringBuilder();
   private long length;

@@ -1,4 +1,6 @@
 package io.seawall.it.http.app;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import okhttp3.EventListener;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -58,6 +60,7 @@ public final class OkHttpDriver implements Driver {
       job.consume(response.body().byteStream());
     } finally {
       job.seen.put("canceled", call.isCanceled()).put("executed", call.isExecuted());
+      job.stateRead.countDown();
     }
   }
 
@@ -130,6 +133,9 @@ public final class OkHttpDriver implements Driver {
     if (order.flag("http2") && order.text("url").startsWith("http:")) {
       builder.protocols(Collections.singletonList(Protocol.H2_PRIOR_KNOWLEDGE));
     }
+    if (order.flag("slowCancel")) {
+      builder.eventListener(new SlowCancel());
+    }
     int timeout = order.number("ownTimeouts");
     if (timeout > 0) {
       builder
@@ -173,5 +179,13 @@ public final class OkHttpDriver implements Driver {
         sink.writeAll(Okio.source(once));
       }
     };
+  }
+
+  /** Holds a cancel up half way, until the caller has woken and looked at its call. */
+  public static final class SlowCancel extends EventListener {
+    /** An override from OkHttp 4 on. */
+    public void canceled(Call call) throws InterruptedException {
+      call.request().tag(Job.class).stateRead.await(5, SECONDS);
+    }
   }
 }
