@@ -51,8 +51,7 @@ final class Explain implements Callable<Integer> {
     Destination destination =
         http == null
             ? Destination.jdbc(url)
-            : Destination.http(
-                http.getHost(), http.getPort() < 0 ? http.getDefaultPort() : http.getPort());
+            : Destination.http(http.getProtocol(), http.getHost(), http.getPort());
     PrintWriter out = command.commandLine().getOut();
     out.println(
         "Destination: "

@@ -39,9 +39,8 @@ final class WorstCase {
         (policy.bulkhead == null ? 0 : policy.bulkhead.maxWaitNanos)
             + (policy.rateLimit == null ? 0 : policy.rateLimit.maxWaitNanos);
     double pauses = 0;
-    for (int earlier = 0; retry != null && earlier < tries - 1; earlier++) {
-      double grown = retry.backoffNanos * Math.pow(retry.multiplier, earlier);
-      pauses += Math.max(Math.min(grown, (double) retry.maxBackoffNanos), (double) retryAfterNanos);
+    for (int made = 1; retry != null && made < tries; made++) {
+      pauses += Math.max(retry.longestPauseNanos(made), (double) retryAfterNanos);
     }
     double sum = tries * (timeout.attemptNanos + queued) + pauses;
     if (sum < timeout.totalNanos) {

@@ -195,8 +195,8 @@ public class Attempt {
       return null;
     }
     long now = guard.watchdog.now();
-    long backoff = Backoff.nanosAfter(number, retry, guard.environment.random);
-    long pause = Math.max(backoff, retryAfterNanos);
+    double share = retry.jitter ? guard.environment.random.getAsDouble() : 1;
+    long pause = Math.max((long) (share * retry.longestPauseNanos(number)), retryAfterNanos);
     if (pause >= timeLeft(now)) {
       return null;
     }
@@ -255,15 +255,14 @@ public class Attempt {
       tellBudget(outcome);
     }
     BreakerSettings breaker = guard.policy.breaker;
-    if ((before & BREAKER_TOLD) == 0 && breaker != null) {
-      long now = guard.watchdog.now();
-      boolean slow = (waitedNanos == NONE ? now - start : waitedNanos) > breaker.slowCallNanos;
-      boolean healthy = outcome == Outcome.SUCCESS || outcome == Outcome.DECLINED;
-      if (healthy && !role.provesHealth) {
-        return;
-      }
-      ticket.record(healthy && slow ? Outcome.FAILURE : outcome, now);
+    boolean healthy = outcome == Outcome.SUCCESS || outcome == Outcome.DECLINED;
+    if ((before & BREAKER_TOLD) != 0 || breaker == null || (healthy && !role.provesHealth)) {
+      return;
     }
+    // The time of an outcome that does not count is not worth a look at the clock.
+    long now = outcome == Outcome.IGNORED ? start : guard.watchdog.now();
+    boolean slow = (waitedNanos == NONE ? now - start : waitedNanos) > breaker.slowCallNanos;
+    ticket.record(healthy && slow ? Outcome.FAILURE : outcome, now);
   }
 
   private void tellBudget(Outcome outcome) {

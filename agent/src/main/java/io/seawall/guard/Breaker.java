@@ -93,7 +93,7 @@ final class Breaker {
 
   /** A probe keeps its slot for as long as its timeout allows, and one open period more. */
   private long probePatienceNanos() {
-    long limit = Math.min(guard.policy.timeout.attemptNanos, guard.policy.timeout.totalNanos);
+    long limit = guard.policy.timeout.oneTryNanos;
     return settings.openNanos + (limit == TimeoutSettings.NONE ? 0 : limit);
   }
 

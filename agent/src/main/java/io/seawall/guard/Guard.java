@@ -84,6 +84,16 @@ public final class Guard {
             : null;
   }
 
+  /** Null if the match leaves the call alone. */
+  public static @Nullable Guard unlessOff(@Nullable Guard match) {
+    return match == null || match.policy.mode == Mode.OFF ? null : match;
+  }
+
+  /** Whether no policy matched. Where a report is on, there is a guard that only counts. */
+  public static boolean isUnmatched(@Nullable Guard match) {
+    return match == null || match.policy == Policy.UNMATCHED;
+  }
+
   /** Starts a call, and with it the total timeout. Its first attempt must then be admitted. */
   public Attempt begin(Role role) {
     if (callMeter != null) {

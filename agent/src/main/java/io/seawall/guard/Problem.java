@@ -19,7 +19,7 @@ public final class Problem {
   }
 
   public final Reason reason;
-  private final Guard guard;
+  public final Guard guard;
   private final String detail;
 
   Problem(Reason reason, Guard guard, String detail) {

@@ -133,7 +133,7 @@ final class Account implements Meter {
     traffic.policy = policy;
     traffic.mode = mode;
     describeDestination(traffic);
-    long longestTry = Math.min(timeout.attemptNanos, timeout.totalNanos);
+    long longestTry = timeout.oneTryNanos;
     traffic.timeoutMicros =
         longestTry == TimeoutSettings.NONE ? 0 : NANOSECONDS.toMicros(longestTry);
     for (Count count : Count.values()) {

@@ -1,5 +1,7 @@
 package io.seawall.policy;
 
+import java.util.Locale;
+
 /** The {@code breaker} section. */
 public final class BreakerSettings {
   /** The operator's switch. */
@@ -26,24 +28,16 @@ public final class BreakerSettings {
   public final int probes;
   public final Force force;
 
-  public BreakerSettings(
-      double failureRate,
-      int minCalls,
-      long windowNanos,
-      int consecutiveFailures,
-      long slowCallNanos,
-      Statuses statuses,
-      long openNanos,
-      int probes,
-      Force force) {
-    this.failureRate = failureRate;
-    this.minCalls = minCalls;
-    this.windowNanos = windowNanos;
-    this.consecutiveFailures = consecutiveFailures;
-    this.slowCallNanos = slowCallNanos;
-    this.statuses = statuses;
-    this.openNanos = openNanos;
-    this.probes = probes;
-    this.force = force;
+  public BreakerSettings(Section breaker) {
+    failureRate = breaker.fraction("failure-rate");
+    minCalls = breaker.count("min-calls");
+    windowNanos = breaker.nanos("window");
+    consecutiveFailures = breaker.count("consecutive-failures");
+    slowCallNanos = breaker.nanos("slow-call");
+    statuses = breaker.statuses("statuses");
+    openNanos = breaker.nanos("open");
+    probes = breaker.count("probes");
+    String forced = breaker.textOrNull("force");
+    force = forced == null ? Force.NONE : Force.valueOf(forced.toUpperCase(Locale.ROOT));
   }
 }

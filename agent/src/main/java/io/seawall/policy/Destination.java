@@ -48,6 +48,11 @@ public final class Destination {
         Protocol.HTTP, "", Collections.singletonList(new Address(host, port)), null, true);
   }
 
+  /** A negative port is the scheme's usual one. */
+  public static Destination http(@Nullable String scheme, String host, int port) {
+    return http(host, port >= 0 ? port : "https".equalsIgnoreCase(scheme) ? 443 : 80);
+  }
+
   /** Reads any JDBC URL, and never throws. */
   public static Destination jdbc(String url) {
     return JdbcUrl.parse(url);

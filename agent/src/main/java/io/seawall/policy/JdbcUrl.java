@@ -123,8 +123,7 @@ final class JdbcUrl {
     } else if (path.indexOf('=') > path.indexOf(':')) {
       path = before(path, ":"); // DB2 starts its properties with a colon.
     }
-    // An @ further on may end a password that holds a delimiter, unless it is in a property's
-    // value.
+    // Outside a property's value, a later @ may end a password that holds a delimiter.
     int laterAt = properties.indexOf('@');
     boolean ambiguous =
         path.indexOf('@') >= 0

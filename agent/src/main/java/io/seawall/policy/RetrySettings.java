@@ -12,7 +12,7 @@ public final class RetrySettings {
   public final int attempts;
 
   public final long backoffNanos;
-  public final double multiplier;
+  private final double multiplier;
   public final long maxBackoffNanos;
   public final boolean jitter;
   public final long maxRetryAfterNanos;
@@ -25,28 +25,22 @@ public final class RetrySettings {
   public final boolean statements;
   public final @Nullable BudgetSettings budget;
 
-  public RetrySettings(
-      int attempts,
-      long backoffNanos,
-      double multiplier,
-      long maxBackoffNanos,
-      boolean jitter,
-      long maxRetryAfterNanos,
-      Statuses statuses,
-      Set<String> methods,
-      @Nullable String idempotencyHeader,
-      boolean statements,
-      @Nullable BudgetSettings budget) {
-    this.attempts = attempts;
-    this.backoffNanos = backoffNanos;
-    this.multiplier = multiplier;
-    this.maxBackoffNanos = maxBackoffNanos;
-    this.jitter = jitter;
-    this.maxRetryAfterNanos = maxRetryAfterNanos;
-    this.statuses = statuses;
-    this.methods = Collections.unmodifiableSet(new HashSet<>(methods));
-    this.idempotencyHeader = idempotencyHeader;
-    this.statements = statements;
+  public RetrySettings(Section retry, @Nullable BudgetSettings budget) {
+    attempts = retry.count("attempts");
+    backoffNanos = retry.nanos("backoff");
+    multiplier = retry.number("multiplier");
+    maxBackoffNanos = retry.nanos("max-backoff");
+    jitter = retry.text("jitter").equals("full");
+    maxRetryAfterNanos = retry.nanos("max-retry-after");
+    statuses = retry.statuses("statuses");
+    methods = Collections.unmodifiableSet(new HashSet<>(retry.list("methods")));
+    idempotencyHeader = retry.textOrNull("idempotency-header");
+    statements = retry.isOn("statements");
     this.budget = budget;
+  }
+
+  /** The pause after this many tries, before jitter shortens it. */
+  public double longestPauseNanos(int tries) {
+    return Math.min(backoffNanos * Math.pow(multiplier, tries - 1), (double) maxBackoffNanos);
   }
 }

@@ -4,12 +4,10 @@ import java.util.BitSet;
 
 /** A set of HTTP status codes. */
 public final class Statuses {
-  private final BitSet codes = new BitSet();
+  private final BitSet codes;
 
-  public Statuses(int... codes) {
-    for (int code : codes) {
-      this.codes.set(code);
-    }
+  public Statuses(BitSet codes) {
+    this.codes = (BitSet) codes.clone();
   }
 
   public boolean contains(int status) {

@@ -9,9 +9,13 @@ public final class TimeoutSettings {
   public final long totalNanos;
   public final long idleNanos;
 
+  /** The longest that any one try can take. */
+  public final long oneTryNanos;
+
   public TimeoutSettings(long attemptNanos, long totalNanos, long idleNanos) {
     this.attemptNanos = attemptNanos;
     this.totalNanos = totalNanos;
     this.idleNanos = idleNanos;
+    oneTryNanos = Math.min(attemptNanos, totalNanos);
   }
 }

@@ -1,5 +1,6 @@
 package io.seawall.report;
 
+import io.seawall.policy.Policy;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.TreeMap;
 /** The calls to one destination, under one policy in one mode. Empty text stands for none. */
 public final class Traffic {
   /** The policy of calls that match none. */
-  public static final String UNMATCHED = "(none)";
+  public static final String UNMATCHED = Policy.UNMATCHED.name;
 
   /** The policy and the destination of all that came after the report was full. */
   public static final String OVERFLOW = "(other)";

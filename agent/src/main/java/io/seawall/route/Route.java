@@ -27,8 +27,7 @@ public final class Route {
    * @param site the class that makes the call, if known; trying it first can save a stack walk
    */
   public @Nullable Guard guard(String method, String path, @Nullable String site) {
-    Guard guard = match(method, path, site);
-    return guard == null || guard.policy.mode == Mode.OFF ? null : guard;
+    return Guard.unlessOff(match(method, path, site));
   }
 
   /** Like {@link #guard}, but also returns the guard of a matching policy that is off. */

@@ -32,9 +32,8 @@ public abstract class ApacheExchange<R> extends Exchange<R> {
    */
   public static @Nullable Guard guardFor(
       Routes routes, String scheme, String host, int port, String method, @Nullable String target) {
-    int usualPort = "https".equalsIgnoreCase(scheme) ? 443 : 80;
     return routes
-        .to(Destination.http(host, port < 0 ? usualPort : port))
+        .to(Destination.http(scheme, host, port))
         .guard(method, target == null ? "/" : pathOf(target), null);
   }
 

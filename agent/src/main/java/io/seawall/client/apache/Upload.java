@@ -19,7 +19,7 @@ public final class Upload {
   Upload() {}
 
   boolean canRepeat() {
-    return !recording.hasBegun() || recording.whole() != null;
+    return recording.allowsARepeat();
   }
 
   /** For an interceptor that reads the body itself, which leaves nothing to record. */

@@ -14,6 +14,7 @@ import io.seawall.policy.FallbackSettings;
 import io.seawall.policy.Mode;
 import io.seawall.policy.RetrySettings;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -63,7 +64,10 @@ public abstract class Exchange<R> {
   protected abstract Throwable cancellation();
 
   /** What the client throws when its caller is interrupted. */
-  protected abstract Throwable interruption(InterruptedException interrupt);
+  protected Throwable interruption(InterruptedException interrupt) {
+    Thread.currentThread().interrupt();
+    return new InterruptedIOException("interrupted");
+  }
 
   protected IOException timeoutException(Problem timeout) {
     return new SocketTimeoutException(timeout.message());

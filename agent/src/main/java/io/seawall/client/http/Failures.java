@@ -6,14 +6,10 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
-import java.security.cert.CertificateException;
 import java.util.concurrent.CompletionException;
-import javax.net.ssl.SSLPeerUnverifiedException;
-import org.jspecify.annotations.Nullable;
 
 /** Tells what an HTTP client's exception means. */
 public final class Failures {
-  private static final int MOST_CAUSES = 16;
 
   /** Noted by identity, since a class of our own could not be deserialized by the application. */
   private static final WeakIdentityMap<Throwable, Boolean> REFUSALS = new WeakIdentityMap<>();
@@ -40,23 +36,7 @@ public final class Failures {
             && Thread.currentThread().isInterrupted());
   }
 
-  static boolean isAboutCertificates(Throwable failure) {
-    return isCausedBy(failure, CertificateException.class)
-        || isCausedBy(failure, SSLPeerUnverifiedException.class);
-  }
-
-  public static boolean isCausedBy(Throwable failure, Class<? extends Throwable> type) {
-    @Nullable Throwable cause = failure;
-    for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++) {
-      if (type.isInstance(cause)) {
-        return true;
-      }
-      cause = cause.getCause();
-    }
-    return false;
-  }
-
-  public static Throwable unwrapped(Throwable failure) {
+  private static Throwable unwrapped(Throwable failure) {
     Throwable cause = failure.getCause();
     return failure instanceof CompletionException && cause != null ? cause : failure;
   }

@@ -47,6 +47,11 @@ public final class Recording {
     return begun;
   }
 
+  /** Whether the body is still unread, or was recorded whole. */
+  public synchronized boolean allowsARepeat() {
+    return !begun || (complete && copy != null);
+  }
+
   /** The whole body, or null if it was too long or was not read to its end. */
   public synchronized byte @Nullable [] whole() {
     return complete && copy != null ? copy.toByteArray() : null;

@@ -2,6 +2,7 @@ package io.seawall.client.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.Causes;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the client's response
  */
 public abstract class Try<R> {
-  private static final int SWITCHING_PROTOCOLS = 101;
+  protected static final int SWITCHING_PROTOCOLS = 101;
   private static final int FIRST_SERVER_ERROR = 500;
 
   protected final Attempt attempt;
@@ -108,7 +109,7 @@ public abstract class Try<R> {
     }
     abandonRetry();
     boolean worthRepeating =
-        timedOut || (Failures.blamesDestination(thrown) && !Failures.isAboutCertificates(thrown));
+        timedOut || (Failures.blamesDestination(thrown) && !Causes.includeABadCertificate(thrown));
     if (worthRepeating && !givenToHandler && mayRepeat(thrown)) {
       next = attempt.retry(0);
     }

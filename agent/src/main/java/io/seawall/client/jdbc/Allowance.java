@@ -8,7 +8,6 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Limit;
 import io.seawall.guard.Outcome;
 import io.seawall.policy.Mode;
-import io.seawall.policy.TimeoutSettings;
 
 /** How long a call may wait, given the timeout and the deadline of the incoming request. */
 final class Allowance {
@@ -25,15 +24,10 @@ final class Allowance {
       return NONE;
     }
     if (!cancellable && attempt.limit() == Limit.DEADLINE) {
-      return Math.min(nanos + Stop.GRACE_NANOS, oneTry(guard));
+      return Math.min(nanos + Stop.GRACE_NANOS, guard.policy.timeout.oneTryNanos);
     }
     // An injected delay has used some of it.
     return guard.policy.fault == null ? nanos : nanos - (guard.watchdog.now() - attempt.start());
-  }
-
-  static long oneTry(Guard guard) {
-    TimeoutSettings timeout = guard.policy.timeout;
-    return Math.min(timeout.attemptNanos, timeout.totalNanos);
   }
 
   /**

@@ -10,36 +10,19 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
-import io.seawall.policy.Mode;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** One call on a driver's connection or statement, run as an attempt under a guard. */
-final class Call {
-  private final Invocation invocation;
-  private final JdbcThread thread;
-  private final Link link;
+final class Call implements Work {
+  final Invocation invocation;
+  final JdbcThread thread;
+  final Link link;
   private final Connection connection;
-  private final @Nullable Statement statement;
-
-  /** What the application gets when the time runs out. */
-  enum Overdue {
-    /** A timeout, even if the driver returned: a cancelled query can yield wrong rows. */
-    READ,
-
-    /** A timeout, unless the driver reports that the work is done and it was not lost since. */
-    WRITE,
-
-    COMMIT,
-
-    /** {@code false}. */
-    CHECK,
-
-    /** Nothing, since the connection is closed either way. */
-    CLOSE
-  }
+  private @Nullable Statement statement;
 
   /**
    * @param statement what to cancel at the timeout, if anything
@@ -57,15 +40,38 @@ final class Call {
     this.statement = statement;
   }
 
+  @Override
+  public Link link() {
+    return link;
+  }
+
+  @Override
+  public Connection connection() {
+    return connection;
+  }
+
+  @Override
+  public synchronized @Nullable Statement statement() {
+    return statement;
+  }
+
+  /** The proxies of MySQL's multi-host connections would hold a cancel until the call has ended. */
+  @Override
+  public synchronized void reached(Statement inner) {
+    if (statement != null && Proxy.isProxyClass(statement.getClass())) {
+      statement = inner;
+    }
+  }
+
   /** Runs a call that only a deadline can keep from starting, under the match if there is one. */
   @Nullable Object run(@Nullable Guard match, Role role, Overdue overdue) throws Throwable {
     Connect connect = thread.connect;
     if (connect != null && connect.covers(match)) {
       return runWithin(connect, overdue);
     }
-    Guard guard = Link.unlessOff(match);
+    Guard guard = Guard.unlessOff(match);
     if (guard == null) {
-      return runUnguarded();
+      return thread.proceed(invocation, link);
     }
     Operation operation = (Operation) invocation.operation();
     // An execute that is only timed is a rollback or a pool's check.
@@ -153,30 +159,13 @@ final class Call {
     } catch (Wait.Stopped stopped) {
       outcome = cut ? Allowance.ofCutByDeadline(guard, untilDeadline) : Outcome.FAILURE;
       Problem timeout = guard.timedOut(cut ? Limit.DEADLINE : attempt.limit());
-      return afterTimeout(stopped, guard, timeout, overdue);
+      return overdue.answer(stopped, timeout, link, thread);
     } catch (SQLException failure) {
       outcome = link.judge(failure, role);
-      throw passOn(failure, guard);
+      throw thread.passOn(failure, guard);
     } finally {
       attempt.end(outcome);
     }
-  }
-
-  private @Nullable Object runUnguarded() throws Throwable {
-    Link outer = thread.busyLink;
-    thread.busyLink = link;
-    try {
-      return invocation.proceed();
-    } finally {
-      thread.busyLink = outer;
-    }
-  }
-
-  /** Pools know a lost connection by SQLState class 08, which H2 does not use. */
-  SQLException passOn(SQLException failure, Guard guard) {
-    return guard.policy.mode == Mode.ENFORCE && SqlErrors.isH2ConnectionLoss(failure)
-        ? thread.disguise(failure, true)
-        : failure;
   }
 
   /** A pool's check of a connection is part of the borrow, and has what is left of its time. */
@@ -187,51 +176,19 @@ final class Call {
       return proceed(guard, connect.nanosLeft(statement == null ? Stop.GRACE_NANOS : 0));
     } catch (Wait.Stopped stopped) {
       connect.blameDestination();
-      return afterTimeout(stopped, guard, connect.timeout(), overdue);
+      return overdue.answer(stopped, connect.timeout(), link, thread);
     } finally {
       connect.checkEnds();
     }
   }
 
   private @Nullable Object proceed(Guard guard, long nanos) throws Throwable {
-    Link outerLink = thread.busyLink;
-    Guard outerGuard = thread.busyGuard;
-    thread.busyLink = link;
+    Guard outer = thread.busyGuard;
     thread.busyGuard = guard;
     try {
-      return Wait.proceed(invocation, thread, guard.watchdog, link, connection, statement, nanos);
+      return Wait.proceed(invocation, thread, this, guard.watchdog, nanos);
     } finally {
-      thread.busyLink = outerLink;
-      thread.busyGuard = outerGuard;
+      thread.busyGuard = outer;
     }
-  }
-
-  @Nullable Object afterTimeout(Wait.Stopped stopped, Guard guard, Problem timeout, Overdue overdue)
-      throws SQLException {
-    link.lost |= stopped.dropped;
-    if (overdue == Overdue.COMMIT && stopped.returned) {
-      return stopped.result;
-    }
-    boolean workIsLost = stopped.dropped && link.transaction.isUnderWay();
-    // True is how execute announces rows.
-    if (overdue == Overdue.WRITE
-        && stopped.returned
-        && !workIsLost
-        && !Boolean.TRUE.equals(stopped.result)
-        && !(stopped.result instanceof AutoCloseable)) {
-      return stopped.result;
-    }
-    link.transaction.timedOut(guard);
-    if (overdue == Overdue.CHECK) {
-      return false;
-    }
-    if (overdue == Overdue.CLOSE) {
-      return null;
-    }
-    throw thread.disguise(
-        overdue == Overdue.COMMIT
-            ? SqlErrors.unknownCommit(timeout)
-            : SqlErrors.timeout(timeout, stopped.dropped),
-        stopped.dropped);
   }
 }

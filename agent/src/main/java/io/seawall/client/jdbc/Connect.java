@@ -55,12 +55,12 @@ final class Connect {
 
   /** Whether a policy has matched it, which then covers all calls within it. */
   boolean isMatched() {
-    return !Link.isUnmatched(guard());
+    return !Guard.isUnmatched(guard());
   }
 
   /** Whether a call within it that has this match is part of its attempt. */
   boolean covers(@Nullable Guard match) {
-    return isMatched() || (attempt != null && Link.isUnmatched(match));
+    return isMatched() || (attempt != null && Guard.isUnmatched(match));
   }
 
   boolean isEnforced() {

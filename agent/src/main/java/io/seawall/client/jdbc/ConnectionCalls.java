@@ -1,6 +1,5 @@
 package io.seawall.client.jdbc;
 
-import io.seawall.client.jdbc.Call.Overdue;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
@@ -21,7 +20,7 @@ final class ConnectionCalls {
   @Nullable Object call(Invocation invocation, JdbcThread thread) throws Throwable {
     Connection connection = (Connection) invocation.receiver();
     Link link = links.of(connection, thread);
-    if (link == null || link == thread.busyLink) {
+    if (link == null || thread.isBusyOn(link)) {
       return invocation.proceed();
     }
     Call call = new Call(invocation, thread, link, connection, null);
@@ -31,23 +30,23 @@ final class ConnectionCalls {
     match = match != null ? match : link.match(invocation.site());
     switch (operation) {
       case PREPARE:
-        return prepare(call, match, link, (String) invocation.arguments()[0]);
+        return prepare(call, match, (String) invocation.arguments()[0]);
       case COMMIT:
-        return commit(call, match, transaction, thread);
+        return commit(call, match);
       case ROLLBACK:
-        return rollBack(call, match, link);
+        return rollBack(call, match);
       case SET_AUTO_COMMIT:
         boolean commits =
             (Boolean) invocation.arguments()[0]
                 && transaction.isUnderWay()
                 && !transaction.isOpenedBySql();
         return commits
-            ? commitByAutoCommit(call, match, link, connection, thread)
+            ? commitByAutoCommit(call, match)
             : call.run(match, Role.UPKEEP, Overdue.WRITE);
       case IS_VALID:
         return call.run(match, Role.UPKEEP, Overdue.CHECK);
       case CLOSE:
-        return close(call, match, link, connection);
+        return close(call, match);
       default:
         Object result = call.run(match, Role.UPKEEP, Overdue.WRITE);
         if (operation == Operation.SET_SAVEPOINT) {
@@ -66,21 +65,20 @@ final class ConnectionCalls {
         || operation == Operation.CLOSE;
   }
 
-  private @Nullable Object prepare(
-      Call call, @Nullable Guard match, Link link, @Nullable String text) throws Throwable {
+  private @Nullable Object prepare(Call call, @Nullable Guard match, @Nullable String text)
+      throws Throwable {
     Object statement = call.run(match, Role.UPKEEP, Overdue.WRITE);
     if (statement != null && text != null) {
-      notes.prepared(statement, Sql.of(text), link);
+      notes.prepared(statement, Sql.of(text), call.link);
     }
     return statement;
   }
 
-  private static @Nullable Object commit(
-      Call call, @Nullable Guard match, Transaction transaction, JdbcThread thread)
-      throws Throwable {
+  private static @Nullable Object commit(Call call, @Nullable Guard match) throws Throwable {
+    Transaction transaction = call.link.transaction;
     Guard doomedBy = transaction.doomedBy();
     if (doomedBy != null) {
-      throw thread.disguise(SqlErrors.doomed(doomedBy), false);
+      throw call.thread.disguise(SqlErrors.doomed(doomedBy), false);
     }
     boolean openedBySql = transaction.isOpenedBySql();
     try {
@@ -97,8 +95,8 @@ final class ConnectionCalls {
     return null;
   }
 
-  private static @Nullable Object rollBack(Call call, @Nullable Guard match, Link link)
-      throws Throwable {
+  private static @Nullable Object rollBack(Call call, @Nullable Guard match) throws Throwable {
+    Link link = call.link;
     try {
       call.run(match, Role.UPKEEP, Overdue.WRITE);
       link.transaction.end();
@@ -112,24 +110,24 @@ final class ConnectionCalls {
   }
 
   /** A doomed transaction is rolled back instead, and the call throws as a commit would. */
-  private static @Nullable Object commitByAutoCommit(
-      Call call, @Nullable Guard match, Link link, Connection connection, JdbcThread thread)
+  private static @Nullable Object commitByAutoCommit(Call call, @Nullable Guard match)
       throws Throwable {
-    Guard doomedBy = link.transaction.doomedBy();
+    Guard doomedBy = call.link.transaction.doomedBy();
     if (doomedBy == null) {
-      return commit(call, match, link.transaction, thread);
+      return commit(call, match);
     }
-    rollBackDoomed(connection);
+    rollBackDoomed(call);
     call.run(match, Role.UPKEEP, Overdue.WRITE);
-    throw thread.disguise(SqlErrors.doomed(doomedBy), false);
+    throw call.thread.disguise(SqlErrors.doomed(doomedBy), false);
   }
 
-  private static @Nullable Object close(
-      Call call, @Nullable Guard match, Link link, Connection connection) throws Throwable {
+  private static @Nullable Object close(Call call, @Nullable Guard match) throws Throwable {
+    Link link = call.link;
+
     // Oracle's driver commits on close.
     if (link.transaction.doomedBy() != null && !link.lost) {
       try {
-        rollBackDoomed(connection);
+        rollBackDoomed(call);
       } catch (SQLException closingAnyway) {
         link.lost = true;
       }
@@ -142,7 +140,7 @@ final class ConnectionCalls {
   }
 
   /** The driver's prologue brings this back to {@link #call}, where it is timed as any rollback. */
-  private static void rollBackDoomed(Connection connection) throws SQLException {
-    connection.rollback();
+  private static void rollBackDoomed(Call call) throws SQLException {
+    call.connection().rollback();
   }
 }

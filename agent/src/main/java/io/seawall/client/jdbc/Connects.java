@@ -2,7 +2,6 @@ package io.seawall.client.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import io.seawall.client.WeakIdentityMap;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
@@ -10,21 +9,19 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
 import io.seawall.route.Route;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** Guards logins and borrows, and takes note of each new connection, matched or not. */
+/** Guards logins and borrows. */
 final class Connects {
   private final Links links;
-
-  /** Data sources that keep connections, and so cannot change where they lead. */
-  private final WeakIdentityMap<Object, Route> pools = new WeakIdentityMap<>();
+  private final Origins origins;
 
   Connects(Links links) {
     this.links = links;
+    origins = new Origins(links);
   }
 
   @Nullable Object login(Invocation invocation, JdbcThread thread) throws Throwable {
@@ -47,15 +44,7 @@ final class Connects {
   @Nullable Object borrow(Invocation invocation, JdbcThread thread) throws Throwable {
     Object source = invocation.receiver();
     SourceType type = SourceType.of(source);
-    Route route = pools.get(source);
-    String url = route == null ? type.urlOf(source) : null;
-    if (url != null) {
-      route = links.routeTo(url);
-      if (type.isKnownPool) {
-        pools.put(source, route);
-      }
-    }
-    return new Request(invocation, thread, route, type).run();
+    return new Request(invocation, thread, origins.routeOf(source, type), type).run();
   }
 
   /** One call by the application, over all its tries. */
@@ -83,7 +72,7 @@ final class Connects {
     @Nullable Object run() throws Throwable {
       Connect outer = thread.connect;
       boolean within = outer != null && outer.isMatched();
-      Guard guard = within || route == null ? null : Link.unlessOff(match(route));
+      Guard guard = within || route == null ? null : Guard.unlessOff(match(route));
       if (guard == null || (outer != null && outer.covers(guard))) {
         return connect(newConnect(null));
       }
@@ -142,53 +131,22 @@ final class Connects {
     private @Nullable Object connect(Connect connect) throws Throwable {
       int returnedBefore = thread.connectionsReturned;
       Object result = connect.run(invocation, thread);
-      if (result instanceof Connection) {
-        Connection connection = (Connection) result;
-        if (thread.connectionsReturned == returnedBefore) {
-          noteInnermost(connection, connect);
-        } else if (route == null && source != null && source.isKnownPool) {
-          notePool(connection);
-        }
-        thread.connectionsReturned++;
-        Class<?> entry = source == null ? null : source.tomcatEntry;
-        if (entry != null
-            && connect.isEnforced()
-            && Pools.discardIfClosed(connection, entry, links)) {
-          return connect(newConnect(connect.ownAttempt()));
-        }
+      if (!(result instanceof Connection)) {
+        return result;
       }
-      return result;
-    }
-
-    /** A pool that was given a data source has no URL, but its connections have. */
-    private void notePool(Connection connection) {
-      String url = links.urlOf(connection, thread);
-      if (url != null) {
-        pools.put(invocation.receiver(), links.routeTo(url));
-      }
-    }
-
-    /** No login or borrow within this one gave the connection: it is new, or from a pool. */
-    private void noteInnermost(Connection connection, Connect connect) {
-      if (source == null) {
+      Connection connection = (Connection) result;
+      boolean isInnermost = thread.connectionsReturned++ == returnedBefore;
+      if (isInnermost && source == null) {
         links.opened(connection, requireNonNull(route), connect.sockets);
-        return;
+      } else if (isInnermost) {
+        origins.gave(invocation.receiver(), route, connection, connect.sockets, thread);
+      } else if (route == null && source != null && source.isKnownPool) {
+        origins.poolPassedOn(invocation.receiver(), connection, thread);
       }
-      if ((route != null && links.isWrapper(connection))
-          || Proxy.isProxyClass(connection.getClass())) {
-        return;
-      }
-      boolean known = links.known(connection) != null;
-      String url = known && route != null ? null : links.urlOf(connection, thread);
-      if (url == null) {
-        return;
-      }
-      Route to = route != null ? route : links.routeTo(url);
-      if (known || links.isWrapper(connection)) {
-        pools.put(invocation.receiver(), to);
-      } else if (!connect.sockets.isEmpty() || Link.isEmbedded(to.destination)) {
-        links.opened(connection, to, connect.sockets);
-      }
+      TomcatPool tomcat = source != null && connect.isEnforced() ? source.tomcat : null;
+      return tomcat != null && tomcat.discardIfBroken(connection, links)
+          ? connect(newConnect(connect.ownAttempt()))
+          : connection;
     }
   }
 }

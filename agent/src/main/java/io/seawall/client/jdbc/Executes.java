@@ -1,6 +1,7 @@
 package io.seawall.client.jdbc;
 
-import io.seawall.client.jdbc.Call.Overdue;
+import static java.util.Objects.requireNonNull;
+
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
@@ -25,7 +26,7 @@ final class Executes {
   @Nullable Object addBatch(Invocation invocation, JdbcThread thread) throws Throwable {
     Object text = invocation.arguments()[0];
     if (text != null && Sql.of((String) text).isControl()) {
-      Connection connection = links.connectionOf((Statement) invocation.receiver());
+      Connection connection = links.connectionOf((Statement) invocation.receiver(), thread);
       Link link = connection == null ? null : links.of(connection, thread);
       if (link != null) {
         Sql sql = Sql.of((String) text);
@@ -37,20 +38,17 @@ final class Executes {
 
   @Nullable Object execute(Invocation invocation, JdbcThread thread) throws Throwable {
     Statement statement = (Statement) invocation.receiver();
-    Connection connection = links.connectionOf(statement);
+    Connection connection = links.connectionOf(statement, thread);
     Link link = connection == null ? null : links.of(connection, thread);
     if (connection == null || link == null) {
       return invocation.proceed();
     }
-    if (link == thread.busyLink) {
-      if (thread.waiting != null) {
-        thread.waiting.reached(statement);
-      }
+    if (thread.isBusyOn(link)) {
+      requireNonNull(thread.work).reached(statement);
       return invocation.proceed();
     }
-    boolean autoCommit = isInAutoCommit(connection, link);
     Transaction transaction = link.transaction;
-    transaction.observe(autoCommit);
+    transaction.observe(isInAutoCommit(connection, link));
     Sql sql = sqlOf(invocation, link);
     Guard doomedBy = transaction.doomedBy();
     if (doomedBy != null && (sql.commits() || sql == Sql.WHOLE_TRANSACTION)) {
@@ -59,30 +57,37 @@ final class Executes {
     Guard match = sql.commits() || sql.rollsBack() ? transaction.firstMatch() : null;
     match = match != null ? match : link.match(invocation.site());
     notes.executed(statement, link, match);
-
-    Guard guard = Link.unlessOff(match);
-    Role role = guard == null ? Role.UPKEEP : roleOf(sql, invocation, thread, link, guard);
-    Call call = new Call(invocation, thread, link, connection, sql.commits() ? null : statement);
-    Overdue overdue = sql.commits() ? Overdue.COMMIT : Overdue.WRITE;
     Object result;
-    if (guard == null || role != Role.CALL) {
-      transaction.admitted(sql, autoCommit, match);
-      result = call.run(match, role, overdue);
+    if (match == null && thread.connect == null) {
+      transaction.admitted(sql, null);
+      result = thread.proceed(invocation, link);
     } else {
-      Attempt attempt = guard.begin(role);
-      call.admit(attempt, overdue);
-      transaction.admitted(sql, autoCommit, match);
-      try {
-        result = call.run(attempt, role, overdue);
-      } catch (SQLException failure) {
-        if (!mayRepeat(invocation, sql, link, guard)) {
-          throw failure;
-        }
-        result = repeat(call, attempt, failure);
-      }
+      Call call = new Call(invocation, thread, link, connection, sql.commits() ? null : statement);
+      result = run(call, sql, match);
     }
     transaction.succeeded(sql);
     return result;
+  }
+
+  private @Nullable Object run(Call call, Sql sql, @Nullable Guard match) throws Throwable {
+    Guard guard = Guard.unlessOff(match);
+    Role role = guard == null ? Role.UPKEEP : roleOf(call, sql, guard);
+    Overdue overdue = sql.commits() ? Overdue.COMMIT : Overdue.WRITE;
+    if (guard == null || role != Role.CALL) {
+      call.link.transaction.admitted(sql, match);
+      return call.run(match, role, overdue);
+    }
+    Attempt attempt = guard.begin(role);
+    call.admit(attempt, overdue);
+    call.link.transaction.admitted(sql, match);
+    try {
+      return call.run(attempt, role, overdue);
+    } catch (SQLException failure) {
+      if (!mayRepeat(call, sql, guard)) {
+        throw failure;
+      }
+      return repeat(call, attempt, failure);
+    }
   }
 
   private static boolean isInAutoCommit(Connection connection, Link link) {
@@ -106,12 +111,13 @@ final class Executes {
     return link.preparedControl ? notes.sqlOf((Statement) invocation.receiver()) : Sql.PLAIN;
   }
 
-  private static Role roleOf(
-      Sql sql, Invocation invocation, JdbcThread thread, Link link, Guard guard) {
+  private static Role roleOf(Call call, Sql sql, Guard guard) {
+    JdbcThread thread = call.thread;
+    Link link = call.link;
     boolean poolsOwn =
         thread.connect != null
             || thread.isReleasing()
-            || (thread.isOutermost() && link.isCalledByPool(invocation.site()));
+            || (thread.isOutermost() && link.isCalledByPool(call.invocation.site()));
     // A driver built on other connections already holds this guard's permit.
     if (poolsOwn || sql.rollsBack() || guard == thread.busyGuard) {
       return Role.UPKEEP;
@@ -119,13 +125,13 @@ final class Executes {
     return link.transaction.isUnderWay() || sql.commits() ? Role.CONTINUATION : Role.CALL;
   }
 
-  private boolean mayRepeat(Invocation invocation, Sql sql, Link link, Guard guard) {
+  private boolean mayRepeat(Call call, Sql sql, Guard guard) {
     RetrySettings retry = guard.policy.retry;
-    Statement statement = (Statement) invocation.receiver();
+    Statement statement = (Statement) call.invocation.receiver();
     return retry != null
         && retry.statements
         && sql == Sql.PLAIN
-        && link.transaction.isCertainlyAbsent()
+        && call.link.transaction.isCertainlyAbsent()
         && notes.sqlOf(statement) == Sql.PLAIN
         && !notes.everHadAStream(statement)
         && !(statement instanceof CallableStatement)

@@ -75,7 +75,7 @@ public final class JdbcAdapter implements Adapter {
       case ADD_BATCH:
         return executes.addBatch(invocation, thread);
       case CANCEL:
-        return ownTimeouts.cancel(invocation);
+        return ownTimeouts.cancel(invocation, thread);
       case QUERY_TIMEOUT:
         return ownTimeouts.queryTimeout(invocation, thread);
       case LOGIN:

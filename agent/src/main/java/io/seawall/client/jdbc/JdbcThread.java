@@ -1,9 +1,12 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.client.Causes;
 import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.hook.Invocation;
+import io.seawall.policy.Mode;
+import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +23,11 @@ final class JdbcThread {
   /** What a driver does for our cancel or abort is not guarded. */
   boolean isHelper;
 
-  /** The connection whose driver is running a call, and that call's guard. */
-  @Nullable Link busyLink;
+  /** The innermost call that a driver is running. */
+  @Nullable Work work;
 
+  /** The guard of the innermost call that has one. */
   @Nullable Guard busyGuard;
-
-  /** The innermost call that is being timed. */
-  @Nullable Wait waiting;
 
   /** The innermost login or borrow. */
   @Nullable Connect connect;
@@ -39,7 +40,7 @@ final class JdbcThread {
 
   private int layers;
   private boolean releasing;
-  private @Nullable Wait spareWait;
+  private @Nullable Wait lastWait;
   private @Nullable SQLException disguise;
   private @Nullable SQLException disguised;
 
@@ -52,6 +53,10 @@ final class JdbcThread {
       invocation.threadState = current();
     }
     return (JdbcThread) invocation.threadState;
+  }
+
+  @Nullable Link lastLinkIfOf(Connection connection) {
+    return lastLink != null && lastLink.connection() == connection ? lastLink : null;
   }
 
   void enterLayer(Operation operation) {
@@ -95,19 +100,36 @@ final class JdbcThread {
 
   SQLException revealIfOutermost(SQLException failure) {
     SQLException ours = disguised;
-    return ours != null && isOutermost() && SqlErrors.causesOf(failure).contains(disguise)
-        ? ours
+    return ours != null && isOutermost() && Causes.of(failure).contains(disguise) ? ours : failure;
+  }
+
+  /** Pools know a lost connection by SQLState class 08, which H2 does not use. */
+  SQLException passOn(SQLException failure, Guard guard) {
+    return guard.policy.mode == Mode.ENFORCE && SqlErrors.isH2ConnectionLoss(failure)
+        ? disguise(failure, true)
         : failure;
   }
 
-  /** Reused, since an alarm that the watchdog already knows is cheaper to arm. */
-  Wait takeWait(Watchdog watchdog) {
-    Wait wait = spareWait;
-    spareWait = null;
-    return wait != null ? wait : new Wait(watchdog);
+  /** Runs the real method, so that the driver's own calls within it are known as such. */
+  @Nullable Object proceed(Invocation invocation, Work next) throws Throwable {
+    Work outer = work;
+    work = next;
+    try {
+      return invocation.proceed();
+    } finally {
+      work = outer;
+    }
   }
 
-  void keep(Wait wait) {
-    spareWait = wait;
+  boolean isBusyOn(Link link) {
+    return work != null && work.link() == link;
+  }
+
+  /** Reused, since an alarm that the watchdog already knows is cheaper to arm. */
+  Wait freeWait(Watchdog watchdog) {
+    if (lastWait == null || !lastWait.isFree()) {
+      lastWait = new Wait(watchdog);
+    }
+    return lastWait;
   }
 }

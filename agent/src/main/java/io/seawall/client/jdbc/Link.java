@@ -5,22 +5,24 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Role;
 import io.seawall.policy.Destination;
-import io.seawall.policy.Mode;
-import io.seawall.policy.Policy;
 import io.seawall.route.Route;
 import java.lang.ref.WeakReference;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one of a driver's own connections. It refers to the connection only weakly. */
-final class Link {
+/**
+ * What is known of one of a driver's own connections. It refers to the connection only weakly, and
+ * also stands for any work on it that no policy covers.
+ */
+final class Link implements Work {
   private static final List<String> EMBEDDED =
       Arrays.asList("jdbc:h2", "jdbc:hsqldb", "jdbc:derby", "jdbc:sqlite", "jdbc:duckdb");
 
-  final WeakReference<Connection> connection;
+  private final WeakReference<Connection> connection;
   final Route route;
   final SocketScope sockets;
   final Transaction transaction;
@@ -70,14 +72,19 @@ final class Link {
     return destination.addresses.isEmpty() && EMBEDDED.contains(destination.scheme);
   }
 
-  /** Null if the match leaves the call alone. */
-  static @Nullable Guard unlessOff(@Nullable Guard match) {
-    return match == null || match.policy.mode == Mode.OFF ? null : match;
+  @Override
+  public Link link() {
+    return this;
   }
 
-  /** Whether no policy matched. Where a report is on, there is a guard that only counts. */
-  static boolean isUnmatched(@Nullable Guard match) {
-    return match == null || match.policy == Policy.UNMATCHED;
+  @Override
+  public @Nullable Connection connection() {
+    return connection.get();
+  }
+
+  @Override
+  public @Nullable Statement statement() {
+    return null;
   }
 
   @Nullable Guard match(@Nullable String site) {

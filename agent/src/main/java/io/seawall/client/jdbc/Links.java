@@ -71,8 +71,8 @@ final class Links {
     for (Address address : route.destination.addresses) {
       ports.add(address.port);
     }
-    Link link = new Link(connection, route, login.narrowTo(ports), true);
     Connection facade = identityOf(connection);
+    Link link = new Link(facade, route, login.narrowTo(ports), true);
     links.put(facade, link);
     if (facade.getClass().getName().startsWith("com.mysql.")) {
       // The driver's query timeout sends its cancel from a thread that it starts during an execute.
@@ -92,8 +92,8 @@ final class Links {
 
   /** Null for a wrapper. */
   @Nullable Link of(Connection connection, JdbcThread thread) {
-    Link link = thread.lastLink;
-    if (link == null || link.connection.get() != connection) {
+    Link link = thread.lastLinkIfOf(connection);
+    if (link == null) {
       link = find(connection, thread);
       thread.lastLink = link != null ? link : thread.lastLink;
     }
@@ -105,7 +105,7 @@ final class Links {
     if (layer.wrapper) {
       return null;
     }
-    Link link = links.get(layer.hasFacade ? MySqlHosts.facadeOf(connection) : connection);
+    Link link = known(connection);
     // Within a login, an unknown connection is the one that is still being built.
     if (link != null || layer.proxy || thread.connect != null) {
       return link;
@@ -120,15 +120,15 @@ final class Links {
   }
 
   /** The connection of a statement that may be a driver's own. Null if it is not, or is closed. */
-  @Nullable Connection connectionOf(Statement statement) {
+  @Nullable Connection connectionOf(Statement statement, JdbcThread thread) {
     Layer layer = layers.get(statement.getClass());
     if (layer.wrapper) {
       return null;
     }
     try {
       Connection connection = statement.getConnection();
-      if (connection == null) {
-        return null;
+      if (connection == null || (!layer.proxy && thread.lastLinkIfOf(connection) != null)) {
+        return connection;
       }
       Layer parent = layers.get(connection.getClass());
       if (parent.wrapper && !layer.proxy) {

@@ -4,15 +4,22 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** The last resort where no socket is known, since a driver's {@code abort} may itself block. */
 final class NetworkTimeout {
-  static final int UNCHANGED = -1;
+  private static final int UNCHANGED = -1;
 
   private NetworkTimeout() {}
 
-  /** Lets reads fail soon after the cancel and the abort have had their turn. */
-  static int shorten(Connection connection, long limitNanos) {
+  /**
+   * Lets reads fail soon after the cancel and the abort have had their turn. Returns the timeout
+   * before.
+   */
+  static int shorten(@Nullable Connection connection, long limitNanos) {
+    if (connection == null) {
+      return UNCHANGED;
+    }
     long millis = NANOSECONDS.toMillis(limitNanos) + NANOSECONDS.toMillis(2 * Stop.GRACE_NANOS);
     try {
       int before = connection.getNetworkTimeout();
@@ -26,8 +33,8 @@ final class NetworkTimeout {
     }
   }
 
-  static void restore(Connection connection, int before) {
-    if (before == UNCHANGED) {
+  static void restore(@Nullable Connection connection, int before) {
+    if (connection == null || before == UNCHANGED) {
       return;
     }
     try {

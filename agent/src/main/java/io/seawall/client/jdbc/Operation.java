@@ -27,9 +27,10 @@ enum Operation {
   /** Any other call on a connection that can wait on the network. */
   CONFIGURE,
 
+  /** Setting or reading a statement's own timeout, for which H2 asks its server. */
+  QUERY_TIMEOUT,
   /** Only watched, for the socket that it opens. */
   CANCEL,
-  QUERY_TIMEOUT,
   /** Only watched, for a parameter that cannot be sent twice. */
   BIND,
 

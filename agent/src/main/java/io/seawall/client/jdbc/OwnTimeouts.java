@@ -1,6 +1,5 @@
 package io.seawall.client.jdbc;
 
-import io.seawall.client.jdbc.Call.Overdue;
 import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
@@ -21,10 +20,10 @@ final class OwnTimeouts {
    * pgjdbc holds a statement until the cancel of its own query timeout has ended, so that cancel's
    * socket must be closed too. Other drivers are not asked for the connection, which can block.
    */
-  @Nullable Object cancel(Invocation invocation) throws Throwable {
+  @Nullable Object cancel(Invocation invocation, JdbcThread thread) throws Throwable {
     Statement statement = (Statement) invocation.receiver();
     boolean isPgjdbc = statement.getClass().getName().startsWith("org.postgresql.jdbc.");
-    Connection connection = isPgjdbc ? links.connectionOf(statement) : null;
+    Connection connection = isPgjdbc ? links.connectionOf(statement, thread) : null;
     Link link = connection == null ? null : links.known(connection);
     if (link == null) {
       return invocation.proceed();
@@ -44,9 +43,9 @@ final class OwnTimeouts {
   @Nullable Object queryTimeout(Invocation invocation, JdbcThread thread) throws Throwable {
     Statement statement = (Statement) invocation.receiver();
     boolean isH2 = statement.getClass().getName().startsWith("org.h2.");
-    Connection connection = isH2 ? links.connectionOf(statement) : null;
+    Connection connection = isH2 ? links.connectionOf(statement, thread) : null;
     Link link = connection == null ? null : links.known(connection);
-    if (connection == null || link == null || link == thread.busyLink) {
+    if (connection == null || link == null || thread.isBusyOn(link)) {
       return invocation.proceed();
     }
     return new Call(invocation, thread, link, connection, null)

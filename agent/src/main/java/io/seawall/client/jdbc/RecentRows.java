@@ -1,10 +1,7 @@
 package io.seawall.client.jdbc;
 
-import io.seawall.guard.Guard;
 import java.lang.ref.WeakReference;
-import java.sql.Connection;
 import java.sql.ResultSet;
-import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The result sets that a thread read last, so that a row costs no look-up and no allocation. */
@@ -14,25 +11,10 @@ final class RecentRows {
   private final @Nullable Entry[] entries = new Entry[SIZE];
   private int newest;
 
-  /** A result set that is left alone. */
+  /** Unless it is {@link Rows}, a result set that is left alone. */
   static class Entry extends WeakReference<ResultSet> {
     Entry(ResultSet rows) {
       super(rows);
-    }
-  }
-
-  static final class Guarded extends Entry {
-    final Guard guard;
-    final Link link;
-    final WeakReference<Statement> statement;
-    final WeakReference<Connection> connection;
-
-    Guarded(ResultSet rows, Guard guard, Link link, Statement statement, Connection connection) {
-      super(rows);
-      this.guard = guard;
-      this.link = link;
-      this.statement = new WeakReference<>(statement);
-      this.connection = new WeakReference<>(connection);
     }
   }
 
@@ -46,14 +28,17 @@ final class RecentRows {
     return null;
   }
 
-  Entry add(Entry entry) {
+  void add(Entry entry) {
     newest = (newest + 1) & (SIZE - 1);
     entries[newest] = entry;
-    return entry;
   }
 
   /** A driver may use the same object for another query. */
   void remove(Entry entry) {
-    entry.clear();
+    for (int i = 0; i < SIZE; i++) {
+      if (entries[i] == entry) {
+        entries[i] = null;
+      }
+    }
   }
 }

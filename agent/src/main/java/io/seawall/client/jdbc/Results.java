@@ -2,11 +2,11 @@ package io.seawall.client.jdbc;
 
 import static io.seawall.policy.TimeoutSettings.NONE;
 
-import io.seawall.client.jdbc.Call.Overdue;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Limit;
 import io.seawall.guard.Outcome;
+import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.hook.Invocation;
 import io.seawall.policy.TimeoutSettings;
@@ -33,28 +33,23 @@ final class Results {
     if (isPartOfAnotherCall(thread)) {
       return invocation.proceed();
     }
-    ResultSet rows = (ResultSet) invocation.receiver();
-    boolean reading = invocation.operation() == Operation.NEXT;
-    RecentRows.Entry entry = thread.recentRows.find(rows);
-    if (entry == null && !links.isWrapper(rows)) {
-      entry = describe(rows, thread);
-      if (reading) {
+    ResultSet receiver = (ResultSet) invocation.receiver();
+    RecentRows.Entry entry = thread.recentRows.find(receiver);
+    if (entry == null) {
+      if (links.isWrapper(receiver)) {
+        return invocation.proceed();
+      }
+      entry = describe(receiver, thread);
+      if (invocation.operation() == Operation.NEXT) {
         thread.recentRows.add(entry);
       }
     }
-    if (entry != null && !reading) {
+    if (invocation.operation() == Operation.CLOSE_ROWS) {
       thread.recentRows.remove(entry);
     }
-    if (!(entry instanceof RecentRows.Guarded)) {
-      return invocation.proceed();
-    }
-    RecentRows.Guarded guarded = (RecentRows.Guarded) entry;
-    Connection connection = guarded.connection.get();
-    if (connection == null) {
-      return invocation.proceed();
-    }
-    Statement statement = guarded.statement.get();
-    return time(invocation, thread, guarded.guard, guarded.link, connection, statement);
+    return entry instanceof Rows
+        ? time(invocation, thread, ((Rows) entry).guard, (Rows) entry)
+        : invocation.proceed();
   }
 
   @Nullable Object onStatement(Invocation invocation, JdbcThread thread) throws Throwable {
@@ -62,16 +57,17 @@ final class Results {
     if (isPartOfAnotherCall(thread) || links.isWrapper(statement) || isClosed(statement)) {
       return invocation.proceed();
     }
-    Connection connection = links.connectionOf(statement);
+    Connection connection = links.connectionOf(statement, thread);
     Link link = connection == null ? null : links.of(connection, thread);
     Guard guard = link == null ? null : notes.guardOf(statement, link);
     return connection == null || link == null || guard == null
         ? invocation.proceed()
-        : time(invocation, thread, guard, link, connection, statement);
+        : time(
+            invocation, thread, guard, new Call(invocation, thread, link, connection, statement));
   }
 
   private static boolean isPartOfAnotherCall(JdbcThread thread) {
-    return thread.busyLink != null;
+    return thread.work != null;
   }
 
   private static boolean isClosed(Statement statement) {
@@ -85,11 +81,11 @@ final class Results {
   private RecentRows.Entry describe(ResultSet rows, JdbcThread thread) {
     Statement statement = statementOf(rows);
     if (statement != null) {
-      Connection connection = links.connectionOf(statement);
+      Connection connection = links.connectionOf(statement, thread);
       Link link = connection == null ? null : links.of(connection, thread);
       Guard guard = link == null ? null : notes.guardOf(statement, link);
       if (connection != null && link != null && guard != null) {
-        return new RecentRows.Guarded(rows, guard, link, statement, connection);
+        return new Rows(rows, guard, link, statement, connection);
       }
       links.inheritLayer(rows, statement);
     }
@@ -105,36 +101,26 @@ final class Results {
   }
 
   private static @Nullable Object time(
-      Invocation invocation,
-      JdbcThread thread,
-      Guard guard,
-      Link link,
-      Connection connection,
-      @Nullable Statement statement)
-      throws Throwable {
+      Invocation invocation, JdbcThread thread, Guard guard, Work work) throws Throwable {
+    Operation operation = (Operation) invocation.operation();
     TimeoutSettings timeout = guard.policy.timeout;
-    boolean idle = timeout.idleNanos != NONE && invocation.operation() == Operation.NEXT;
-    long own = idle ? timeout.idleNanos : Allowance.oneTry(guard);
-    long left = Allowance.untilDeadline(guard, (Operation) invocation.operation(), thread);
+    boolean idle = operation == Operation.NEXT && timeout.idleNanos != NONE;
+    long own = idle ? timeout.idleNanos : timeout.oneTryNanos;
+    long left = Allowance.untilDeadline(guard, operation, thread);
     if (left <= 0) {
-      link.transaction.timedOut(guard);
+      work.link().transaction.timedOut(guard);
       throw thread.disguise(SqlErrors.timeout(guard.timedOut(Limit.DEADLINE), false), false);
     }
-    long nanos = Math.min(own, left);
-    thread.busyLink = link;
     try {
-      return Wait.proceed(invocation, thread, guard.watchdog, link, connection, statement, nanos);
+      return Wait.proceed(invocation, thread, work, guard.watchdog, Math.min(own, left));
     } catch (Wait.Stopped stopped) {
       Limit key = idle ? Limit.IDLE : own < timeout.attemptNanos ? Limit.TOTAL : Limit.ATTEMPT;
-      Limit limit = left < own ? Limit.DEADLINE : key;
       tell(guard, left < own ? Allowance.ofCutByDeadline(guard, left) : Outcome.FAILURE);
-      return new Call(invocation, thread, link, connection, statement)
-          .afterTimeout(stopped, guard, guard.timedOut(limit), Overdue.READ);
+      Problem problem = guard.timedOut(left < own ? Limit.DEADLINE : key);
+      return Overdue.READ.answer(stopped, problem, work.link(), thread);
     } catch (SQLException failure) {
-      tell(guard, link.judge(failure, Role.UPKEEP));
-      throw new Call(invocation, thread, link, connection, statement).passOn(failure, guard);
-    } finally {
-      thread.busyLink = null;
+      tell(guard, work.link().judge(failure, Role.UPKEEP));
+      throw thread.passOn(failure, guard);
     }
   }
 

@@ -13,7 +13,7 @@ final class SourceType {
         }
       };
 
-  final @Nullable Class<?> tomcatEntry;
+  final @Nullable TomcatPool tomcat;
   final boolean isKnownPool;
   private final @Nullable Method url;
   private final @Nullable Method server;
@@ -21,7 +21,7 @@ final class SourceType {
   private final @Nullable Method database;
 
   private SourceType(Class<?> type) {
-    tomcatEntry = Pools.tomcatEntryType(type);
+    tomcat = TomcatPool.of(type);
     boolean pool = false;
     for (Class<?> ancestor = type; ancestor != null; ancestor = ancestor.getSuperclass()) {
       pool |= Pools.owns(ancestor.getName());

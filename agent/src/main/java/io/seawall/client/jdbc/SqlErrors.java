@@ -1,26 +1,23 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.client.Causes;
 import io.seawall.client.socket.Overruled;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
-import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.SQLTransientException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import javax.net.ssl.SSLPeerUnverifiedException;
 
 /**
  * Makes our exceptions, and reads a driver's by SQLState and vendor code. Ours have no cause, since
  * a driver's message may quote the SQL or the URL.
  */
 final class SqlErrors {
-  private static final int MOST_CAUSES = 16;
   private static final String H2_CONNECTION_BROKEN = "90067";
   private static final String OURS = "seawall: ";
 
@@ -102,7 +99,7 @@ final class SqlErrors {
   /** Whether the database could not be reached, or could not take the connection. */
   static boolean blamesDestination(Throwable failure) {
     boolean blames = false;
-    for (Throwable cause : causesOf(failure)) {
+    for (Throwable cause : Causes.of(failure)) {
       if (cause instanceof SQLException) {
         SQLException error = (SQLException) cause;
         String state = String.valueOf(error.getSQLState());
@@ -124,12 +121,7 @@ final class SqlErrors {
   }
 
   static boolean mayPass(Throwable failedConnect) {
-    for (Throwable cause : causesOf(failedConnect)) {
-      if (cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException) {
-        return false;
-      }
-    }
-    return blamesDestination(failedConnect);
+    return !Causes.includeABadCertificate(failedConnect) && blamesDestination(failedConnect);
   }
 
   static boolean isH2ConnectionLoss(SQLException failure) {
@@ -138,17 +130,6 @@ final class SqlErrors {
 
   static boolean lostAConflict(SQLException failure) {
     return isListed(failure, LOST_A_CONFLICT);
-  }
-
-  /** The failure and its causes, since pools wrap a driver's exception in one without a state. */
-  static List<Throwable> causesOf(Throwable failure) {
-    List<Throwable> causes = new ArrayList<>();
-    for (Throwable cause = failure;
-        cause != null && causes.size() < MOST_CAUSES;
-        cause = cause.getCause()) {
-      causes.add(cause);
-    }
-    return causes;
   }
 
   private static boolean isListed(SQLException error, List<String> list) {

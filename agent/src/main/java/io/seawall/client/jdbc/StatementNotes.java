@@ -65,7 +65,7 @@ final class StatementNotes {
 
   /** The guard of a statement's latest execute. */
   @Nullable Guard guardOf(Statement statement, Link link) {
-    return Link.unlessOff(
+    return Guard.unlessOff(
         link.route.dependsOnTheCaller() ? matches.get(statement) : link.latestMatch);
   }
 }

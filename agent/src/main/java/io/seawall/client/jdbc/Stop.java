@@ -41,12 +41,12 @@ final class Stop extends Alarm {
   private volatile boolean cancelIsHarmless;
   private boolean dropped;
 
-  Stop(Watchdog watchdog, Link link, Connection connection, @Nullable Statement statement) {
+  Stop(Watchdog watchdog, Work work) {
     super(watchdog);
     this.watchdog = watchdog;
-    this.link = link;
-    this.connection = connection;
-    this.statement = statement;
+    link = work.link();
+    connection = work.connection();
+    statement = work.statement();
     graceEnd = watchdog.now() + GRACE_NANOS;
   }
 

@@ -14,6 +14,7 @@ final class Transaction {
   /** Whether a transaction cannot have begun unseen. */
   private boolean tracked;
 
+  private boolean autoCommit;
   private @Nullable Guard firstMatch;
   private @Nullable Guard doomedBy;
   private boolean savepointSinceDoom;
@@ -44,18 +45,19 @@ final class Transaction {
     return doomedBy;
   }
 
-  /** A transaction manager may have ended it without a call on the connection. */
+  /** Before each statement: a transaction manager may have ended it without a call that we see. */
   void observe(boolean autoCommit) {
+    this.autoCommit = autoCommit;
     if (autoCommit && underWay && !openedBySql) {
       end();
     }
   }
 
-  void admitted(Sql sql, boolean autoCommit, @Nullable Guard match) {
+  void admitted(Sql sql, @Nullable Guard match) {
     tracked &= sql != Sql.SETS_AUTO_COMMIT;
     openedBySql |= sql.begins() && autoCommit;
     underWay |= openedBySql || !autoCommit;
-    if (underWay && firstMatch == null && !Link.isUnmatched(match)) {
+    if (underWay && firstMatch == null && !Guard.isUnmatched(match)) {
       firstMatch = match;
     }
   }

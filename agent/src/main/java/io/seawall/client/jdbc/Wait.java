@@ -1,27 +1,20 @@
 package io.seawall.client.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.hook.Invocation;
 import io.seawall.policy.TimeoutSettings;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a call on a driver's connection under a time limit. It can be used again until it rings. */
 final class Wait extends Alarm {
   private final Watchdog watchdog;
 
-  // Published to the thread that rings by the arming.
-  private @Nullable Link link;
-  private @Nullable Connection connection;
-  private @Nullable Statement statement;
+  /** Published to the thread that rings by the arming. */
+  private @Nullable Work work;
 
-  private boolean over;
   private @Nullable Stop stop;
 
   /** We interfered with the call, so whatever the driver made of that is beside the point. */
@@ -51,65 +44,48 @@ final class Wait extends Alarm {
   /**
    * Runs the real method.
    *
-   * @param statement the statement to cancel, or null to close the connection at the limit
    * @throws Stopped if the limit ran out
    */
   static @Nullable Object proceed(
-      Invocation invocation,
-      JdbcThread thread,
-      Watchdog watchdog,
-      Link link,
-      Connection connection,
-      @Nullable Statement statement,
-      long nanos)
+      Invocation invocation, JdbcThread thread, Work work, Watchdog watchdog, long nanos)
       throws Throwable {
     if (nanos == TimeoutSettings.NONE) {
-      return invocation.proceed();
+      return thread.proceed(invocation, work);
     }
-    Wait wait = thread.takeWait(watchdog);
-    wait.link = link;
-    wait.connection = connection;
-    wait.statement = statement;
-    int networkTimeout =
-        link.reach == Link.Reach.API
-            ? NetworkTimeout.shorten(connection, nanos)
-            : NetworkTimeout.UNCHANGED;
+    Link link = work.link();
+    Connection socketless = link.reach == Link.Reach.API ? work.connection() : null;
+    int networkTimeout = NetworkTimeout.shorten(socketless, nanos);
     SocketScope outer = thread.sockets.swap(link.sockets);
-    Wait outerWait = thread.waiting;
-    thread.waiting = wait;
     try {
-      return wait.time(invocation, thread, nanos);
+      return thread.freeWait(watchdog).time(invocation, thread, work, nanos);
     } finally {
-      thread.waiting = outerWait;
       thread.sockets.swap(outer);
-      NetworkTimeout.restore(connection, networkTimeout);
+      NetworkTimeout.restore(socketless, networkTimeout);
     }
   }
 
-  /** The proxies of MySQL's multi-host connections would hold a cancel until the call has ended. */
-  synchronized void reached(Statement inner) {
-    if (statement != null && Proxy.isProxyClass(statement.getClass())) {
-      statement = inner;
-    }
+  boolean isFree() {
+    return work == null && !hasRung();
   }
 
-  private @Nullable Object time(Invocation invocation, JdbcThread thread, long nanos)
+  private @Nullable Object time(Invocation invocation, JdbcThread thread, Work timed, long nanos)
       throws Throwable {
+    work = timed;
     armAfter(nanos);
     Object result;
     try {
-      result = invocation.proceed();
+      result = thread.proceed(invocation, timed);
     } catch (Throwable failure) {
-      Stop interference = finish(thread);
-      if (interference != null && SqlErrors.mayBeOurDoing(failure)) {
-        throw new Stopped(interference.conclude(false), false, null);
-      }
+      Stop interference = finish();
       if (interference != null) {
-        interference.conclude(false);
+        boolean dropped = interference.conclude(false);
+        if (SqlErrors.mayBeOurDoing(failure)) {
+          throw new Stopped(dropped, false, null);
+        }
       }
       throw failure;
     }
-    Stop interference = finish(thread);
+    Stop interference = finish();
     if (interference != null) {
       throw new Stopped(interference.conclude(true), true, result);
     }
@@ -117,24 +93,21 @@ final class Wait extends Alarm {
   }
 
   /** Returns null if the call was left alone. */
-  private @Nullable Stop finish(JdbcThread thread) {
+  private @Nullable Stop finish() {
     if (disarm()) {
-      link = null;
-      connection = null;
-      statement = null;
-      thread.keep(this);
+      work = null;
       return null;
     }
     synchronized (this) {
-      over = true;
+      work = null;
       return stop != null && stop.callOffUnlessBegun() ? null : stop;
     }
   }
 
   @Override
   public synchronized void run() {
-    if (!over) {
-      stop = new Stop(watchdog, requireNonNull(link), requireNonNull(connection), statement);
+    if (work != null) {
+      stop = new Stop(watchdog, work);
       stop.begin();
     }
   }

@@ -57,7 +57,7 @@ final class RequestBody extends OutputStream {
   }
 
   boolean canRepeat() {
-    return recording == null || !recording.hasBegun() || recording.whole() != null;
+    return recording == null || recording.allowsARepeat();
   }
 
   @Override

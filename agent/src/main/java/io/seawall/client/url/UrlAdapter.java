@@ -4,7 +4,6 @@ import io.seawall.client.url.UrlHooks.Operation;
 import io.seawall.guard.Guard;
 import io.seawall.hook.Adapter;
 import io.seawall.hook.Invocation;
-import io.seawall.jvm.Callers;
 import io.seawall.policy.Destination;
 import io.seawall.route.Routes;
 import java.io.ByteArrayOutputStream;
@@ -14,15 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Guards an {@code HttpURLConnection} from the first of its methods that can reach the network. */
 public final class UrlAdapter implements Adapter {
-  /** A refusal here would leave a class missing for good, or fail a sound certificate. */
-  private static final String[] JDK_USERS = {
-    "sun.misc.URLClassPath",
-    "jdk.internal.loader.",
-    "java.net.URLClassLoader",
-    "sun.net.www.protocol.jar.",
-    "sun.security.provider.certpath."
-  };
-
   private final Routes routes;
   private final Internals internals;
 
@@ -78,23 +68,8 @@ public final class UrlAdapter implements Adapter {
     String method = UrlExchange.methodOf(connection, operation);
     Guard guard =
         routes
-            .to(
-                Destination.http(
-                    url.getHost(), url.getPort() < 0 ? url.getDefaultPort() : url.getPort()))
-            .guard(method, url.getPath().isEmpty() ? "/" : url.getPath(), null);
-    return guard == null || servesTheJdk() ? null : guard;
-  }
-
-  private static boolean servesTheJdk() {
-    for (Class<?> caller : Callers.onThisThread()) {
-      if (caller.getClassLoader() == null) {
-        for (String user : JDK_USERS) {
-          if (caller.getName().startsWith(user)) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
+            .to(Destination.http(url.getProtocol(), url.getHost(), url.getPort()))
+            .guard(method, url.getPath(), null);
+    return guard == null || JdkFetches.include(connection, internals) ? null : guard;
   }
 }

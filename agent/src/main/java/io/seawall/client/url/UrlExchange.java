@@ -12,7 +12,6 @@ import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.hook.Invocation;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.SocketException;
 import java.net.URL;
@@ -216,11 +215,5 @@ final class UrlExchange extends Exchange<Answer> {
   @Override
   protected IOException cancellation() {
     return new SocketException("Socket closed");
-  }
-
-  @Override
-  protected Throwable interruption(InterruptedException interrupt) {
-    Thread.currentThread().interrupt();
-    return new InterruptedIOException("interrupted");
   }
 }

@@ -71,59 +71,37 @@ final class Key {
   }
 
   static Key value(String name, Kind kind, String builtIn, String meaning) {
-    return new Key(
-        name,
-        Shape.VALUE,
-        kind,
-        Presence.OPTIONAL,
-        builtIn,
-        meaning,
-        Collections.<Key>emptyList(),
-        null);
+    return leaf(name, Shape.VALUE, kind, builtIn, meaning);
   }
 
   static Key list(String name, Kind kind, String builtIn, String meaning) {
-    return new Key(
-        name,
-        Shape.LIST,
-        kind,
-        Presence.OPTIONAL,
-        builtIn,
-        meaning,
-        Collections.<Key>emptyList(),
-        null);
+    return leaf(name, Shape.LIST, kind, builtIn, meaning);
   }
 
   static Key pairs(String name, Kind kind, String meaning) {
-    return new Key(
-        name,
-        Shape.PAIRS,
-        kind,
-        Presence.OPTIONAL,
-        "",
-        meaning,
-        Collections.<Key>emptyList(),
-        null);
+    return leaf(name, Shape.PAIRS, kind, "", meaning);
   }
 
   static Key section(String name, String builtIn, String meaning, Key... children) {
-    return new Key(
-        name,
-        Shape.SECTION,
-        Kind.SWITCH,
-        Presence.OPTIONAL,
-        builtIn,
-        meaning,
-        Arrays.asList(children),
-        null);
+    return branch(name, Shape.SECTION, builtIn, meaning, Arrays.asList(children));
   }
 
   static Key group(String name, String meaning, List<Key> children) {
-    return new Key(name, Shape.GROUP, Kind.SWITCH, Presence.OPTIONAL, "", meaning, children, null);
+    return branch(name, Shape.GROUP, "", meaning, children);
   }
 
   static Key items(String name, String meaning, List<Key> children) {
-    return new Key(name, Shape.ITEMS, Kind.SWITCH, Presence.OPTIONAL, "", meaning, children, null);
+    return branch(name, Shape.ITEMS, "", meaning, children);
+  }
+
+  private static Key leaf(String name, Shape shape, Kind kind, String builtIn, String meaning) {
+    List<Key> none = Collections.emptyList();
+    return new Key(name, shape, kind, Presence.OPTIONAL, builtIn, meaning, none, null);
+  }
+
+  private static Key branch(
+      String name, Shape shape, String builtIn, String meaning, List<Key> children) {
+    return new Key(name, shape, Kind.SWITCH, Presence.OPTIONAL, builtIn, meaning, children, null);
   }
 
   Key clearable() {

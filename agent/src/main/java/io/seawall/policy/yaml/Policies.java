@@ -71,7 +71,7 @@ final class Policies {
   }
 
   static Outputs outputs(Setting file) {
-    boolean jmx = Kind.isOn(file.text("jmx"));
+    boolean jmx = file.isOn("jmx");
     StringBuilder text = new StringBuilder();
     for (String key : Arrays.asList("report", "metrics")) {
       text.append(file.has(key) ? key + ": " + CanonicalText.flow(file.get(key)) + "\n" : "");
@@ -115,35 +115,12 @@ final class Policies {
     }
     Setting budget = retry.get("budget");
     return new RetrySettings(
-        retry.count("attempts"),
-        retry.nanos("backoff"),
-        Quantities.number(retry.text("multiplier")),
-        retry.nanos("max-backoff"),
-        retry.text("jitter").equals("full"),
-        retry.nanos("max-retry-after"),
-        StatusRanges.statuses(retry.list("statuses")),
-        new HashSet<>(retry.list("methods")),
-        retry.textOrNull("idempotency-header"),
-        Kind.isOn(retry.text("statements")),
+        retry,
         budget.on ? new BudgetSettings(budget.count("burst"), budget.fraction("refill")) : null);
   }
 
   private static @Nullable BreakerSettings breaker(Setting breaker) {
-    if (!breaker.on) {
-      return null;
-    }
-    return new BreakerSettings(
-        breaker.fraction("failure-rate"),
-        breaker.count("min-calls"),
-        breaker.nanos("window"),
-        breaker.count("consecutive-failures"),
-        breaker.nanos("slow-call"),
-        StatusRanges.statuses(breaker.list("statuses")),
-        breaker.nanos("open"),
-        breaker.count("probes"),
-        breaker.has("force")
-            ? BreakerSettings.Force.valueOf(breaker.text("force").toUpperCase(Locale.ROOT))
-            : BreakerSettings.Force.NONE);
+    return breaker.on ? new BreakerSettings(breaker) : null;
   }
 
   private static @Nullable BulkheadSettings bulkhead(Setting bulkhead) {

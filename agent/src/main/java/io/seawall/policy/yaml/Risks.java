@@ -26,6 +26,11 @@ final class Risks {
     if (policy.mode == Mode.OFF) {
       return;
     }
+    checkTimeout(merged, policy, at);
+    checkOtherSections(merged, policy, at);
+  }
+
+  private void checkTimeout(Setting merged, Policy policy, Node at) {
     TimeoutSettings timeout = policy.timeout;
     Node timeoutAt = merged.get("timeout").nodeOr(at);
     boolean noAttempt = timeout.attemptNanos == TimeoutSettings.NONE;
@@ -54,6 +59,9 @@ final class Risks {
           "total leaves no room for every retry if each try times out",
           "raise total to attempt times attempts, or lower one of those");
     }
+  }
+
+  private void checkOtherSections(Setting merged, Policy policy, Node at) {
     if (policy.bulkhead == null && isMeantToEnforce(merged)) {
       findings.warn(
           at,
@@ -65,7 +73,7 @@ final class Risks {
     }
     if (policy.breaker != null
         && policy.breaker.slowCallNanos != TimeoutSettings.NONE
-        && policy.breaker.slowCallNanos >= timeout.attemptNanos) {
+        && policy.breaker.slowCallNanos >= policy.timeout.attemptNanos) {
       findings.warn(
           merged.get("breaker").get("slow-call").nodeOr(at),
           "a call times out before it counts as slow",

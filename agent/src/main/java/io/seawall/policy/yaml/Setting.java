@@ -1,5 +1,7 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.policy.Section;
+import io.seawall.policy.Statuses;
 import io.seawall.policy.TimeoutSettings;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** What a key is set to: canonical values for a leaf, further settings for a group or section. */
-final class Setting {
+final class Setting implements Section {
   final Key key;
 
   /** Where it was written; null for a built-in value. */
@@ -102,28 +104,49 @@ final class Setting {
     return !has(name) && get(name).on;
   }
 
-  List<String> list(String name) {
+  @Override
+  public List<String> list(String name) {
     return get(name).values;
   }
 
-  String text(String name) {
+  @Override
+  public String text(String name) {
     return list(name).get(0);
   }
 
-  @Nullable String textOrNull(String name) {
+  @Override
+  public @Nullable String textOrNull(String name) {
     return has(name) ? text(name) : null;
   }
 
-  long nanos(String name) {
+  @Override
+  public long nanos(String name) {
     return has(name) ? Quantities.nanos(text(name)) : TimeoutSettings.NONE;
   }
 
-  int count(String name) {
+  @Override
+  public int count(String name) {
     return has(name) ? Integer.parseInt(text(name)) : Integer.MAX_VALUE;
   }
 
-  double fraction(String name) {
+  @Override
+  public double fraction(String name) {
     return has(name) ? Quantities.percent(text(name)) / 100 : Double.POSITIVE_INFINITY;
+  }
+
+  @Override
+  public boolean isOn(String name) {
+    return Kind.isOn(text(name));
+  }
+
+  @Override
+  public double number(String name) {
+    return Quantities.number(text(name));
+  }
+
+  @Override
+  public Statuses statuses(String name) {
+    return StatusRanges.statuses(list(name));
   }
 
   /** Where it was written or, for a built-in value, the given place. */

@@ -18,12 +18,7 @@ final class StatusRanges {
   }
 
   static Statuses statuses(List<String> ranges) {
-    BitSet set = toSet(ranges);
-    int[] codes = new int[set.cardinality()];
-    for (int i = 0; i < codes.length; i++) {
-      codes[i] = set.nextSetBit(i == 0 ? 0 : codes[i - 1] + 1);
-    }
-    return new Statuses(codes);
+    return new Statuses(toSet(ranges));
   }
 
   /** In ascending order, with a whole class as {@code 5xx}. */

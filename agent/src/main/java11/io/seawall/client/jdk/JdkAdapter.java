@@ -46,15 +46,8 @@ public final class JdkAdapter implements Adapter {
     if (uri.getHost() == null) {
       return null;
     }
-    String path = uri.getRawPath().isEmpty() ? "/" : uri.getRawPath();
     return routes
-        .to(Destination.http(uri.getHost(), portOf(uri)))
-        .guard(request.method(), path, invocation.site());
-  }
-
-  private static int portOf(URI uri) {
-    return uri.getPort() >= 0
-        ? uri.getPort()
-        : "https".equalsIgnoreCase(uri.getScheme()) ? 443 : 80;
+        .to(Destination.http(uri.getScheme(), uri.getHost(), uri.getPort()))
+        .guard(request.method(), uri.getRawPath(), invocation.site());
   }
 }

@@ -2,9 +2,9 @@ package io.seawall.client.jdk;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.Causes;
 import io.seawall.client.Interrupter;
 import io.seawall.client.http.DeadlineHeader;
-import io.seawall.client.http.Failures;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
 import java.io.IOException;
@@ -122,8 +122,8 @@ final class JdkTry extends Try<HttpResponse<Object>> {
   @Override
   protected boolean isCertainlyUnsent(Throwable failure) {
     boolean neverConnected =
-        Failures.isCausedBy(failure, ConnectException.class)
-            || Failures.isCausedBy(failure, HttpConnectTimeoutException.class);
+        Causes.include(failure, ConnectException.class)
+            || Causes.include(failure, HttpConnectTimeoutException.class);
     // The connect may have been for a redirect or a login, after a first request was answered.
     boolean firstConnect =
         (exchange.upload.hasContent() && !exchange.request.expectContinue())

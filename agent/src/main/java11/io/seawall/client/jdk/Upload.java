@@ -46,7 +46,7 @@ final class Upload {
   }
 
   boolean canRepeat() {
-    return recording == null || !recording.hasBegun() || recording.whole() != null;
+    return recording == null || recording.allowsARepeat();
   }
 
   @Nullable BodyPublisher publisherFor(Try<?> owner) {

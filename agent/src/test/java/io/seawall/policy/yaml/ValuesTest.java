@@ -13,8 +13,6 @@ import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.RateLimitSettings;
-import io.seawall.policy.RetrySettings;
-import io.seawall.policy.Statuses;
 import io.seawall.policy.TimeoutSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,34 +51,22 @@ class ValuesTest {
         .usingRecursiveComparison()
         .isEqualTo(new TimeoutSettings(SECOND, 2 * SECOND, 3 * SECOND));
     assertThat(policy.retry)
+        .extracting("attempts", "backoffNanos", "multiplier", "maxBackoffNanos", "jitter")
+        .containsExactly(4, 5 * SECOND, 1.5, 6 * SECOND, false);
+    assertThat(policy.retry)
+        .extracting("maxRetryAfterNanos", "methods", "idempotencyHeader", "statements")
+        .containsExactly(7 * SECOND, Set.of("PUT"), "key", true);
+    assertThat(IntStream.range(0, 600).filter(policy.retry.statuses::contains))
+        .containsExactly(500, 501);
+    assertThat(policy.retry.budget)
         .usingRecursiveComparison()
-        .isEqualTo(
-            new RetrySettings(
-                4,
-                5 * SECOND,
-                1.5,
-                6 * SECOND,
-                false,
-                7 * SECOND,
-                new Statuses(500, 501),
-                Set.of("PUT"),
-                "key",
-                true,
-                new BudgetSettings(8, 0.25)));
+        .isEqualTo(new BudgetSettings(8, 0.25));
     assertThat(policy.breaker)
-        .usingRecursiveComparison()
-        .ignoringFields("statuses")
-        .isEqualTo(
-            new BreakerSettings(
-                0.75,
-                9,
-                10 * SECOND,
-                11,
-                12 * SECOND,
-                new Statuses(),
-                13 * SECOND,
-                14,
-                BreakerSettings.Force.OPEN));
+        .extracting("failureRate", "minCalls", "windowNanos", "consecutiveFailures")
+        .containsExactly(0.75, 9, 10 * SECOND, 11);
+    assertThat(policy.breaker)
+        .extracting("slowCallNanos", "openNanos", "probes", "force")
+        .containsExactly(12 * SECOND, 13 * SECOND, 14, BreakerSettings.Force.OPEN);
     assertThat(List.of(-1, 399, 400, 499, 500))
         .filteredOn(policy.breaker.statuses::contains)
         .containsExactly(400, 499);

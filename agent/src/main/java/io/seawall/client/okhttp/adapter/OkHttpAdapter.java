@@ -31,24 +31,37 @@ public final class OkHttpAdapter implements Adapter {
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
-    Operation operation = (Operation) invocation.operation();
-    if (operation == Operation.EXECUTE || operation == Operation.ENQUEUE) {
-      return start(invocation, operation == Operation.ENQUEUE);
+    switch ((Operation) invocation.operation()) {
+      case EXECUTE:
+        return start(invocation, false);
+      case ENQUEUE:
+        return start(invocation, true);
+      case ADD_HEADERS:
+        return addDeadline(invocation);
+      case INTERCEPT:
+        return watchNetwork(invocation);
+      case WRITE_BODY:
+        OkHttpTry owner = TRANSMITTING.get();
+        return owner == null ? invocation.proceed() : owner.writeBody(invocation);
+      case CANCEL:
+        return cancel(invocation);
+      case IS_CANCELED:
+        return isCanceled(invocation);
     }
-    if (operation == Operation.ADD_HEADERS) {
-      return addDeadline(invocation);
-    }
-    if (operation == Operation.INTERCEPT) {
-      return watchNetwork(invocation);
-    }
-    if (operation == Operation.WRITE_BODY) {
-      OkHttpTry owner = TRANSMITTING.get();
-      return owner == null ? invocation.proceed() : owner.writeBody(invocation);
-    }
+    throw new AssertionError();
+  }
+
+  private @Nullable Object cancel(Invocation invocation) throws Throwable {
     CallState state = calls.get(invocation.receiver());
-    if (state != null && operation == Operation.CANCEL) {
+    if (state != null) {
       state.onCancel();
-    } else if (state != null && (state.isAnswered() || state.isCancelledByApplication())) {
+    }
+    return invocation.proceed();
+  }
+
+  private @Nullable Object isCanceled(Invocation invocation) throws Throwable {
+    CallState state = calls.get(invocation.receiver());
+    if (state != null && (state.isAnswered() || state.isCancelledByApplication())) {
       return state.isCancelledByApplication();
     }
     return invocation.proceed();
@@ -114,7 +127,7 @@ public final class OkHttpAdapter implements Adapter {
       return invocation.proceed();
     } finally {
       owner.transmitted();
-      TRANSMITTING.remove();
+      TRANSMITTING.set(null);
     }
   }
 }

@@ -12,7 +12,6 @@ import io.seawall.guard.Guard;
 import io.seawall.hook.Invocation;
 import io.seawall.policy.RetrySettings;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
 import okhttp3.Call;
@@ -155,12 +154,6 @@ final class OkHttpExchange extends Exchange<Response> {
   @Override
   protected Throwable cancellation() {
     return new IOException("Canceled");
-  }
-
-  @Override
-  protected Throwable interruption(InterruptedException interrupt) {
-    Thread.currentThread().interrupt();
-    return new InterruptedIOException("interrupted");
   }
 
   /** What is left of the application's call timeout, which spans all tries. */

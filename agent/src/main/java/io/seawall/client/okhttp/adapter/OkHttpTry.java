@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One sending by OkHttp. */
 final class OkHttpTry extends Try<Response> implements Callback {
-  private static final int SWITCHING_PROTOCOLS = 101;
-
   final Call call;
   private final OkHttpExchange exchange;
 

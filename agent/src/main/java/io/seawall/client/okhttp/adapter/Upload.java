@@ -8,6 +8,8 @@ import io.seawall.hook.Invocation;
 import io.seawall.policy.Policy;
 import io.seawall.policy.TimeoutSettings;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.regex.Pattern;
 import okhttp3.FormBody;
 import okhttp3.MultipartBody;
 import okhttp3.RequestBody;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Upload {
   private static final long PROGRESS_STEP = 16 * 1024;
+  private static final Pattern FROM_A_FACTORY = Pattern.compile("okhttp3\\..*RequestBody\\w*\\$.*");
+  private static final @Nullable Method IS_DUPLEX = question("isDuplex");
+  private static final @Nullable Method IS_ONE_SHOT = question("isOneShot");
 
   private final @Nullable RequestBody original;
   private final Watchdog watchdog;
@@ -80,7 +85,7 @@ final class Upload {
     }
     Recording copy = body == original && recording != null && recording.begin() ? recording : null;
     // A duplex body keeps its sink, and goes on writing after this returns.
-    if ((copy == null && !reportsProgress) || says(body, "isDuplex")) {
+    if ((copy == null && !reportsProgress) || says(body, IS_DUPLEX)) {
       return invocation.proceed();
     }
     BufferedSink tapped = Okio.buffer(new Tap(network, owner, copy));
@@ -106,17 +111,22 @@ final class Upload {
     if (body instanceof MultipartBody) {
       return ((MultipartBody) body).parts().stream().allMatch(part -> isRepeatable(part.body()));
     }
-    String type = body.getClass().getName();
-    boolean fromFactory = type.startsWith("okhttp3.") && type.matches(".*RequestBody\\w*\\$.*");
-    return body instanceof FormBody || (fromFactory && !says(body, "isOneShot"));
+    boolean fromFactory = FROM_A_FACTORY.matcher(body.getClass().getName()).matches();
+    return body instanceof FormBody || (fromFactory && !says(body, IS_ONE_SHOT));
   }
 
-  /** Asks what OkHttp 3.12 has no method for. */
-  private static boolean says(RequestBody body, String question) {
+  /** Null in OkHttp 3.12, where the answer is always no. */
+  private static @Nullable Method question(String name) {
     try {
-      return (Boolean) RequestBody.class.getMethod(question).invoke(body);
+      return RequestBody.class.getMethod(name);
     } catch (NoSuchMethodException before314) {
-      return false;
+      return null;
+    }
+  }
+
+  private static boolean says(RequestBody body, @Nullable Method question) {
+    try {
+      return question != null && (Boolean) question.invoke(body);
     } catch (ReflectiveOperationException e) {
       return true;
     }

@@ -1,0 +1,43 @@
+package io.seawall.client.url;
+
+import io.seawall.jvm.Callers;
+import java.net.HttpURLConnection;
+
+/**
+ * The requests that the JDK makes for itself. They are left alone, since a refusal would leave a
+ * class missing for good, or fail a sound certificate.
+ */
+final class JdkFetches {
+  private static final String[] FETCHERS = {
+    "sun.misc.URLClassPath",
+    "jdk.internal.loader.",
+    "java.net.URLClassLoader",
+    "sun.net.www.protocol.jar.",
+    "sun.security.provider.certpath."
+  };
+
+  private JdkFetches() {}
+
+  /** For a connection that this thread is about to use. Only the stack can tell for certain. */
+  static boolean include(HttpURLConnection connection, Internals internals) {
+    // No fetcher sets this header, and frameworks, whose stacks are deep, do.
+    if (internals.requestHeader(connection, "Accept") != null) {
+      return false;
+    }
+    for (Class<?> caller : Callers.onThisThread()) {
+      if (caller.getClassLoader() == null && isAFetcher(caller.getName())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isAFetcher(String className) {
+    for (String prefix : FETCHERS) {
+      if (className.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
