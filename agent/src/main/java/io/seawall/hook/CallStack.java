@@ -18,7 +18,8 @@ final class CallStack {
     return STACKS.get();
   }
 
-  Invocation push(Target target, Object receiver, Object[] arguments, @Nullable String site) {
+  Invocation push(
+      Target target, Object receiver, Object @Nullable [] arguments, @Nullable String site) {
     top = top.enter(target, receiver, arguments, site);
     return top;
   }

@@ -23,8 +23,7 @@ public final class Dispatcher extends SeawallBridge {
       throws Throwable {
     Target target = linker.target(receiver.getClass(), hook);
     CallStack stack = CallStack.current();
-    Invocation invocation =
-        stack.push(target, receiver, arguments != null ? arguments : Invocation.NO_ARGUMENTS, site);
+    Invocation invocation = stack.push(target, receiver, arguments, site);
     try {
       return target.adapter == null ? invocation.proceed() : target.adapter.intercept(invocation);
     } catch (Throwable exception) {

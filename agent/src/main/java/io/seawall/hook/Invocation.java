@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * nothing; an adapter must not keep one after it returns.
  */
 public final class Invocation {
-  static final Object[] NO_ARGUMENTS = {};
+  private static final Object[] NO_ARGUMENTS = {};
 
   private final @Nullable Invocation outer;
   private @Nullable Invocation inner;
@@ -20,7 +20,7 @@ public final class Invocation {
   @SuppressWarnings("NullAway.Init")
   private Object receiver;
 
-  private Object[] arguments = NO_ARGUMENTS;
+  private Object @Nullable [] arguments;
   private @Nullable String site;
 
   /** The object whose real method is running, and whose prologues must therefore stand aside. */
@@ -52,7 +52,7 @@ public final class Invocation {
 
   /** The arguments as the application passed them, so any may be null. */
   public Object[] arguments() {
-    return arguments;
+    return arguments != null ? arguments : NO_ARGUMENTS;
   }
 
   /** The calling class, or null for a call with no rewritten site. */
@@ -67,7 +67,7 @@ public final class Invocation {
 
   /** Runs the real method as the application called it. */
   public @Nullable Object proceed() throws Throwable {
-    return proceed(receiver, arguments);
+    return proceed(receiver, arguments());
   }
 
   /** Runs the real method on another receiver or with other arguments. */
@@ -104,22 +104,31 @@ public final class Invocation {
     return proceeded ? result : proceed();
   }
 
-  Invocation enter(Target target, Object receiver, Object[] arguments, @Nullable String site) {
+  @SuppressWarnings("ReferenceEquality") // Sites are constants.
+  Invocation enter(
+      Target target, Object receiver, Object @Nullable [] arguments, @Nullable String site) {
     Invocation next = inner;
     if (next == null) {
       next = inner = new Invocation(this);
     }
-    next.target = target;
+    // Storing a reference costs a write barrier, and these two are most often there already.
+    if (next.target != target) {
+      next.target = target;
+    }
+    if (next.site != site) {
+      next.site = site;
+    }
     next.receiver = receiver;
     next.arguments = arguments;
-    next.site = site;
     return next;
   }
 
   /** Forgets the application's objects, which would keep a redeployed application in memory. */
   @SuppressWarnings("NullAway")
   Invocation leave() {
-    target = null;
+    if (!target.isOfTheJdk) {
+      target = null;
+    }
     receiver = null;
     arguments = null;
     running = null;

@@ -18,22 +18,25 @@ final class Linker {
   private final Hooks hooks;
   private final Routes routes;
 
-  private final ClassValue<Links> links =
-      new ClassValue<Links>() {
+  /** By hook. These spare the look-up by class. */
+  private final @Nullable Target[] ofTheJdk;
+
+  private final ClassValue<Answers> answers =
+      new ClassValue<Answers>() {
         @Override
-        protected Links computeValue(Class<?> type) {
-          return new Links(hooks.size());
+        protected Answers computeValue(Class<?> type) {
+          return new Answers(hooks.size());
         }
       };
 
-  private static final class Links {
+  private static final class Answers {
     final @Nullable Target[] targets;
     final @Nullable String[] implementers;
 
     /** Used on a client's anchor class. */
     final ConcurrentMap<Client, Library> libraries = new ConcurrentHashMap<>();
 
-    Links(int size) {
+    Answers(int size) {
       targets = new Target[size];
       implementers = new String[size];
     }
@@ -42,10 +45,16 @@ final class Linker {
   Linker(Hooks hooks, Routes routes) {
     this.hooks = hooks;
     this.routes = routes;
+    ofTheJdk = new Target[hooks.size()];
   }
 
   Target target(Class<?> type, int id) throws ReflectiveOperationException {
-    @Nullable Target[] targets = links.get(type).targets;
+    Target shared = ofTheJdk[id];
+    return shared != null ? shared : targetFor(type, id);
+  }
+
+  private Target targetFor(Class<?> type, int id) throws ReflectiveOperationException {
+    @Nullable Target[] targets = answers.get(type).targets;
     Target target = targets[id];
     if (target == null) {
       target = targets[id] = link(type, id);
@@ -58,7 +67,7 @@ final class Linker {
    * class was reached through {@code super}, and diverting there would run the override twice.
    */
   String implementer(Class<?> type, int id) {
-    @Nullable String[] implementers = links.get(type).implementers;
+    @Nullable String[] implementers = answers.get(type).implementers;
     String name = implementers[id];
     if (name == null) {
       name = implementers[id] = findImplementer(type, id).intern();
@@ -74,10 +83,14 @@ final class Linker {
     }
     Client client = hooks.clientOf(id);
     Class<?> anchor = anchorOf(client, owner);
-    ConcurrentMap<Client, Library> libraries = links.get(anchor).libraries;
+    ConcurrentMap<Client, Library> libraries = answers.get(anchor).libraries;
     Library created = new Library(client, routes, anchor.getClassLoader());
     Library existing = libraries.putIfAbsent(client, created);
-    return (existing != null ? existing : created).target(hook, owner);
+    Target target = (existing != null ? existing : created).target(hook, owner);
+    if (target.isOfTheJdk) {
+      ofTheJdk[id] = target;
+    }
+    return target;
   }
 
   /** Without its anchor the adapter will fail to load, but the real method must still run. */

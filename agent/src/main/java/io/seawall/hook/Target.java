@@ -10,7 +10,11 @@ public final class Target {
   /** Null if the adapter could not be loaded. */
   final @Nullable Adapter adapter;
 
+  /** Only the JDK defines java.*, so there one target serves every receiver, and pins no loader. */
+  final boolean isOfTheJdk;
+
   Target(Hook hook, Invoker invoker, @Nullable Adapter adapter) {
+    isOfTheJdk = hook.owner.startsWith("java/");
     this.hook = hook;
     this.invoker = invoker;
     this.adapter = adapter;
