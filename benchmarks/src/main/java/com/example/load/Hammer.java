@@ -8,6 +8,7 @@ import java.io.BufferedReader;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.URI;
+import java.net.URLConnection;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -67,6 +68,15 @@ public final class Hammer {
         return () -> apache.execute(new HttpGet(url), new BasicHttpClientResponseHandler());
       }
       case "HttpURLConnection" -> {
+        return () -> {
+          URLConnection connection = URI.create(url).toURL().openConnection();
+          connection.setRequestProperty("Accept", "text/plain");
+          try (InputStream body = connection.getInputStream()) {
+            return body.readAllBytes();
+          }
+        };
+      }
+      case "URL.openStream" -> {
         return () -> {
           try (InputStream body = URI.create(url).toURL().openStream()) {
             return body.readAllBytes();

@@ -79,7 +79,7 @@ final class Calls {
         "resilience4j",
         "Resilience4j");
     row("The stub's `next()`, no agent", "nextAlone", "", "");
-    row("`next()` under a policy", "next", "resilience4j", "Resilience4j");
+    row("`next()` under a policy", "nextRow", "resilience4j", "Resilience4j");
     row("Matching among 1,000 policies by `host`", "host1000", "host10", "among 10");
     row("By `path`", "path1000", "path10", "among 10");
     row("By `class`, 100 frames deep", "caller1000", "caller10", "among 10");

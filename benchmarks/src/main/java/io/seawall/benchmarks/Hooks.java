@@ -77,9 +77,10 @@ public class Hooks {
     return rows.next();
   }
 
+  /** Named {@code next}, it would pass for a driver's method and get a prologue of its own. */
   @Benchmark
   @Fork(jvmArgsAppend = AGENT + "plain.yaml")
-  public boolean next() throws SQLException {
+  public boolean nextRow() throws SQLException {
     return rows.next();
   }
 }

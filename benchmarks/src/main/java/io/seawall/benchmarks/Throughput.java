@@ -28,6 +28,7 @@ final class Throughput {
             "JDK HttpClient",
             "OkHttp",
             "HttpURLConnection",
+            "URL.openStream",
             "Apache HttpClient 4",
             "Apache HttpClient 5")) {
       measure(client, url);
