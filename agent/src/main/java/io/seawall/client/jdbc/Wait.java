@@ -49,18 +49,15 @@ final class Wait extends Alarm {
   static @Nullable Object proceed(
       Invocation invocation, JdbcThread thread, Work work, Watchdog watchdog, long nanos)
       throws Throwable {
-    if (nanos == TimeoutSettings.NONE) {
-      return thread.proceed(invocation, work);
-    }
-    Link link = work.link();
-    Connection socketless = link.reach == Link.Reach.API ? work.connection() : null;
-    int networkTimeout = NetworkTimeout.shorten(socketless, nanos);
-    SocketScope outer = thread.sockets.swap(link.sockets);
+    // Also while we end the call, or our close of its connection would pass for the application's.
+    Work outer = thread.work;
+    thread.work = work;
     try {
-      return thread.freeWait(watchdog).time(invocation, thread, work, nanos);
+      return nanos == TimeoutSettings.NONE
+          ? invocation.proceed()
+          : thread.freeWait(watchdog).timeWithinReach(invocation, thread.sockets, work, nanos);
     } finally {
-      thread.sockets.swap(outer);
-      NetworkTimeout.restore(socketless, networkTimeout);
+      thread.work = outer;
     }
   }
 
@@ -68,13 +65,29 @@ final class Wait extends Alarm {
     return work == null && !hasRung();
   }
 
-  private @Nullable Object time(Invocation invocation, JdbcThread thread, Work timed, long nanos)
-      throws Throwable {
+  /**
+   * Sees to it that whatever the driver waits on can be ended: by its socket, or else by itself.
+   */
+  private @Nullable Object timeWithinReach(
+      Invocation invocation, SocketScope.Slot sockets, Work timed, long nanos) throws Throwable {
+    Link link = timed.link();
+    Connection socketless = link.reach == Link.Reach.API ? timed.connection() : null;
+    int networkTimeout = NetworkTimeout.shorten(socketless, nanos);
+    SocketScope outer = sockets.swap(link.sockets);
+    try {
+      return time(invocation, timed, nanos);
+    } finally {
+      sockets.swap(outer);
+      NetworkTimeout.restore(socketless, networkTimeout);
+    }
+  }
+
+  private @Nullable Object time(Invocation invocation, Work timed, long nanos) throws Throwable {
     work = timed;
     armAfter(nanos);
     Object result;
     try {
-      result = thread.proceed(invocation, timed);
+      result = invocation.proceed();
     } catch (Throwable failure) {
       Stop interference = finish();
       if (interference != null) {

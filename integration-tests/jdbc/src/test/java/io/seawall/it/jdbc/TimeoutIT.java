@@ -3,6 +3,7 @@ package io.seawall.it.jdbc;
 import static io.seawall.it.jdbc.app.Step.BORROW;
 import static io.seawall.it.jdbc.app.Step.CLOSE;
 import static io.seawall.it.jdbc.app.Step.CLOSE_ROWS;
+import static io.seawall.it.jdbc.app.Step.COMMIT;
 import static io.seawall.it.jdbc.app.Step.EXECUTE;
 import static io.seawall.it.jdbc.app.Step.EXECUTE_WITH_TIMEOUT;
 import static io.seawall.it.jdbc.app.Step.QUERY;
@@ -130,6 +131,17 @@ final class TimeoutIT {
       rig.proxy.acceptSilently();
       session.run(EXECUTE, rig.increment() + " and pg_sleep(2.1) is not null");
       assertThat(rig.count()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void inATransactionSuchAWriteIsLostWithItsConnectionAndSaysSo() throws Exception {
+    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+      Session session = rig.inTransaction(Pool.RAW);
+      rig.proxy.acceptSilently();
+      Expect.timeout(session.attempt(EXECUTE, rig.increment() + " and pg_sleep(2.4) is not null"));
+      Expect.doomed(session.attempt(COMMIT));
+      assertThat(rig.count()).isZero();
     }
   }
 
