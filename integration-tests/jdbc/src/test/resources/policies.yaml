@@ -9,7 +9,7 @@ policies:
     timeout: {attempt: none, idle: 2s}
   - name: total
     match: {database: total}
-    timeout: {attempt: 2s, total: 3s}
+    timeout: {attempt: 2s, total: 3500ms}
     retry: {attempts: 10, backoff: 10ms}
   - name: connects
     match: {database: connects}

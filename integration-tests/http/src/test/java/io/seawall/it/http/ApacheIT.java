@@ -54,11 +54,11 @@ final class ApacheIT {
   void aPauseKeepsNoConnectionForABodyThatHasArrived(Caller caller) throws Exception {
     // Six bytes with the two line ends that follow, all in the packet of the head.
     Reply whole = exchange -> exchange.respond(503, "Content-Length: 6\r\n\r\nno");
-    FaultServer server = RIG.server(whole, OK);
+    FaultServer server = RIG.server(whole, SILENCE);
     Pending pausing = RIG.get(caller, server, "/paced").with("pool", 1).start();
     Eventually.sees(server, 1);
 
-    RIG.get(caller, server.script(SILENCE), "/unmatched").start();
+    RIG.get(caller, server, "/unmatched").start();
     Eventually.sees(server, 2);
     assertThat(server.requests().get(1).target()).isEqualTo("/unmatched");
     assertThat(pausing.isDone()).isFalse();

@@ -81,7 +81,7 @@ final class App implements AutoCloseable {
   private void readOutcomes() {
     try {
       while (true) {
-        Fields line = Fields.parse(jvm.readLine());
+        Fields line = Fields.parse(jvm.readLineWhenever());
         if (line.has("complaint")) {
           complaints.add(line.text("complaint"));
         } else {

@@ -24,10 +24,19 @@ final class BreakerAndBulkheadIT {
           """
           - name: breaker
             match: {path: /breaker}
+            timeout: 1m
+            breaker: {consecutive-failures: 2, open: 1m}
+          - name: stall
+            match: {path: /stall}
             timeout: 1s
             breaker: {consecutive-failures: 2, open: 1m}
+          # Its timeout keeps a slot from expiring, which would hide one that leaks.
           - name: probe
             match: {path: /probe}
+            timeout: 1m
+            breaker: {consecutive-failures: 1, open: 1s, probes: 1}
+          - name: expiring
+            match: {path: /expiring}
             breaker: {consecutive-failures: 1, open: 1s, probes: 1}
           - name: both
             match: {path: /both}
@@ -65,7 +74,7 @@ final class BreakerAndBulkheadIT {
   @EachCaller
   void goodHeadersAndAStalledBodyOpenTheBreaker(Caller caller) throws Exception {
     Order order =
-        RIG.get(caller, RIG.server(status(200, "half").then(SILENCE)), "/breaker")
+        RIG.get(caller, RIG.server(status(200, "half").then(SILENCE)), "/stall")
             .with("style", "stream");
     order.call(2).forEach(outcome -> outcome.isTimeoutInBody(caller.client()));
     order.call().isRefusal("breaker");
@@ -107,18 +116,17 @@ final class BreakerAndBulkheadIT {
     Eventually.sees(server, 2);
     caller.giveUp(probe).outcome();
 
-    server.script(OK);
-    Thread.sleep(200);
-    order.call().isOk();
+    assertRecovers(order, server);
   }
 
   @EachCaller
   void aProbeThatNeverEndsOrIsNeverReadExpires(Caller caller) throws Exception {
     for (Reply reply : List.of(SILENCE, status(200, "half").then(SILENCE))) {
       FaultServer server = RIG.server(BROKEN, reply);
-      Order order = RIG.get(caller, server, "/probe");
+      Order order = RIG.get(caller, server, "/expiring");
       openAndProbe(
-          order, RIG.get(caller, server, "/probe").with("style", "stream").with("neglect", "leak"));
+          order,
+          RIG.get(caller, server, "/expiring").with("style", "stream").with("neglect", "leak"));
       Eventually.sees(server, 2);
       assertRecovers(order, server);
     }

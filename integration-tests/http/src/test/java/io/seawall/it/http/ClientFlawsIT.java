@@ -28,6 +28,7 @@ final class ClientFlawsIT {
       new Rig(
           """
           - {name: timed, match: {path: /timed}, timeout: 1s}
+          - {name: later, match: {path: /later}, timeout: 3s}
           - {name: retried, match: {path: /retried}, retry: {backoff: 1ms, methods: [PUT]}}
           """);
 
@@ -61,7 +62,7 @@ final class ClientFlawsIT {
     FaultServer server = RIG.server(SILENCE);
     List<Pending> calls = new ArrayList<>();
     calls.addAll(RIG.alone(caller, unguarded, "/timed").with("orTimeout", 100).start(20));
-    calls.addAll(RIG.get(caller, server, "/timed").with("orTimeout", 100).start(200));
+    calls.addAll(RIG.get(caller, server, "/later").with("orTimeout", 100).start(200));
 
     Pending.outcomes(calls).forEach(outcome -> outcome.isFailure(TimeoutException.class));
     Eventually.sees(server, 1);

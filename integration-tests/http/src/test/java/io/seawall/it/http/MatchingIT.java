@@ -141,7 +141,12 @@ final class MatchingIT {
 
   @Test
   void aMillionQuickCallsWithALongTimeoutFitInASmallHeap() throws Exception {
-    try (App app = new App(Client.OKHTTP_3, "policies: [{name: all, timeout: 1h}]", "-Xmx24m")) {
+    try (App app =
+        new App(
+            Client.OKHTTP_3,
+            "policies: [{name: all, timeout: 1h}]",
+            "-Xmx24m",
+            "-XX:TieredStopAtLevel=4")) {
       Pending calls =
           app.get(RIG.server(), "/").with("cached", true).with("times", 1_000_000).start();
       assertThat(calls.within(100_000).orElseThrow().seen().number("length")).isEqualTo(1_000_000);

@@ -168,7 +168,9 @@ final class RetryIT {
       Order order = RIG.get(caller, server, "/crowded");
       Pending call = order.with("style", style).start();
       Eventually.sees(server, 1);
-      Eventually.holds("another call has the permit", () -> order.start().within(200).isEmpty());
+      Eventually.holds(
+          "another call has the permit",
+          () -> order.start().within(200).isEmpty() && server.requests().size() > 1);
 
       Outcome outcome = call.outcome().is(503, "x".repeat(200));
       assertThat(outcome.seen().number("length")).isEqualTo(200_000);

@@ -154,7 +154,7 @@ final class RetrySafetyIT {
       assertGaveUp(caller, caller.giveUp(alone).outcome());
       assertGaveUp(caller, caller.giveUp(call).outcome());
       Eventually.isIdle(server);
-      assertNoFurtherTry(caller, server, 1);
+      assertNoFurtherTry(caller, server);
     }
   }
 
@@ -166,7 +166,7 @@ final class RetrySafetyIT {
     assertThat(call.within(300)).isEmpty();
 
     assertGaveUp(caller, caller.giveUp(call).outcome());
-    assertNoFurtherTry(caller, server, 1);
+    assertNoFurtherTry(caller, server);
   }
 
   @EachCaller
@@ -213,7 +213,7 @@ final class RetrySafetyIT {
     call.interrupt()
         .outcome()
         .isFailure(caller.isJdk() ? InterruptedException.class : InterruptedIOException.class);
-    assertNoFurtherTry(caller, server, 1);
+    assertNoFurtherTry(caller, server);
   }
 
   private static void assertGaveUp(Caller caller, Outcome outcome) {
@@ -227,9 +227,8 @@ final class RetrySafetyIT {
   }
 
   /** The bulkhead has one permit, so the last call also shows that it came back. */
-  private static void assertNoFurtherTry(Caller caller, FaultServer server, int requests)
-      throws Exception {
-    assertThat(Eventually.within(2200, () -> server.requests().size() > requests)).isFalse();
+  private static void assertNoFurtherTry(Caller caller, FaultServer server) throws Exception {
+    assertThat(Eventually.within(2200, () -> server.requests().size() > 1)).isFalse();
     RIG.get(caller, server.script(OK), "/slow").call().isOk();
   }
 }

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -29,6 +31,7 @@ final class Rig implements AfterAllCallback {
   private final List<Wire> wires;
   private final Map<List<?>, Fork> forks = new ConcurrentHashMap<>();
   private final Queue<FaultServer> servers = new ConcurrentLinkedQueue<>();
+  private final ReadWriteLock starting = new ReentrantReadWriteLock();
   private String[] options = {};
 
   /** The policies are the items of the file's list. The wires are those to warm up. */
@@ -62,9 +65,20 @@ final class Rig implements AfterAllCallback {
   }
 
   App app(Client client, boolean withSeawall) {
-    return forks
-        .computeIfAbsent(List.of(client, withSeawall), key -> new Fork())
-        .get(client, withSeawall ? policy : null);
+    Fork fork = forks.computeIfAbsent(List.of(client, withSeawall), key -> new Fork());
+    if (!fork.isWarm) {
+      starting.readLock().lock();
+      try {
+        fork.start(client, withSeawall ? policy : null);
+      } finally {
+        starting.readLock().unlock();
+      }
+      // Waits for the other JVMs that are starting, which would stall this test's timed calls.
+      starting.writeLock().lock();
+      starting.writeLock().unlock();
+      fork.isWarm = true;
+    }
+    return fork.app;
   }
 
   @Override
@@ -83,8 +97,9 @@ final class Rig implements AfterAllCallback {
 
   private final class Fork {
     private App app;
+    private volatile boolean isWarm;
 
-    synchronized App get(Client client, String policyOrNull) {
+    synchronized void start(Client client, String policyOrNull) {
       try {
         if (app == null) {
           app = new App(client, policyOrNull, options);
@@ -92,7 +107,6 @@ final class Rig implements AfterAllCallback {
             warmUp(client, wire);
           }
         }
-        return app;
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -69,7 +69,7 @@ final class TimeoutIT {
 
   @EachCaller
   void theWaitsForHeadersAndBodyShareOneAttempt(Caller caller) throws Exception {
-    FaultServer server = RIG.server(status(200, "o").after(700).then(drip("k", 1, 700)));
+    FaultServer server = RIG.server(status(200, "o").after(900).then(drip("k", 1, 900)));
     RIG.get(caller, server, "/attempt").call().isTimeout(caller.client()).took(1000);
   }
 
@@ -120,10 +120,11 @@ final class TimeoutIT {
   void theApplicationsOwnShorterTimeoutWins(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE);
     for (String own : List.of("callTimeout", "ownTimeouts")) {
-      Pending alone = RIG.alone(caller, server, "/long").with(own, 300).start();
-      Outcome outcome = RIG.get(caller, server, "/long").sending("POST", "x").with(own, 300).call();
+      Pending alone = RIG.alone(caller, server, "/long").with(own, 1000).start();
+      Outcome outcome =
+          RIG.get(caller, server, "/long").sending("POST", "x").with(own, 1000).call();
 
-      assertThat(outcome.took(300).types().get(0)).isEqualTo(alone.outcome().types().get(0));
+      assertThat(outcome.took(1000).types().get(0)).isEqualTo(alone.outcome().types().get(0));
       assertThat(outcome.messages()).doesNotContain("seawall");
     }
   }
@@ -243,10 +244,10 @@ final class TimeoutIT {
   @ParameterizedTest
   @MethodSource("io.seawall.it.http.Caller#okHttp")
   void anHttp2SocketThatBlocksAnUploadIsClosedLaterIfOthersUseIt(Caller caller) throws Exception {
-    FaultServer server = RIG.server(Wire.HTTP2, SILENCE);
+    FaultServer server = RIG.server(Wire.HTTP2, SILENCE, OK);
     Pending other = RIG.get(caller, server, "/long").start();
     Eventually.sees(server, 1);
-    server.script(OK).blockUploads();
+    server.blockUploads();
 
     Order upload = RIG.get(caller, server, "/attempt").with("method", "PUT").with("large", true);
     upload.call().isTimeout(caller.client()).took(caller.async() ? 1000 : 3000);

@@ -91,7 +91,7 @@ final class Application implements AutoCloseable {
   private void deliverOutcomes() {
     try {
       while (true) {
-        List<String> fields = List.of(jvm.readLine().split("\t", -1));
+        List<String> fields = List.of(jvm.readLineWhenever().split("\t", -1));
         BlockingQueue<Outcome> session = outcomes.get(fields.get(0));
         if (session != null) {
           session.add(Outcome.parse(fields.subList(1, fields.size())));

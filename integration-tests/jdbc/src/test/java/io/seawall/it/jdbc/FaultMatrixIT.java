@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Every JDBC fault through every driver and pool. By default it runs a subset.
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.TestFactory;
  *   <li>{@code -Dtraces=true} prints the application's stderr, with each failure's stack trace.
  * </ul>
  */
+@Isolated // Its load could hold up the cancels of other tests past their grace.
 final class FaultMatrixIT {
   private static final boolean FULL = "full".equals(System.getProperty("matrix"));
   private static final int SIDE_BY_SIDE = 10;

@@ -129,8 +129,12 @@ class InboundIT {
       assertDispatch("include", 200, "INCLUDE");
       assertDispatch("send-error", 500, "ERROR");
       assertDispatch("throw", 500, "ERROR");
-      assertRefused(site.call("/app/dispatch", "ok"), 429, "1");
+    } else {
+      for (int request = 0; request < 4; request++) {
+        assertThat(site.call("/app/dispatch", "ok").answer().status()).isEqualTo(200);
+      }
     }
+    assertRefused(site.call("/app/dispatch", "ok"), 429, "1");
   }
 
   @ParameterizedTest

@@ -175,14 +175,22 @@ final class OutageIT {
     int rate = (int) (3 * peak);
     Map<String, List<Long>> lines = new LinkedHashMap<>();
     lines.put("no agent", overloaded(null, rate, seconds));
-    Map<Integer, List<Long>> fixed = new TreeMap<>();
-    for (int limit : FULL ? List.of(4, 8, 20, 60) : List.of(8)) {
-      fixed.put(limit, overloaded("" + limit, rate, seconds));
+    String yardstick = "";
+    if (FULL) {
+      Map<Integer, List<Long>> fixed = new TreeMap<>();
+      for (int limit : List.of(4, 8, 20, 60)) {
+        fixed.put(limit, overloaded("" + limit, rate, seconds));
+      }
+      int best =
+          Collections.max(
+              fixed.keySet(), Comparator.comparingDouble(limit -> mean(fixed.get(limit))));
+      lines.put("fixed at " + best, fixed.get(best));
+      yardstick =
+          "; "
+              + percent(100 * mean(fixed.get(best)) / peak)
+              + " with the best fixed limit, "
+              + best;
     }
-    int best =
-        Collections.max(
-            fixed.keySet(), Comparator.comparingDouble(limit -> mean(fixed.get(limit))));
-    lines.put("fixed at " + best, fixed.get(best));
     lines.put("auto", overloaded("auto", rate, seconds));
     CHART.add("Overload: requests served in time, per second", lines);
     double auto = 100 * mean(lines.get("auto")) / peak;
@@ -192,11 +200,7 @@ final class OutageIT {
         "Served within 500 ms under %d a second, as a share of the peak of %.0f"
             .formatted(rate, peak),
         percent(alone),
-        percent(auto)
-            + " with `auto`; "
-            + percent(100 * mean(fixed.get(best)) / peak)
-            + " with the best fixed limit, "
-            + best);
+        percent(auto) + " with `auto`" + yardstick);
     assertThat(alone).isLessThan(40);
     assertThat(auto).isGreaterThanOrEqualTo(FULL ? 90 : 60);
   }
@@ -228,6 +232,7 @@ final class OutageIT {
         "%.0f times, with no retries".formatted(alone),
         "%.2f times over %,d calls; %.0f times with `budget: off`"
             .formatted(budgeted, calls, unlimited));
+    assertThat(alone).isOne();
     assertThat(unlimited).isEqualTo(243);
     assertThat(budgeted).isBetween(1.0, 1.2);
   }

@@ -108,6 +108,7 @@ final class ReloadIT {
     Path file = Files.writeString(directory.resolve("policies.yaml"), policy("breaker: on"));
     String call = "get " + dependency.url("/");
     try (RunningJvm courier = Jvm.of(Courier.class).policy(file).start()) {
+      assertThat(ask(courier, call)).isEqualTo("ok");
       replace(file, policy("breaker: {force: open}"));
       patiently().until(() -> ask(courier, call).contains("seawall: breaker"));
       Files.delete(file);

@@ -31,10 +31,6 @@ final class Books {
     return endings.keySet();
   }
 
-  Map<String, Long> longestMillis() {
-    return longestMillis;
-  }
-
   @Override
   public String toString() {
     List<String> lines = new ArrayList<>();

@@ -9,13 +9,18 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A TCP proxy between two loopback ports that misbehaves on request. Faults on open connections and
  * faults on new ones combine, and last until {@link #heal}.
  */
 public final class FaultProxy implements AutoCloseable {
-  private final ServerSocket listener = new ServerSocket();
+  /** A port that came round again would bring along the breaker of an earlier test. */
+  private static final Set<Integer> USED_PORTS = ConcurrentHashMap.newKeySet();
+
+  private final ServerSocket listener = listenOnANewPort();
   private final InetSocketAddress target;
   private final List<ProxiedConnection> connections = new ArrayList<>();
   private boolean silent;
@@ -24,10 +29,20 @@ public final class FaultProxy implements AutoCloseable {
 
   public FaultProxy(int targetPort) throws IOException {
     target = new InetSocketAddress(InetAddress.getLoopbackAddress(), targetPort);
-    // A fixed buffer, or the kernel would take in many megabytes of an upload that nobody reads.
-    listener.setReceiveBufferSize(128 * 1024);
-    listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 512);
     ProxiedConnection.inBackground(this::acceptAll);
+  }
+
+  private static ServerSocket listenOnANewPort() throws IOException {
+    while (true) {
+      ServerSocket socket = new ServerSocket();
+      // A fixed buffer, or the kernel would take in many megabytes of an upload that nobody reads.
+      socket.setReceiveBufferSize(128 * 1024);
+      socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 512);
+      if (USED_PORTS.add(socket.getLocalPort())) {
+        return socket;
+      }
+      socket.close();
+    }
   }
 
   /** A server that accepts connections and never answers. It has nothing to heal to. */

@@ -40,8 +40,6 @@ public final class Postgres extends DatabaseServer {
         "--unix_socket_directories=",
         "--ssl=on",
         "--max_connections=400",
-        "--log_connections=on",
-        "--log_line_prefix=%m [%p] %d ",
         "--fsync=off");
     awaitLogin(home);
   }
@@ -75,11 +73,6 @@ public final class Postgres extends DatabaseServer {
 
   public String tlsUrl(int port, String database) {
     return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?sslmode=require";
-  }
-
-  /** The server's log, which has each login and each error after the name of its database. */
-  public String log() throws IOException {
-    return home.log();
   }
 
   @Override

@@ -40,7 +40,16 @@ public final class RunningJvm implements AutoCloseable {
   }
 
   public String readLine() throws IOException, InterruptedException {
-    for (int second = 0; second < PATIENCE_SECONDS; second++) {
+    return readLine(PATIENCE_SECONDS);
+  }
+
+  /** For a JVM that may have nothing to say for long. It fails only when the JVM ends. */
+  public String readLineWhenever() throws IOException, InterruptedException {
+    return readLine(Integer.MAX_VALUE);
+  }
+
+  private String readLine(int patienceSeconds) throws IOException, InterruptedException {
+    for (int second = 0; second < patienceSeconds; second++) {
       boolean more = reader.isAlive();
       String line = stdout.poll(1, SECONDS);
       if (line != null) {

@@ -50,7 +50,7 @@ public final class JdkDriver implements Driver {
       } else {
         response = blocking(client, job).send(request, body);
       }
-      job.seen.put("status", response.statusCode()).put("response", response.getClass().getName());
+      job.seen.put("status", response.statusCode());
       job.seen.put("ownRequest", response.request().equals(request));
       job.seen.put("marker", response.headers().firstValue(job.markerHeader()).orElse(""));
       body.read(response.body());

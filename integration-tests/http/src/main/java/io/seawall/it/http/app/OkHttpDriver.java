@@ -54,7 +54,7 @@ public final class OkHttpDriver implements Driver {
     job.begin();
     try {
       Response response = job.order.flag("async") ? enqueue(call, real, job) : execute(call, job);
-      job.seen.put("status", response.code()).put("response", response.getClass().getName());
+      job.seen.put("status", response.code());
       job.seen.put("ownRequest", response.request().body() == request.body());
       job.seen.put("marker", response.header(job.markerHeader(), ""));
       job.consume(response.body().byteStream());

@@ -19,8 +19,8 @@ public final class JettySite {
 
   public static void main(String[] arguments) throws Exception {
     Server server = new Server();
-    ServerConnector first = connector(server, 0);
     connector(server, Site.SECOND_PORT);
+    ServerConnector first = connector(server, 0);
     ServletContextHandler app = context("/app");
     FilterHolder filter = new FilterHolder(new OrderFilter());
     filter.setAsyncSupported(true);

@@ -19,8 +19,8 @@ public final class TomcatSite {
     Registry.disableRegistry();
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir(Files.createTempDirectory(Paths.get("target"), "tomcat").toString());
-    Connector first = connector(tomcat, 0);
     connector(tomcat, Site.SECOND_PORT);
+    Connector first = connector(tomcat, 0);
     context(tomcat, "/bare");
     Context app = context(tomcat, "/app");
     addFilter(app);

@@ -24,8 +24,8 @@ public final class UndertowSite {
     }
     Undertow server =
         Undertow.builder()
-            .addHttpListener(0, Site.HOST)
             .addHttpListener(Site.SECOND_PORT, Site.HOST)
+            .addHttpListener(0, Site.HOST)
             .setWorkerThreads(Site.WORKERS)
             .setHandler(
                 Handlers.path()
@@ -33,7 +33,7 @@ public final class UndertowSite {
                     .addPrefixPath("/bare", deploy(context("/bare"))))
             .build();
     server.start();
-    Site.announce(((InetSocketAddress) server.getListenerInfo().get(0).getAddress()).getPort());
+    Site.announce(((InetSocketAddress) server.getListenerInfo().get(1).getAddress()).getPort());
   }
 
   private static DeploymentInfo context(String path) {

@@ -48,8 +48,8 @@ public final class Connection {
       out = socket.getOutputStream();
       new Http1(this, new DataInputStream(new BufferedInputStream(socket.getInputStream()))).run();
     } finally {
-      close();
       exchanges.forEach(Exchange::abandon);
+      close();
     }
   }
 
