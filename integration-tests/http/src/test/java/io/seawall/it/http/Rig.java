@@ -75,8 +75,11 @@ final class Rig implements AfterAllCallback {
       }
       // Waits for the other JVMs that are starting, which would stall this test's timed calls.
       starting.writeLock().lock();
-      starting.writeLock().unlock();
-      fork.isWarm = true;
+      try {
+        fork.isWarm = true;
+      } finally {
+        starting.writeLock().unlock();
+      }
     }
     return fork.app;
   }
