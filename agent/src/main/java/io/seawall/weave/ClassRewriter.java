@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites one class's call sites and adds its prologues. It adds and removes no member. */
 final class ClassRewriter extends ClassVisitor {
   private static final int MAJOR_VERSION_OFFSET = 6;
+  private static final int METHOD_REFERENCE = 10;
+  private static final int INTERFACE_METHOD_REFERENCE = 11;
 
   private final HookIndex index;
   private final String className;
@@ -28,12 +30,33 @@ final class ClassRewriter extends ClassVisitor {
   }
 
   /** Returns null if there is nothing to change. */
-  static byte @Nullable [] rewrite(HookIndex index, byte[] classFile, boolean rewritesSites) {
+  static byte @Nullable [] rewrite(HookIndex index, byte[] classFile, boolean mayRewriteSites) {
     ClassReader in = new ClassReader(classFile);
     ClassWriter out = new ClassWriter(in, 0);
+    boolean rewritesSites = mayRewriteSites && callsAHookedMethod(index, in);
     ClassRewriter rewriter = new ClassRewriter(index, in, out, rewritesSites);
     in.accept(rewriter, 0);
     return rewriter.changed ? out.toByteArray() : null;
+  }
+
+  /** The constant pool tells, and then the code of most classes need not be parsed. */
+  private static boolean callsAHookedMethod(HookIndex index, ClassReader in) {
+    String className = in.getClassName();
+    char[] buffer = new char[in.getMaxStringLength()];
+    for (int item = 1; item < in.getItemCount(); item++) {
+      int at = in.getItem(item);
+      int tag = at == 0 ? 0 : in.readByte(at - 1);
+      if (tag == METHOD_REFERENCE || tag == INTERFACE_METHOD_REFERENCE) {
+        int nameAndType = in.getItem(in.readUnsignedShort(at + 2));
+        String name = in.readUTF8(nameAndType, buffer);
+        String descriptor = in.readUTF8(nameAndType + 2, buffer);
+        if (index.forSite(className, in.readClass(at, buffer), name, descriptor)
+            != HookIndex.NONE) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   @Override

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** Start-up time and resident memory of whole processes, with each agent in turn. */
 final class Starts {
-  private static final int ROUNDS = Integer.getInteger("rounds", 9);
+  private static final int ROUNDS = Integer.getInteger("rounds", 15);
   private static final Map<String, List<String>> AGENTS = new LinkedHashMap<>();
 
   static {
