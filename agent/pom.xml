@@ -12,6 +12,8 @@
   <name>Seawall agent</name>
 
   <properties>
+    <!-- The search for races takes as long as all other unit tests together. -->
+    <forkCount>2</forkCount>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <javac.lint>-Xlint:all,-options,-processing,-classfile</javac.lint>

@@ -25,8 +25,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Callers with no ordinary call site, and clients that are not covered. */
+@Isolated // Feign needs three answers within one timeout.
 final class CallersIT {
   @TempDir Path directory;
 
