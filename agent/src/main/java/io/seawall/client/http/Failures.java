@@ -9,14 +9,14 @@ import java.net.SocketTimeoutException;
 import java.util.concurrent.CompletionException;
 
 /** Tells what an HTTP client's exception means. */
-public final class Failures {
+final class Failures {
 
   /** Noted by identity, since a class of our own could not be deserialized by the application. */
   private static final WeakIdentityMap<Throwable, Boolean> REFUSALS = new WeakIdentityMap<>();
 
   private Failures() {}
 
-  public static IOException refusal(Problem problem) {
+  static IOException refusal(Problem problem) {
     ConnectException refusal = new ConnectException(problem.message());
     REFUSALS.put(refusal, true);
     return refusal;

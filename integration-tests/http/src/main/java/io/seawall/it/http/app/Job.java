@@ -44,7 +44,13 @@ public final class Job {
 
   /** Calls with the same key share a client, and so its connections. */
   String clientKey() {
-    return URI.create(order.text("url")).getPort() + order.text("busy") + order.text("ownTimeouts");
+    // A port can come round again with another protocol.
+    URI uri = URI.create(order.text("url"));
+    return uri.getScheme()
+        + uri.getPort()
+        + order.flag("http2")
+        + order.text("busy")
+        + order.text("ownTimeouts");
   }
 
   /** The request's body, or null if it has none. */
