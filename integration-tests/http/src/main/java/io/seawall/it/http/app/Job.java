@@ -8,8 +8,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.util.Queue;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -18,6 +20,9 @@ import java.util.concurrent.locks.LockSupport;
 /** One call: what the test ordered, and what the application has seen of it so far. */
 public final class Job {
   private static final int BODY_SHOWN = 200;
+
+  /** Once one is collected, OkHttp 5 may give its half-read connection to another call. */
+  private static final Queue<InputStream> NEVER_READ = new ConcurrentLinkedQueue<>();
 
   final Fields order;
   final Fields seen = new Fields();
@@ -129,6 +134,7 @@ public final class Job {
   /** Reads and closes a body, or mistreats it in the way that was ordered. */
   void consume(InputStream body) throws IOException, InterruptedException {
     if (order.text("neglect").equals("leak")) {
+      NEVER_READ.add(body);
       return;
     }
     try (InputStream in = body) {
