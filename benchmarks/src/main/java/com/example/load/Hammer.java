@@ -2,6 +2,7 @@ package com.example.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.BufferedReader;
@@ -25,7 +26,7 @@ import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.http.impl.client.BasicResponseHandler;
 
 /**
- * For each line of input, calls a URL with one client for half a second and prints the calls per
+ * Calls a URL with one client for the milliseconds on each line of input, and prints the calls per
  * second.
  */
 public final class Hammer {
@@ -34,10 +35,11 @@ public final class Hammer {
   public static void main(String[] arguments) throws Exception {
     Callable<?> call = callBy(arguments[0], arguments[1]);
     BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    while (orders.readLine() != null) {
+    for (String millis = orders.readLine(); millis != null; millis = orders.readLine()) {
+      long nanos = MILLISECONDS.toNanos(Long.parseLong(millis));
       long start = System.nanoTime();
       long calls = 0;
-      for (; System.nanoTime() - start < 500_000_000; calls++) {
+      for (; System.nanoTime() - start < nanos; calls++) {
         requireNonNull(call.call());
       }
       System.out.println(calls * 1e9 / (System.nanoTime() - start));

@@ -8,15 +8,23 @@ import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * Calls per second from one thread over loopback. Warm JVMs take turns, so that drift hits all
- * alike.
+ * Calls per second from one thread over loopback. Warm JVMs take short turns in random order, so
+ * that drift hits all alike.
  */
 final class Throughput {
-  private static final int WARM_UP_TURNS = 24;
-  private static final int TURNS = 41;
+  /** No two JVMs compile alike, so each round has new ones. */
+  private static final int ROUNDS = 5;
+
+  private static final int WARM_UP_TURNS = 7;
+  private static final int WARM_UP_TURN_MILLIS = 1000;
+  private static final int TURNS = 100;
+  private static final int TURN_MILLIS = 30;
 
   private Throughput() {}
 
@@ -47,36 +55,49 @@ final class Throughput {
     List<Double> rates = new ArrayList<>();
     List<Double> plainShares = new ArrayList<>();
     List<Double> measuredShares = new ArrayList<>();
-    try (RunningJvm alone = hammer(client, url).start();
-        RunningJvm plain = hammer(client, url).options(Benchmarks.AGENT + "plain.yaml").start();
-        RunningJvm measured =
-            hammer(client, url).options(Benchmarks.AGENT + "measured.yaml").start()) {
-      for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
-        double withPolicy = rateOf(plain);
-        double rate = rateOf(alone);
-        double withOutputs = rateOf(measured);
-        if (turn >= 0) {
-          rates.add(rate);
-          plainShares.add(100 * withPolicy / rate);
-          measuredShares.add(100 * withOutputs / rate);
-        }
+    for (int round = 0; round < ROUNDS; round++) {
+      try (RunningJvm alone = hammer(client, url).start();
+          RunningJvm plain = hammer(client, url).options(Benchmarks.AGENT + "plain.yaml").start();
+          RunningJvm measured =
+              hammer(client, url).options(Benchmarks.AGENT + "measured.yaml").start()) {
+        List<RunningJvm> hammers = List.of(alone, plain, measured);
+        meanRates(hammers, WARM_UP_TURNS, WARM_UP_TURN_MILLIS);
+        Map<RunningJvm, Double> rate = meanRates(hammers, TURNS, TURN_MILLIS);
+        rates.add(rate.get(alone));
+        plainShares.add(100 * rate.get(plain) / rate.get(alone));
+        measuredShares.add(100 * rate.get(measured) / rate.get(alone));
       }
     }
     Table.row(
         client,
         "%,.0f".formatted(Table.median(rates)),
-        "%.0f%%".formatted(Table.median(plainShares)),
-        "%.0f%%".formatted(Table.median(measuredShares)));
+        describe(plainShares),
+        describe(measuredShares));
+  }
+
+  /** Means, since a median of short turns would leave out the collector's pauses. */
+  private static Map<RunningJvm, Double> meanRates(List<RunningJvm> hammers, int turns, int millis)
+      throws Exception {
+    Map<RunningJvm, Double> means = new HashMap<>();
+    List<RunningJvm> order = new ArrayList<>(hammers);
+    for (int turn = 0; turn < turns; turn++) {
+      Collections.shuffle(order);
+      for (RunningJvm hammer : order) {
+        hammer.send(Integer.toString(millis));
+        means.merge(hammer, Double.parseDouble(hammer.readLine()) / turns, Double::sum);
+      }
+    }
+    return means;
+  }
+
+  private static String describe(List<Double> shares) {
+    return "%.0f%% (%.0f to %.0f)"
+        .formatted(Table.median(shares), Collections.min(shares), Collections.max(shares));
   }
 
   private static Jvm hammer(String client, String url) throws IOException {
     return Benchmarks.atFullSpeed(Jvm.of(Hammer.class))
         .withJarsIn(Path.of("target/dependency"))
         .args(client, url);
-  }
-
-  private static double rateOf(RunningJvm hammer) throws Exception {
-    hammer.send("go");
-    return Double.parseDouble(hammer.readLine());
   }
 }
