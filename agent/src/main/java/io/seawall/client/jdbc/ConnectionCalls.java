@@ -123,7 +123,6 @@ final class ConnectionCalls {
 
   private static @Nullable Object close(Call call, @Nullable Guard match) throws Throwable {
     Link link = call.link;
-
     // Oracle's driver commits on close.
     if (link.transaction.doomedBy() != null && !link.lost) {
       try {

@@ -59,6 +59,7 @@ final class Executes {
     notes.executed(statement, link, match);
     Object result;
     if (match == null && thread.connect == null) {
+      // Call.run would do the same, but this way an unmatched call allocates nothing.
       transaction.admitted(sql, null);
       result = thread.proceed(invocation, link);
     } else {
