@@ -19,10 +19,9 @@ import java.util.Map;
  */
 final class Throughput {
   /** No two JVMs compile alike, so each round has new ones. */
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 3;
 
-  private static final int WARM_UP_TURNS = 7;
-  private static final int WARM_UP_TURN_MILLIS = 1000;
+  private static final int WARM_UP_CALLS = 150_000;
   private static final int TURNS = 100;
   private static final int TURN_MILLIS = 30;
 
@@ -61,7 +60,7 @@ final class Throughput {
           RunningJvm measured =
               hammer(client, url).options(Benchmarks.AGENT + "measured.yaml").start()) {
         List<RunningJvm> hammers = List.of(alone, plain, measured);
-        meanRates(hammers, WARM_UP_TURNS, WARM_UP_TURN_MILLIS);
+        warmUp(hammers);
         Map<RunningJvm, Double> rate = meanRates(hammers, TURNS, TURN_MILLIS);
         rates.add(rate.get(alone));
         plainShares.add(100 * rate.get(plain) / rate.get(alone));
@@ -73,6 +72,14 @@ final class Throughput {
         "%,.0f".formatted(Table.median(rates)),
         describe(plainShares),
         describe(measuredShares));
+  }
+
+  /** By calls, which is what the compiler counts: a slow client needs longer. */
+  private static void warmUp(List<RunningJvm> hammers) throws Exception {
+    double calls = 0;
+    while (calls < WARM_UP_CALLS) {
+      calls += Collections.min(meanRates(hammers, 1, 1000).values());
+    }
   }
 
   /** Means, since a median of short turns would leave out the collector's pauses. */
