@@ -74,7 +74,8 @@ public final class JdkInternals {
     return member;
   }
 
-  private static void openPackageOf(Class<?> type) throws ReflectiveOperationException {
+  /** For Java 9 and later. */
+  public static void openPackageOf(Class<?> type) throws ReflectiveOperationException {
     Method moduleOf = Class.class.getMethod("getModule");
     String name = type.getName().substring(0, type.getName().lastIndexOf('.'));
     Instrumentation.class

@@ -197,7 +197,7 @@ final class JdkTry extends Try<HttpResponse<Object>> {
       }
       return holding;
     }
-    return applyHandler(info);
+    return TrustedBody.keepingMark(applyHandler(info));
   }
 
   private TimedBody applyHandler(ResponseInfo info) {

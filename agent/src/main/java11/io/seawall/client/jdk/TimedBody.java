@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * asked for more and is not busy with what it got.
  */
 final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
-  private final BodySubscriber<Object> application;
+  final BodySubscriber<Object> application;
   private final Try<?> owner;
   private final CompletableFuture<Object> result = new CompletableFuture<>();
   private final AtomicBoolean askedForResult = new AtomicBoolean();

@@ -2,9 +2,11 @@ package io.seawall.it.http.app;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -48,8 +50,18 @@ final class JdkBody implements BodyHandler<Object>, AutoCloseable {
         return BodyHandlers.ofLines();
       case "ofPublisher":
         return BodyHandlers.ofPublisher();
+      case "blockingMapper":
+        return info -> BodySubscribers.mapping(BodySubscribers.ofInputStream(), JdkBody::readAll);
       default:
         return BodyHandlers.ofString();
+    }
+  }
+
+  private static byte[] readAll(InputStream body) {
+    try (InputStream stream = body) {
+      return stream.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -28,7 +28,7 @@ public final class JdkDriver implements Driver {
 
   @Override
   public void call(Job job) throws Exception {
-    HttpClient client = clients.computeIfAbsent(job.clientKey(), key -> newClient(job.order));
+    HttpClient client = clients.computeIfAbsent(job.clientKey(), key -> newClient(job));
     if (job.order.text("style").equals("websocket")) {
       listen(client, job);
       return;
@@ -94,17 +94,29 @@ public final class JdkDriver implements Driver {
     }
   }
 
-  private static HttpClient newClient(Fields order) {
+  private static HttpClient newClient(Job job) {
+    Fields order = job.order;
     HttpClient.Builder builder =
         HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL);
     builder.version(order.flag("http2") ? HttpClient.Version.HTTP_2 : HttpClient.Version.HTTP_1_1);
     if (order.has("busy")) {
       builder.executor(Gates.busyExecutor(order.text("busy")));
     }
+    if (order.flag("watchHandOver")) {
+      builder.executor(task -> noteHandOver(task, job));
+    }
     if (order.has("ownTimeouts")) {
       builder.connectTimeout(Duration.ofMillis(order.number("ownTimeouts")));
     }
     return builder.build();
+  }
+
+  /** Runs the task, and notes whether it is the one that asks a subscriber for its body. */
+  private static void noteHandOver(Runnable task, Job job) {
+    if (task.getClass().getName().startsWith("jdk.internal.net.http.ResponseSubscribers$$")) {
+      job.seen.put("handedOver", true);
+    }
+    new Thread(task).start();
   }
 
   private static HttpRequest request(Job job) {

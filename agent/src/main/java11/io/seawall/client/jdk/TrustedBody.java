@@ -1,0 +1,63 @@
+package io.seawall.client.jdk;
+
+import io.seawall.jvm.JdkInternals;
+import io.seawall.log.Log;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.net.http.HttpResponse.BodySubscriber;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The client marks its own subscribers as trusted not to block, and hands any other to a second
+ * thread. That costs a fifth of a quick call, so a timed body bears the mark of what it wraps.
+ */
+final class TrustedBody implements InvocationHandler {
+  private static final @Nullable Class<?> MARK = findMark();
+
+  private final TimedBody body;
+
+  private TrustedBody(TimedBody body) {
+    this.body = body;
+  }
+
+  /** The body as the client is to see it. The mark is an internal interface, hence the proxy. */
+  @SuppressWarnings("unchecked")
+  static BodySubscriber<Object> keepingMark(TimedBody body) {
+    if (MARK == null || !MARK.isInstance(body.application)) {
+      return body;
+    }
+    try {
+      return (BodySubscriber<Object>)
+          Proxy.newProxyInstance(
+              MARK.getClassLoader(), new Class<?>[] {MARK}, new TrustedBody(body));
+    } catch (RuntimeException fault) {
+      Log.fault("responses take longer", fault);
+      return body;
+    }
+  }
+
+  @Override
+  public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
+      throws Throwable {
+    try {
+      return method.invoke(method.getDeclaringClass() == MARK ? body.application : body, arguments);
+    } catch (InvocationTargetException wrapped) {
+      throw wrapped.getTargetException();
+    }
+  }
+
+  private static @Nullable Class<?> findMark() {
+    try {
+      Class<?> mark = Class.forName("jdk.internal.net.http.ResponseSubscribers$TrustedSubscriber");
+      JdkInternals.openPackageOf(mark);
+      return mark;
+    } catch (ClassNotFoundException java11) {
+      return null;
+    } catch (ReflectiveOperationException | RuntimeException fault) {
+      Log.fault("responses take longer", fault);
+      return null;
+    }
+  }
+}
