@@ -177,7 +177,7 @@
               <relocations>
                 <relocation>
                   <!-- Every class loader and module can see java.lang. -->
-                  <pattern>io.seawall.bridge</pattern>
+                  <pattern>io.seawall.instrument.bridge</pattern>
                   <shadedPattern>java.lang</shadedPattern>
                 </relocation>
                 <relocation>

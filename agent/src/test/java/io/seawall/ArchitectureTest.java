@@ -24,25 +24,20 @@ class ArchitectureTest {
   @CsvSource(
       delimiter = ':',
       textBlock =
-"""
-          launch: launch
-          bridge: bridge
-          jvm:    jvm
-          policy: policy..
-          guard:  guard policy
-          log:    log guard policy jvm
-          route:  route guard policy jvm log
-          hook:   hook bridge route log jvm
-          weave:  weave hook bridge log jvm
-          client: client.. hook route guard policy log jvm
-report: report.. policy
-      status: status report policy
-      suggest: suggest report policy..
-      scan: scan weave report policy
-      measure: measure report route guard policy jvm log
-      publish: publish report guard policy jvm log
-      operate: operate measure publish report.. route guard policy.. jvm log
-      inbound: inbound.. client hook route guard policy
+          """
+          launch:           launch
+          jvm:              jvm..
+          policy:           policy..
+          guard:            guard.. policy.. jvm..
+          instrument:       instrument.. call guard.route jvm..
+          client:           client.. call instrument.hook guard.. policy.. jvm..
+          inbound:          inbound.. client call instrument.hook guard.. policy..
+          monitor:          monitor.. guard.. policy.. jvm..
+          monitor.report:   monitor.report.. policy..
+          lifecycle:        lifecycle client.. inbound instrument.. monitor.. guard.. policy.. jvm..
+          command.status:   command.status monitor.report policy..
+          command.suggest:  command.suggest monitor.report policy..
+          command.scan:     command.scan instrument.weave monitor.report policy..
           """)
   void dependenciesPointOneWay(String layer, String allowed) {
     String[] packages =
@@ -59,10 +54,10 @@ report: report.. policy
   @ParameterizedTest(name = "only {1} uses {0}")
   @CsvSource({
     "org.yaml.., io.seawall..yaml..",
-    "picocli.., io.seawall.cli..",
-    "org.slf4j.., io.seawall.log",
-    "org.HdrHistogram.., io.seawall.measure",
-    "io.prometheus.., io.seawall.publish",
+    "picocli.., io.seawall.command..",
+    "org.slf4j.., io.seawall.jvm.log",
+    "org.HdrHistogram.., io.seawall.monitor.measure",
+    "io.prometheus.., io.seawall.monitor.publish",
     "okhttp3.., io.seawall.client.okhttp.adapter",
     "org.apache.http.., io.seawall.client.apache.v4",
     "org.apache.hc.., io.seawall.client.apache.v5",
@@ -90,7 +85,7 @@ report: report.. policy
   void noTimeoutOrWindowReadsTheWallClock() {
     noClasses()
         .that()
-        .resideInAnyPackage("io.seawall.guard", "io.seawall.route")
+        .resideInAnyPackage("io.seawall.guard", "io.seawall.guard.route")
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

@@ -1,6 +1,6 @@
 package io.seawall.inbound;
 
-import io.seawall.route.Arrival;
+import io.seawall.guard.route.Arrival;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

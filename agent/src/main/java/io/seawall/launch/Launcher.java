@@ -15,11 +15,11 @@ public final class Launcher {
   private Launcher() {}
 
   public static void premain(@Nullable String argument, Instrumentation instrumentation) {
-    start("io.seawall.start.Startup", argument, instrumentation);
+    start("io.seawall.lifecycle.Startup", argument, instrumentation);
   }
 
   public static void agentmain(@Nullable String argument, Instrumentation instrumentation) {
-    start("io.seawall.start.Attachment", argument, instrumentation);
+    start("io.seawall.lifecycle.Attachment", argument, instrumentation);
   }
 
   private static void start(
@@ -54,7 +54,7 @@ public final class Launcher {
       status =
           (Integer)
               loader
-                  .loadClass("io.seawall.cli.Commands")
+                  .loadClass("io.seawall.command.Commands")
                   .getMethod("run", String[].class)
                   .invoke(null, (Object) arguments);
     } catch (InvocationTargetException e) {

@@ -10,13 +10,13 @@ import static io.seawall.guard.Outcome.FAILURE;
 import static io.seawall.guard.Outcome.SUCCESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.measure.Ledger;
+import io.seawall.monitor.measure.Ledger;
+import io.seawall.monitor.report.Count;
+import io.seawall.monitor.report.Report;
+import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.Destination;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.yaml.PolicyReader;
-import io.seawall.report.Count;
-import io.seawall.report.Report;
-import io.seawall.report.Traffic;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

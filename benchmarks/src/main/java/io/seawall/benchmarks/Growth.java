@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
-import io.seawall.hook.Client;
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.weave.Transformer;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
 import io.seawall.policy.Destination;
 import io.seawall.policy.yaml.PolicyReader;
-import io.seawall.route.Routes;
-import io.seawall.weave.Transformer;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ final class Growth {
     measure(
         "Transforming classes of clients and drivers",
         size -> {
-          Transformer transformer = new Transformer(new io.seawall.hook.Hooks(clients));
+          Transformer transformer = new Transformer(new io.seawall.instrument.hook.Hooks(clients));
           IntStream.range(0, size)
               .forEach(
                   i ->

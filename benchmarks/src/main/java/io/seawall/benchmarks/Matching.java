@@ -3,9 +3,9 @@ package io.seawall.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.seawall.guard.route.Routes;
 import io.seawall.policy.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
-import io.seawall.route.Routes;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;

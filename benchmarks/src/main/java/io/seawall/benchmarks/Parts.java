@@ -2,12 +2,12 @@ package io.seawall.benchmarks;
 
 import io.seawall.guard.Environment;
 import io.seawall.guard.Watchdog;
-import io.seawall.log.GuardLog;
+import io.seawall.guard.route.Routes;
+import io.seawall.guard.route.Rules;
+import io.seawall.monitor.GuardLog;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
-import io.seawall.route.Routes;
-import io.seawall.route.Rules;
 
 /** The agent's routing and guards, put together as at a start. */
 final class Parts {

@@ -7,10 +7,10 @@ import io.seawall.client.http.Recording;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
-import io.seawall.hook.Invocation;
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.Privileged;
 import io.seawall.policy.Destination;
-import io.seawall.route.Routes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

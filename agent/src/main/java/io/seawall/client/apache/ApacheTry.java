@@ -9,7 +9,7 @@ import io.seawall.client.http.Try;
 import io.seawall.client.socket.SocketScope;
 import io.seawall.client.socket.Transports;
 import io.seawall.guard.Attempt;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.Privileged;
 import io.seawall.policy.Destination;
 import java.io.IOException;

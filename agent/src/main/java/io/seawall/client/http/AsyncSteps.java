@@ -4,7 +4,7 @@ import io.seawall.guard.Attempt;
 import io.seawall.guard.Problem;
 import io.seawall.jvm.CallerContext;
 import io.seawall.jvm.HelperThreads;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

@@ -3,7 +3,7 @@ package io.seawall.client.http;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import io.seawall.policy.Address;
 import io.seawall.policy.Destination;
 import org.jspecify.annotations.Nullable;

@@ -2,9 +2,9 @@ package io.seawall.client.jdbc;
 
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
-import io.seawall.hook.Invocation;
-import io.seawall.log.Log;
-import io.seawall.route.Routes;
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.jvm.log.Log;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

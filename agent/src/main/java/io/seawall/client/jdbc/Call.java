@@ -9,7 +9,7 @@ import io.seawall.guard.Limit;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;

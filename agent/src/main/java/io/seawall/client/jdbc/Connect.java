@@ -10,7 +10,7 @@ import io.seawall.guard.Alarm;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.Mode;
 import java.sql.Connection;
 import java.sql.SQLException;

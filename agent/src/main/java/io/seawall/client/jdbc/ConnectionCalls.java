@@ -2,7 +2,7 @@ package io.seawall.client.jdbc;
 
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.jvm.OwnClasses;
 import io.seawall.jvm.Privileged;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;

@@ -1,7 +1,7 @@
 package io.seawall.client.jdbc;
 
-import io.seawall.hook.Client;
-import io.seawall.hook.Hook;
+import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Hook;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

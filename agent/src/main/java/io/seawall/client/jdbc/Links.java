@@ -2,11 +2,11 @@ package io.seawall.client.jdbc;
 
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.socket.SocketScope;
-import io.seawall.log.Log;
+import io.seawall.guard.route.Route;
+import io.seawall.guard.route.Routes;
+import io.seawall.jvm.log.Log;
 import io.seawall.policy.Address;
 import io.seawall.policy.Destination;
-import io.seawall.route.Route;
-import io.seawall.route.Routes;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;

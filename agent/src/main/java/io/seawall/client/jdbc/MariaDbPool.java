@@ -2,7 +2,7 @@ package io.seawall.client.jdbc;
 
 import io.seawall.client.socket.SocketScope;
 import io.seawall.client.socket.Transports;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;

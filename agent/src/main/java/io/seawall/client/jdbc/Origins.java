@@ -2,7 +2,7 @@ package io.seawall.client.jdbc;
 
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.socket.SocketScope;
-import io.seawall.route.Route;
+import io.seawall.guard.route.Route;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.seawall.client.jdbc;
 
 import io.seawall.guard.Guard;
-import io.seawall.hook.Action;
+import io.seawall.instrument.hook.Action;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

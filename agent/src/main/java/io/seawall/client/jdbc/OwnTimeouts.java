@@ -2,7 +2,7 @@ package io.seawall.client.jdbc;
 
 import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Role;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.Statement;

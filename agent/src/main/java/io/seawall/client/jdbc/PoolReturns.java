@@ -1,7 +1,7 @@
 package io.seawall.client.jdbc;
 
-import io.seawall.hook.Invocation;
-import io.seawall.log.Log;
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.jvm.log.Log;
 import java.sql.Connection;
 import java.sql.SQLException;
 

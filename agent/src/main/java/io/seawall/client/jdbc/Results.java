@@ -8,7 +8,7 @@ import io.seawall.guard.Limit;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.TimeoutSettings;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -2,7 +2,7 @@ package io.seawall.client.jdbc;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.seawall.hook.LibraryLoader;
+import io.seawall.instrument.hook.LibraryLoader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

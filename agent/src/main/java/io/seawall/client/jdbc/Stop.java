@@ -9,7 +9,7 @@ import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.jvm.HelperThreads;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;

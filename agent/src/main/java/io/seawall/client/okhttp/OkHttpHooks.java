@@ -1,7 +1,7 @@
 package io.seawall.client.okhttp;
 
-import io.seawall.hook.Client;
-import io.seawall.hook.Hook;
+import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Hook;
 import java.util.Arrays;
 
 /** Where OkHttp 3.12 to 5 is hooked. */

@@ -1,7 +1,7 @@
 package io.seawall.client.socket;
 
 import io.seawall.jvm.JdkInternals;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ref.WeakReference;

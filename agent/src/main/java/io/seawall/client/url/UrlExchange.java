@@ -9,7 +9,7 @@ import io.seawall.client.http.Try;
 import io.seawall.client.url.UrlHooks.Operation;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.SocketException;

@@ -1,7 +1,7 @@
 package io.seawall.client.url;
 
-import io.seawall.hook.Client;
-import io.seawall.hook.Hook;
+import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Hook;
 import java.util.Arrays;
 
 /**

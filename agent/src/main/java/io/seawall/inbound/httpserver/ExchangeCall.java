@@ -2,9 +2,9 @@ package io.seawall.inbound.httpserver;
 
 import com.sun.net.httpserver.HttpExchange;
 import io.seawall.client.WeakIdentityMap;
-import io.seawall.hook.Invocation;
 import io.seawall.inbound.Request;
 import io.seawall.inbound.Visit;
+import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -2,11 +2,11 @@ package io.seawall.inbound.httpserver;
 
 import com.sun.net.httpserver.HttpExchange;
 import io.seawall.client.WeakIdentityMap;
-import io.seawall.hook.Adapter;
-import io.seawall.hook.Invocation;
+import io.seawall.guard.route.Routes;
 import io.seawall.inbound.Doorkeeper;
 import io.seawall.inbound.InboundHooks.Operation;
-import io.seawall.route.Routes;
+import io.seawall.instrument.hook.Adapter;
+import io.seawall.instrument.hook.Invocation;
 import org.jspecify.annotations.Nullable;
 
 /** Meets requests to the JDK's {@code HttpServer}. */

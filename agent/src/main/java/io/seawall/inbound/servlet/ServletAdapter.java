@@ -1,9 +1,9 @@
 package io.seawall.inbound.servlet;
 
-import io.seawall.hook.Adapter;
-import io.seawall.hook.Invocation;
+import io.seawall.guard.route.Routes;
 import io.seawall.inbound.Doorkeeper;
-import io.seawall.route.Routes;
+import io.seawall.instrument.hook.Adapter;
+import io.seawall.instrument.hook.Invocation;
 import javax.servlet.DispatcherType;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;

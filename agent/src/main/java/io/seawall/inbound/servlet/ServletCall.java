@@ -1,8 +1,8 @@
 package io.seawall.inbound.servlet;
 
-import io.seawall.hook.Invocation;
 import io.seawall.inbound.Request;
 import io.seawall.inbound.Visit;
+import io.seawall.instrument.hook.Invocation;
 import javax.servlet.AsyncEvent;
 import javax.servlet.AsyncListener;
 import javax.servlet.http.HttpServletRequest;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Watchdog;
 import io.seawall.jvm.JdkInternals;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 

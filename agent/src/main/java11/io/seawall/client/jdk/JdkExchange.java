@@ -11,7 +11,7 @@ import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.JdkInternals;
 import java.io.IOException;
 import java.net.http.HttpClient;

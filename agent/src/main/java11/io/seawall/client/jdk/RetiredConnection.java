@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.jvm.JdkInternals;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.io.EOFException;
 import java.lang.reflect.Field;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package io.seawall.client.jdk;
 
 import io.seawall.client.http.OpenCalls;
-import io.seawall.hook.Invocation;
-import io.seawall.hook.Target;
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.instrument.hook.Target;
 import io.seawall.jvm.JdkInternals;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 

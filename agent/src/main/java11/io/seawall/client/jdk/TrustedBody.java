@@ -2,7 +2,7 @@ package io.seawall.client.jdk;
 
 import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.Privileged;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

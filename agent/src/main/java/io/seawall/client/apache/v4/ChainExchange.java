@@ -3,7 +3,7 @@ package io.seawall.client.apache.v4;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Guard;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import java.net.URI;
 import org.apache.http.HttpEntityEnclosingRequest;
 import org.apache.http.HttpResponse;

@@ -9,7 +9,7 @@ import io.seawall.client.apache.Upload;
 import io.seawall.client.http.Canned;
 import io.seawall.client.http.DeadlineHeader;
 import io.seawall.guard.Guard;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.JdkInternals;
 import io.seawall.policy.Destination;
 import java.io.IOException;

@@ -6,10 +6,10 @@ import io.seawall.client.apache.LocalCloses;
 import io.seawall.client.http.Outflow;
 import io.seawall.client.http.ProgressStream;
 import io.seawall.client.http.Stage;
-import io.seawall.hook.Adapter;
-import io.seawall.hook.Invocation;
-import io.seawall.log.Log;
-import io.seawall.route.Routes;
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.hook.Adapter;
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.jvm.log.Log;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 

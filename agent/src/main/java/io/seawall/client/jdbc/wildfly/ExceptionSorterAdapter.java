@@ -1,8 +1,8 @@
 package io.seawall.client.jdbc.wildfly;
 
-import io.seawall.hook.Adapter;
-import io.seawall.hook.Invocation;
-import io.seawall.route.Routes;
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.hook.Adapter;
+import io.seawall.instrument.hook.Invocation;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 

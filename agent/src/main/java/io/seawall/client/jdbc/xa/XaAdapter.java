@@ -2,9 +2,9 @@ package io.seawall.client.jdbc.xa;
 
 import io.seawall.client.jdbc.Branches;
 import io.seawall.client.jdbc.Operation;
-import io.seawall.hook.Adapter;
-import io.seawall.hook.Invocation;
-import io.seawall.route.Routes;
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.hook.Adapter;
+import io.seawall.instrument.hook.Invocation;
 import java.sql.SQLException;
 import java.util.Base64;
 import javax.transaction.xa.XAException;

@@ -11,7 +11,7 @@ import io.seawall.client.http.OpenCalls;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;

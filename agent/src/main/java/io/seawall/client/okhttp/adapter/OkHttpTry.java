@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.client.http.Stage;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Attempt;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.CallerContext;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.policy.Destination;

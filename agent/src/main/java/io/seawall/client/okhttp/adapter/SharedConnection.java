@@ -8,7 +8,7 @@ import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.Privileged;
-import io.seawall.log.Log;
+import io.seawall.jvm.log.Log;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.seawall.client.http.Recording;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
-import io.seawall.hook.Invocation;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.Policy;
 import io.seawall.policy.TimeoutSettings;
 import java.io.IOException;

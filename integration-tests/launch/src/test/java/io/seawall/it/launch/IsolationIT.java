@@ -90,7 +90,10 @@ class IsolationIT {
     assertThat(loaded).anyMatch(line -> line.contains("io.seawall.policy.yaml.PolicyReader"));
     for (String unwanted :
         List.of(
-            "java.util.logging.LogManager", "javax.management.", "picocli.", "io.seawall.cli.")) {
+            "java.util.logging.LogManager",
+            "javax.management.",
+            "picocli.",
+            "io.seawall.command.")) {
       assertThat(loaded).filteredOn(line -> line.contains(" " + unwanted)).isEmpty();
     }
   }
@@ -100,7 +103,8 @@ class IsolationIT {
     Path jar = Files.copy(Jvm.AGENT_JAR, directory.resolve("damaged.jar"));
     try (FileSystem contents = FileSystems.newFileSystem(jar)) {
       Files.writeString(
-          contents.getPath("core/io/seawall/weave/Transformer.classdata"), "not a class");
+          contents.getPath("core/io/seawall/instrument/weave/Transformer.classdata"),
+          "not a class");
     }
     Path file = Files.writeString(directory.resolve("p.yaml"), POLICY);
     assertRunsUnprotected(Jvm.of(Hello.class).options("-javaagent:" + jar + "=" + file));

@@ -1,0 +1,68 @@
+package io.seawall.command;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.seawall.policy.Durations;
+import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
+import io.seawall.policy.Protocol;
+import io.seawall.policy.RetrySettings;
+import io.seawall.policy.TimeoutSettings;
+import org.jspecify.annotations.Nullable;
+
+/** The longest that a policy lets a call keep the application waiting. */
+final class WorstCase {
+  private WorstCase() {}
+
+  static String of(Policy policy, Protocol protocol) {
+    if (policy.mode != Mode.ENFORCE) {
+      return "Worst-case wait: no limit, since the mode is " + policy.mode.word() + ".";
+    }
+    RetrySettings retry = policy.retry;
+    if (protocol == Protocol.HTTP) {
+      return "Worst-case wait: "
+          + describe(policy, retry, retry == null ? 0 : retry.maxRetryAfterNanos)
+          + ".";
+    }
+    return "Worst-case wait for a connection: "
+        + describe(policy, retry, 0)
+        + ".\nWorst-case wait for a statement: "
+        + describe(policy, retry != null && retry.statements ? retry : null, 0)
+        + ".\nCancelling a statement can add up to 1s.";
+  }
+
+  private static String describe(
+      Policy policy, @Nullable RetrySettings retry, long retryAfterNanos) {
+    TimeoutSettings timeout = policy.timeout;
+    int tries = retry == null ? 1 : retry.attempts;
+    double queued =
+        (policy.bulkhead == null ? 0 : policy.bulkhead.maxWaitNanos)
+            + (policy.rateLimit == null ? 0 : policy.rateLimit.maxWaitNanos);
+    double pauses = 0;
+    for (int made = 1; retry != null && made < tries; made++) {
+      pauses += Math.max(retry.longestPauseNanos(made), (double) retryAfterNanos);
+    }
+    double sum = tries * (timeout.attemptNanos + queued) + pauses;
+    if (sum < timeout.totalNanos) {
+      return format(sum)
+          + " ("
+          + tries
+          + (tries == 1 ? " try" : " tries")
+          + " of "
+          + Durations.format(timeout.attemptNanos)
+          + (queued == 0 ? "" : ", each after up to " + format(queued) + " in a queue")
+          + (pauses == 0 ? "" : ", and pauses of up to " + format(pauses) + " in all")
+          + ")";
+    }
+    if (timeout.totalNanos != TimeoutSettings.NONE) {
+      return Durations.format(timeout.totalNanos) + " (the total)";
+    }
+    return timeout.idleNanos == TimeoutSettings.NONE
+        ? "no limit"
+        : "no limit while there is progress every " + Durations.format(timeout.idleNanos);
+  }
+
+  private static String format(double nanos) {
+    return Durations.format(MILLISECONDS.toNanos((long) Math.ceil(nanos / 1e6)));
+  }
+}

@@ -1,0 +1,137 @@
+package io.seawall.command.status;
+
+import static java.util.stream.Collectors.toList;
+
+import io.seawall.monitor.report.Count;
+import io.seawall.monitor.report.Latency;
+import io.seawall.monitor.report.Report;
+import io.seawall.monitor.report.Traffic;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What the terminal and the page both say of a report. Its texts are as the report has them. */
+final class Overview {
+  static final List<String> COLUMNS =
+      Arrays.asList(
+          "Destination",
+          "Policy",
+          "Mode",
+          "Breaker",
+          "Calls",
+          "Failed",
+          "Timeouts",
+          "Retries",
+          "Refused",
+          "Peak",
+          "p50",
+          "p99.9",
+          "Max",
+          "Timeout");
+
+  /** The columns before this one hold names, and the others numbers. */
+  static final int FIRST_NUMBER = 4;
+
+  private final Report report;
+
+  /** The busiest first. */
+  final List<Traffic> traffic;
+
+  Overview(Report report) {
+    this.report = report;
+    traffic = new ArrayList<>(report.traffic);
+    traffic.sort(Comparator.comparingLong((Traffic each) -> each.count(Count.CALLS)).reversed());
+  }
+
+  String heading() {
+    return report.policyFile
+        + ", mode "
+        + report.mode
+        + ", from "
+        + report.since
+        + " to "
+        + report.written;
+  }
+
+  List<String> notices() {
+    List<String> notices = new ArrayList<>();
+    if (!report.fileIsValid) {
+      notices.add(
+          "The policy file on disk is invalid. The last good one is in force, and a restart would fail.");
+    }
+    if (traffic.isEmpty()) {
+      notices.add("No calls yet.");
+    }
+    if (traffic.stream().anyMatch(each -> each.mode.equals("observe") && !each.isUnmatched())) {
+      notices.add(
+          "In observe mode, timeouts, retries and refusals are those that would have happened.");
+    }
+    return notices;
+  }
+
+  static List<String> row(Traffic traffic) {
+    Latency latency = traffic.latency;
+    return Arrays.asList(
+        traffic.destination,
+        traffic.policy,
+        traffic.isUnmatched() ? "-" : traffic.mode,
+        traffic.breaker.isEmpty() ? "-" : traffic.breaker,
+        number(traffic.count(Count.CALLS)),
+        number(traffic.count(Count.FAILURES)),
+        number(traffic.count(Count.TIMEOUTS)),
+        number(traffic.count(Count.RETRIES)),
+        number(traffic.refusals()),
+        traffic.peakConcurrency
+            + (traffic.concurrencyLimit == 0 ? "" : "/" + traffic.concurrencyLimit),
+        time(latency.perMille(500)),
+        time(latency.perMille(999)),
+        time(latency.max()),
+        time(traffic.timeoutMicros));
+  }
+
+  static String title(Traffic traffic) {
+    return traffic.destination
+        + (traffic.isUnmatched()
+            ? ", no policy"
+            : ", " + traffic.policy + " (" + traffic.mode + ")");
+  }
+
+  /** The most frequent first, each with its share of the sampled calls. */
+  static List<String> callers(Traffic traffic) {
+    double samples =
+        Math.max(1, traffic.callers.values().stream().mapToLong(caller -> caller.samples).sum());
+    return traffic.callers.entrySet().stream()
+        .sorted(Comparator.comparingLong(entry -> -entry.getValue().samples))
+        .map(
+            entry ->
+                entry.getKey() + " " + Math.round(100 * entry.getValue().samples / samples) + "%")
+        .collect(toList());
+  }
+
+  /** The lists that call for attention, by heading. None is empty. */
+  Map<String, List<String>> findings() {
+    Map<String, List<String>> findings = new LinkedHashMap<>();
+    findings.put(
+        "Calls that matched no policy",
+        traffic.stream()
+            .filter(Traffic::isUnmatched)
+            .map(each -> each.destination + ": " + number(each.count(Count.CALLS)))
+            .collect(toList()));
+    findings.put("Not covered by Seawall", report.gaps);
+    findings.put("Unused policies", report.unusedPolicies);
+    findings.values().removeIf(List::isEmpty);
+    return findings;
+  }
+
+  static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  private static String time(long micros) {
+    return micros == 0 ? "-" : Latency.format(micros);
+  }
+}

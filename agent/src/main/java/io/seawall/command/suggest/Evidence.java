@@ -1,0 +1,57 @@
+package io.seawall.command.suggest;
+
+import io.seawall.monitor.report.Caller;
+import io.seawall.monitor.report.Count;
+import io.seawall.monitor.report.Latency;
+import io.seawall.monitor.report.Traffic;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What all the reports say of one destination. */
+final class Evidence {
+  final String destination;
+  final String protocol;
+  final List<String> hosts;
+  final String database;
+  final Latency latency = new Latency();
+  final Map<String, Caller> callers = new TreeMap<>();
+  long calls;
+  long slowestConnectMicros;
+
+  /** Of the JVM where it was highest, since limits are per JVM. */
+  long peakConcurrency;
+
+  /** Tries that an enforced timeout ended, whose true length is unknown. */
+  long cutShort;
+
+  Evidence(Traffic first) {
+    destination = first.destination;
+    protocol = first.protocol;
+    hosts = first.hosts;
+    database = first.database;
+  }
+
+  void add(Traffic traffic) {
+    calls += traffic.count(Count.CALLS);
+    latency.add(traffic.latency);
+    slowestConnectMicros = Math.max(slowestConnectMicros, traffic.connectLatency.max());
+    peakConcurrency = Math.max(peakConcurrency, traffic.peakConcurrency);
+    cutShort += traffic.mode.equals("enforce") ? traffic.count(Count.TIMEOUTS) : 0;
+    traffic.callers.forEach(
+        (name, caller) -> callers.computeIfAbsent(name, key -> new Caller()).add(caller));
+  }
+
+  /** Whether slow calls are what this class does, as in a long poll, a download or a report. */
+  boolean isSlowByNature(Caller caller) {
+    long slow = caller.slow.count();
+    boolean noAccident = slow >= 3 || caller.slow.max() >= TimeoutChoice.LONG_MICROS;
+    return caller.longReads > 0 || (noAccident && 2.0 * slow >= fewestCallsOf(caller));
+  }
+
+  /** A low estimate, since a rare caller's one or two samples say little. */
+  private double fewestCallsOf(Caller caller) {
+    long samples = callers.values().stream().mapToLong(each -> each.samples).sum();
+    return (caller.samples - 2 * Math.sqrt((double) caller.samples)) * calls / Math.max(1, samples);
+  }
+}

@@ -1,0 +1,72 @@
+package io.seawall.guard.route;
+
+import io.seawall.policy.Destination;
+import io.seawall.policy.Match;
+import io.seawall.policy.Policy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The policies of one set of rules that can apply to one destination, in order. */
+final class Plan {
+  final Rules rules;
+  final Candidate[] candidates;
+
+  /** Of each candidate, among all the policies. */
+  private final int[] positions;
+
+  Plan(Rules rules, Destination destination, @Nullable Plan previous) {
+    this.rules = rules;
+    Map<String, Candidate> earlier = new HashMap<>();
+    for (Candidate candidate : previous == null ? new Candidate[0] : previous.candidates) {
+      earlier.put(candidate.policy.name, candidate);
+    }
+    List<Candidate> covering = new ArrayList<>();
+    int[] found = new int[rules.policies.size()];
+    for (int position = 0; position < found.length; position++) {
+      Policy policy = rules.policies.get(position);
+      if (policy.match.coversDestination(destination)) {
+        found[covering.size()] = position;
+        covering.add(Candidate.of(policy, destination, rules, earlier.get(policy.name)));
+        if (!policy.match.namesRequests() && !policy.match.namesClasses()) {
+          break;
+        }
+      }
+    }
+    candidates = covering.toArray(new Candidate[0]);
+    positions = Arrays.copyOf(found, candidates.length);
+  }
+
+  /**
+   * The first that matches a call which this thread is making. The stack is walked at most once.
+   */
+  @Nullable Candidate first(String method, String path, @Nullable String site) {
+    BitSet called = null;
+    int index = 0;
+    while (index < candidates.length) {
+      Match match = candidates[index].policy.match;
+      if (match.namesRequests() && !match.coversRequest(method, path)) {
+        index = indexFrom(rules.nextForPath(path, positions[index] + 1));
+        continue;
+      }
+      if (!match.namesClasses() || (called == null && site != null && match.coversClass(site))) {
+        return candidates[index];
+      }
+      called = called != null ? called : rules.namingACaller();
+      if (called.get(positions[index])) {
+        return candidates[index];
+      }
+      index = indexFrom(rules.nextForCallers(called, positions[index] + 1));
+    }
+    return null;
+  }
+
+  private int indexFrom(int position) {
+    int found = Arrays.binarySearch(positions, position);
+    return found >= 0 ? found : -found - 1;
+  }
+}

@@ -1,0 +1,102 @@
+package io.seawall.guard.route;
+
+import io.seawall.guard.Guard;
+import io.seawall.policy.Destination;
+import io.seawall.policy.Mode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The way to the guards of one destination, across reloads. */
+public final class Route {
+  public final Destination destination;
+
+  private final Routes routes;
+  private volatile Plan plan;
+  private boolean used;
+  volatile boolean evicted;
+
+  Route(Routes routes, Destination destination) {
+    this.routes = routes;
+    this.destination = destination;
+    plan = new Plan(routes.rules, destination, null);
+  }
+
+  /**
+   * The guard for a call that this thread is making, or null if the call is to be left alone.
+   *
+   * @param site the class that makes the call, if known; trying it first can save a stack walk
+   */
+  public @Nullable Guard guard(String method, String path, @Nullable String site) {
+    return Guard.unlessOff(match(method, path, site));
+  }
+
+  /** Like {@link #guard}, but also returns the guard of a matching policy that is off. */
+  public @Nullable Guard match(String method, String path, @Nullable String site) {
+    if (evicted) {
+      return routes.to(destination).match(method, path, site);
+    }
+    if (!used) {
+      used = true;
+    }
+    Candidate candidate = plan().first(method, path, site);
+    if (candidate == null) {
+      return null;
+    }
+    Guard guard = candidate.guard(routes.environment);
+    if (candidate.policy.mode == Mode.OFF) {
+      guard.passedOver();
+    }
+    return guard;
+  }
+
+  /** Whether two calls can match differently only because other classes make them. */
+  public boolean dependsOnTheCaller() {
+    if (evicted) {
+      return routes.to(destination).dependsOnTheCaller();
+    }
+    Candidate[] current = plan().candidates;
+    return current.length > 0 && current[0].policy.match.namesClasses();
+  }
+
+  /** The guard of the first enforced policy that any call could match, whoever makes it. */
+  public @Nullable Guard anyEnforced() {
+    if (evicted) {
+      return routes.to(destination).anyEnforced();
+    }
+    for (Candidate candidate : plan().candidates) {
+      if (candidate.policy.mode == Mode.ENFORCE) {
+        return candidate.guard(routes.environment);
+      }
+    }
+    return null;
+  }
+
+  boolean deservesAnotherRound() {
+    boolean deserves = used;
+    used = false;
+    for (Candidate candidate : plan.candidates) {
+      Guard guard = candidate.guardIfAny();
+      deserves |= guard != null && guard.isBusy();
+    }
+    return deserves;
+  }
+
+  void addGuardsTo(List<Guard> guards) {
+    for (Candidate candidate : plan().candidates) {
+      Guard guard = candidate.guardIfAny();
+      if (guard != null) {
+        guards.add(guard);
+      }
+    }
+  }
+
+  private Plan plan() {
+    Plan current = plan;
+    return current.rules == routes.rules ? current : replan();
+  }
+
+  private synchronized Plan replan() {
+    plan = new Plan(routes.rules, destination, plan);
+    return plan;
+  }
+}

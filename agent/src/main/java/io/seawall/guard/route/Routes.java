@@ -1,0 +1,111 @@
+package io.seawall.guard.route;
+
+import io.seawall.guard.Environment;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Watchdog;
+import io.seawall.policy.Destination;
+import io.seawall.policy.InboundPolicy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
+/** The route to each destination that is in use. Their number is bounded. */
+public final class Routes {
+  static final int MOST_ROUTES = 10_000;
+
+  /** One eviction looks at this many routes at most, and then takes the next whatever its state. */
+  private static final int MOST_CHANCES = 2 * MOST_ROUTES;
+
+  volatile Rules rules;
+  private volatile Entrance[] entrances = {};
+  final Environment environment;
+  private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
+  private Iterator<Route> hand = Collections.emptyIterator();
+
+  public Routes(Rules rules, Environment environment) {
+    this.rules = rules;
+    this.environment = environment;
+    apply(rules);
+  }
+
+  /** Calls in flight end under the rules that they began with. */
+  public synchronized void apply(Rules next) {
+    Map<String, Candidate> earlier = new HashMap<>();
+    for (Entrance entrance : entrances) {
+      earlier.put(entrance.candidate.policy.name, entrance.candidate);
+    }
+    List<Entrance> opened = new ArrayList<>();
+    for (InboundPolicy policy : next.inbound) {
+      Candidate candidate =
+          Candidate.of(policy.limits, Destination.INBOUND, next, earlier.get(policy.limits.name));
+      opened.add(new Entrance(policy, candidate, environment));
+    }
+    entrances = opened.toArray(new Entrance[0]);
+    rules = next;
+  }
+
+  public boolean hasEntrances() {
+    return entrances.length > 0;
+  }
+
+  /** The limits that a request must pass, or else its one exemption, or nothing. */
+  public List<Entrance> entrancesOf(Arrival request) {
+    return EntranceChoice.of(entrances, request);
+  }
+
+  /** The guards that calls have used under the policies now in force. */
+  public List<Guard> guards() {
+    List<Guard> guards = new ArrayList<>();
+    for (Route route : routes.values()) {
+      route.addGuardsTo(guards);
+    }
+    for (Entrance entrance : entrances) {
+      Guard guard = entrance.candidate.guardIfAny();
+      if (guard != null) {
+        guards.add(guard);
+      }
+    }
+    return guards;
+  }
+
+  public Watchdog watchdog() {
+    return environment.watchdog;
+  }
+
+  /** The route may be kept, as it is for a connection. */
+  public Route to(Destination destination) {
+    Route route = routes.get(destination);
+    if (route != null) {
+      return route;
+    }
+    if (routes.size() >= MOST_ROUTES) {
+      evict();
+    }
+    Route created = new Route(this, destination);
+    Route existing = routes.putIfAbsent(destination, created);
+    return existing != null ? existing : created;
+  }
+
+  int size() {
+    return routes.size();
+  }
+
+  /** Goes round the routes, and spares those that are busy or were used since the last round. */
+  private synchronized void evict() {
+    for (int chances = MOST_CHANCES; routes.size() >= MOST_ROUTES; chances--) {
+      if (!hand.hasNext()) {
+        hand = routes.values().iterator();
+      }
+      Route route = hand.next();
+      if (chances <= 0 || !route.deservesAnotherRound()) {
+        routes.remove(route.destination, route);
+        route.evicted = true;
+      }
+    }
+  }
+}

@@ -1,8 +1,0 @@
-package io.seawall.hook;
-
-import org.jspecify.annotations.Nullable;
-
-/** A call into a client: the application's, or one that an adapter makes itself. */
-public interface Action {
-  @Nullable Object proceed() throws Throwable;
-}

@@ -1,0 +1,45 @@
+package io.seawall.instrument.bridge;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one class that rewritten code calls. The build moves it to java.lang, which every class
+ * loader and module can see, so it speaks only JDK types.
+ */
+public abstract class SeawallBridge {
+  @SuppressWarnings("NullAway.Init") // Set before the first class is rewritten.
+  private static SeawallBridge agent;
+
+  /** Makes this the bridge's other end. Only the first call has an effect. */
+  protected final void install() {
+    synchronized (SeawallBridge.class) {
+      if (agent == null) {
+        agent = this;
+      }
+    }
+  }
+
+  /** Stands in for the hooked method. {@code site} names the calling class, if it is known. */
+  public static @Nullable Object call(
+      Object receiver, Object @Nullable [] arguments, int hook, @Nullable String site)
+      throws Throwable {
+    return agent.onCall(receiver, arguments, hook, site);
+  }
+
+  /** Tells a prologue in the class {@code declaring} whether to divert to {@link #call}. */
+  public static boolean wanted(Object receiver, int hook, String declaring) {
+    return agent.isWanted(receiver, hook, declaring);
+  }
+
+  /** Announces a method that then runs as usual, unless this throws. */
+  public static void notice(Object receiver, Object @Nullable [] arguments, int hook)
+      throws Throwable {
+    agent.onCall(receiver, arguments, hook, null);
+  }
+
+  protected abstract @Nullable Object onCall(
+      Object receiver, Object @Nullable [] arguments, int hook, @Nullable String site)
+      throws Throwable;
+
+  protected abstract boolean isWanted(Object receiver, int hook, String declaring);
+}

@@ -1,0 +1,62 @@
+package io.seawall.instrument.hook;
+
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.bridge.SeawallBridge;
+import io.seawall.jvm.log.Log;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each call from the bridge to its adapter. The agent's own faults stop here. */
+public final class Dispatcher extends SeawallBridge {
+  private final Hooks hooks;
+  private final Linker linker;
+
+  Dispatcher(Hooks hooks, Routes routes) {
+    this.hooks = hooks;
+    linker = new Linker(hooks, routes);
+  }
+
+  public static void install(Hooks hooks, Routes routes) {
+    new Dispatcher(hooks, routes).install();
+  }
+
+  @Override
+  protected @Nullable Object onCall(
+      @Nullable Object receiver, Object @Nullable [] arguments, int hook, @Nullable String site)
+      throws Throwable {
+    if (receiver == null) {
+      throw onNull(hooks.get(hook));
+    }
+    Target target = linker.target(receiver.getClass(), hook);
+    CallStack stack = CallStack.current();
+    Invocation invocation = stack.push(target, receiver, arguments, site);
+    try {
+      return target.adapter == null ? invocation.proceed() : target.adapter.intercept(invocation);
+    } catch (Throwable exception) {
+      if (invocation.isMeantForTheApplication(exception)) {
+        throw exception;
+      }
+      Log.fault("a call to " + target.hook.name + " ran unprotected", exception);
+      return invocation.proceedOnce();
+    } finally {
+      stack.pop(invocation);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Both names are interned.
+  protected boolean isWanted(Object receiver, int hook, String declaring) {
+    return !CallStack.current().isRunning(receiver)
+        && linker.implementer(receiver.getClass(), hook) == declaring;
+  }
+
+  /** The application's own mistake, so its trace begins at the call site, as with no agent. */
+  private static NullPointerException onNull(Hook hook) {
+    String method = hook.owner.replace('/', '.') + "." + hook.name;
+    NullPointerException mistake = new NullPointerException("Cannot invoke " + method + " on null");
+    StackTraceElement[] trace = mistake.getStackTrace();
+    // This method, onCall and the bridge.
+    mistake.setStackTrace(Arrays.copyOfRange(trace, Math.min(3, trace.length), trace.length));
+    return mistake;
+  }
+}

@@ -1,0 +1,90 @@
+package io.seawall.instrument.weave;
+
+import io.seawall.instrument.hook.Hooks;
+import io.seawall.instrument.hook.LibraryLoader;
+import io.seawall.jvm.OwnClasses;
+import io.seawall.jvm.log.Log;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the classes to rewrite as they load. It works from their bytes and loads none. */
+public final class Transformer implements ClassFileTransformer {
+  /** The packages of the loaders in which monitoring agents keep their own clients. */
+  private static final String[] OTHER_AGENTS = {
+    "io.opentelemetry.javaagent.", "datadog.trace.", "co.elastic.apm.agent.", "com.newrelic."
+  };
+
+  private final HookIndex index;
+  private final TypeScan telltales;
+
+  public Transformer(Hooks hooks) {
+    index = new HookIndex(hooks);
+    telltales = new TypeScan(index.telltaleTypes);
+  }
+
+  public void install(Instrumentation instrumentation) throws UnmodifiableClassException {
+    // Loaded now: loading them from within transform would need the very classes it is given.
+    OwnClasses.isJdk(null);
+    isAnAgents(OwnClasses.LOADER.getParent());
+    noteIfUncovered("");
+    instrumentation.addTransformer(this, true);
+    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+      if (index.namedClasses.contains(loaded.getName().replace('.', '/'))
+          && !isAnAgents(loaded.getClassLoader())) {
+        instrumentation.retransformClasses(loaded);
+      }
+    }
+  }
+
+  @Override
+  public byte @Nullable [] transform(
+      @Nullable ClassLoader loader,
+      @Nullable String name,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] classFile) {
+    if (isAnAgents(loader)) {
+      return null;
+    }
+    boolean isJdk = OwnClasses.isJdk(loader);
+    try {
+      noteIfUncovered(String.valueOf(name));
+      boolean chosen = index.namedClasses.contains(name) || (!isJdk && mentionsAClient(classFile));
+      return chosen ? ClassRewriter.rewrite(index, classFile, !isJdk) : null;
+    } catch (RuntimeException | LinkageError fault) {
+      cannotRewrite(String.valueOf(name).replace('/', '.'), fault);
+      return null;
+    }
+  }
+
+  boolean mentionsAClient(byte[] classFile) {
+    return telltales.findsAnyIn(classFile);
+  }
+
+  static void cannotRewrite(String className, Throwable fault) {
+    Log.gapFromAnotherThread(
+        "cannot rewrite " + className + ", so its calls may not be protected: " + fault);
+  }
+
+  static void noteIfUncovered(String internalName) {
+    String client = UncoveredClients.nameOf(internalName);
+    if (client != null) {
+      Log.gapFromAnotherThread("calls through " + client + " are not protected");
+    }
+  }
+
+  static boolean isAnAgents(@Nullable ClassLoader loader) {
+    if (loader == null) {
+      return false;
+    }
+    for (String prefix : OTHER_AGENTS) {
+      if (loader.getClass().getName().startsWith(prefix)) {
+        return true;
+      }
+    }
+    return loader == OwnClasses.LOADER || loader instanceof LibraryLoader;
+  }
+}

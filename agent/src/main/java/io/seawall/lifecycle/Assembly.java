@@ -1,0 +1,76 @@
+package io.seawall.lifecycle;
+
+import io.seawall.client.apache.ApacheHooks;
+import io.seawall.client.feign.FeignHooks;
+import io.seawall.client.jdbc.JdbcHooks;
+import io.seawall.client.jdk.JdkHooks;
+import io.seawall.client.okhttp.OkHttpHooks;
+import io.seawall.client.socket.SocketHooks;
+import io.seawall.client.url.UrlHooks;
+import io.seawall.guard.Environment;
+import io.seawall.guard.Watchdog;
+import io.seawall.inbound.InboundHooks;
+import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Dispatcher;
+import io.seawall.instrument.hook.Hooks;
+import io.seawall.instrument.weave.Transformer;
+import io.seawall.jvm.HelperThreads;
+import io.seawall.monitor.GuardLog;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
+
+/** Puts the running agent together. It can load only once the bridge is defined. */
+final class Assembly {
+  private static final int MOST_TIMER_THREADS = 16;
+
+  private Assembly() {}
+
+  static Hooks hooks() {
+    List<Client> clients = new ArrayList<>();
+    clients.add(JdkHooks.client());
+    clients.add(OkHttpHooks.client());
+    clients.addAll(JdbcHooks.clients());
+    clients.add(SocketHooks.client());
+    clients.addAll(ApacheHooks.clients());
+    clients.add(UrlHooks.client());
+    clients.add(FeignHooks.client());
+    clients.addAll(InboundHooks.servers());
+    return new Hooks(clients);
+  }
+
+  static Transformer install(Revision policies, Instrumentation instrumentation)
+      throws UnmodifiableClassException {
+    LongSupplier clock = new MonotonicClock();
+    Watchdog watchdog = new Watchdog(clock, HelperThreads.pool("timer", MOST_TIMER_THREADS));
+    Environment environment =
+        new Environment(watchdog, new Randomness(), new MachineOffset(), new GuardLog(clock));
+    Deployment deployment = new Deployment(policies, environment, clock);
+    Hooks hooks = hooks();
+    new HelperThreads("watchdog").newThread(watchdog).start();
+    Dispatcher.install(hooks, deployment.routes);
+    Transformer transformer = new Transformer(hooks);
+    transformer.install(instrumentation);
+    deployment.start();
+    return transformer;
+  }
+
+  // Classes, since the first lambda in a JVM costs tens of milliseconds.
+  private static final class MonotonicClock implements LongSupplier {
+    @Override
+    public long getAsLong() {
+      return System.nanoTime();
+    }
+  }
+
+  private static final class Randomness implements DoubleSupplier {
+    @Override
+    public double getAsDouble() {
+      return ThreadLocalRandom.current().nextDouble();
+    }
+  }
+}

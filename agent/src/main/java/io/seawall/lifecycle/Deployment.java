@@ -1,0 +1,94 @@
+package io.seawall.lifecycle;
+
+import io.seawall.guard.Environment;
+import io.seawall.guard.route.Routes;
+import io.seawall.guard.route.Rules;
+import io.seawall.jvm.log.Log;
+import io.seawall.monitor.measure.Ledger;
+import io.seawall.monitor.report.Report;
+import io.seawall.policy.Mode;
+import io.seawall.policy.PolicyFile;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The policy file in force in this JVM, and all that follows from it. */
+public final class Deployment {
+  public final Routes routes;
+
+  volatile Revision inForce;
+
+  private final LongSupplier clock;
+  private @Nullable Ledger ledger;
+  private boolean showsOutputs;
+  private boolean fileIsValid = true;
+  private long reloads;
+  private long failedReloads;
+
+  public Deployment(Revision first, Environment environment, LongSupplier clock) {
+    this.clock = clock;
+    inForce = first;
+    routes = new Routes(rulesOf(first.content), environment);
+  }
+
+  public synchronized void start() {
+    // A pipe can be read only once.
+    if (inForce.file.isFile()) {
+      new PolicyWatcher(this).start();
+    }
+    startOutputsIfAsked();
+  }
+
+  synchronized void reload(Revision next) {
+    routes.apply(rulesOf(next.content));
+    inForce = next;
+    fileIsValid = true;
+    reloads++;
+    startOutputsIfAsked();
+  }
+
+  synchronized void reloadFailed() {
+    fileIsValid = false;
+    failedReloads++;
+  }
+
+  synchronized boolean hasSeenACall() {
+    return ledger().hasSeenACall();
+  }
+
+  synchronized Report report() {
+    PolicyFile file = inForce.content;
+    Report report = new Report();
+    report.agentVersion = String.valueOf(getClass().getPackage().getImplementationVersion());
+    report.policyFile = inForce.file.getPath();
+    report.checksum = inForce.checksum();
+    report.fileIsValid = fileIsValid;
+    report.reloads = reloads;
+    report.failedReloads = failedReloads;
+    report.mode = file.mode.word();
+    report.reportFile = file.outputs.report == null ? "" : file.outputs.report;
+    report.keptSettings.addAll(file.asWritten);
+    report.gaps.addAll(Log.gaps());
+    ledger().describe(report, file, routes.guards());
+    return report;
+  }
+
+  private Rules rulesOf(PolicyFile file) {
+    boolean measures = file.outputs.any() && file.mode != Mode.OFF;
+    return new Rules(file.policies, file.inbound, measures ? ledger() : null);
+  }
+
+  private Ledger ledger() {
+    if (ledger == null) {
+      ledger = new Ledger(clock);
+    }
+    return ledger;
+  }
+
+  private void startOutputsIfAsked() {
+    if (!showsOutputs && inForce.content.outputs.any()) {
+      showsOutputs = true;
+      ReportKeeper.startFor(this);
+      Endpoints.startFor(this);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package io.seawall.lifecycle;
+
+import io.seawall.jvm.log.Log;
+import io.seawall.monitor.publish.MBeans;
+import io.seawall.monitor.publish.MetricsServer;
+import io.seawall.policy.Address;
+import io.seawall.policy.Outputs;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the metrics port and the MBeans as the policy file asks. Neither starts at once, since an
+ * application may still be choosing its network stack, its log manager and its MBean server.
+ */
+final class Endpoints extends Ticker {
+  private static final int MILLIS = 1_000;
+  private static final int TICKS_BEFORE_JMX = 5;
+
+  private final Deployment deployment;
+  private long ticks;
+  private @Nullable MetricsServer server;
+  private @Nullable Address unavailable;
+  private @Nullable MBeans beans;
+
+  private Endpoints(Deployment deployment) {
+    super("endpoints", MILLIS);
+    this.deployment = deployment;
+  }
+
+  static void startFor(Deployment deployment) {
+    new Endpoints(deployment).start();
+  }
+
+  @Override
+  void tick() {
+    Outputs outputs = deployment.inForce.content.outputs;
+    serveMetrics(outputs.metrics);
+    if (++ticks >= TICKS_BEFORE_JMX || deployment.hasSeenACall()) {
+      showBeans(outputs.jmx);
+    }
+  }
+
+  private void serveMetrics(@Nullable Address address) {
+    try {
+      if (server != null && !server.address.equals(address)) {
+        server.close();
+        server = null;
+      }
+      if (server == null && address != null) {
+        server = new MetricsServer(address, deployment::report);
+        unavailable = null;
+      }
+    } catch (IOException e) {
+      if (address != null && !address.equals(unavailable)) {
+        Log.warn("cannot serve metrics on " + address + ", and will keep trying: " + e);
+      }
+      unavailable = address;
+    }
+  }
+
+  private void showBeans(boolean wanted) {
+    if (wanted) {
+      beans = beans != null ? beans : new MBeans();
+      beans.show(deployment.report());
+    } else if (beans != null) {
+      beans.withdraw();
+      beans = null;
+    }
+  }
+}

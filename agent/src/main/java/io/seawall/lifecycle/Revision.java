@@ -1,0 +1,40 @@
+package io.seawall.lifecycle;
+
+import io.seawall.policy.Mode;
+import io.seawall.policy.PolicyFile;
+import io.seawall.policy.yaml.InvalidPolicyException;
+import io.seawall.policy.yaml.PolicyReader;
+import java.io.File;
+import java.math.BigInteger;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** One valid state of the policy file. */
+public final class Revision {
+  public final PolicyFile content;
+
+  final File file;
+  final byte[] bytes;
+  final Mode ceiling;
+
+  Revision(File file, byte[] bytes, Mode ceiling) throws InvalidPolicyException {
+    this.file = file;
+    this.bytes = bytes;
+    this.ceiling = ceiling;
+    content = PolicyReader.read(file, bytes, ceiling);
+  }
+
+  public static Revision read(File file, Mode ceiling) throws InvalidPolicyException {
+    return new Revision(file, PolicyReader.bytesOf(file), ceiling);
+  }
+
+  /** As sha256sum prints it. */
+  String checksum() {
+    try {
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
+      return String.format("%064x", new BigInteger(1, digest));
+    } catch (NoSuchAlgorithmException everyJdkHasIt) {
+      throw new IllegalStateException(everyJdkHasIt);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.seawall.monitor;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.seawall.guard.BreakerState;
+import io.seawall.guard.Guard;
+import io.seawall.guard.GuardListener;
+import io.seawall.guard.Problem;
+import io.seawall.jvm.log.Log;
+import io.seawall.policy.Mode;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** Logs every change of a breaker, and timeouts and refusals at a capped rate. */
+public final class GuardLog implements GuardListener {
+  static final int LINES_PER_PERIOD = 10;
+  static final long PERIOD_NANOS = SECONDS.toNanos(10);
+
+  private final LongSupplier clock;
+  private final Consumer<String> out;
+  private long periodStart;
+  private int lines;
+  private long unlogged;
+
+  public GuardLog(LongSupplier clock) {
+    this(
+        clock,
+        new Consumer<String>() {
+          @Override
+          public void accept(String text) {
+            Log.warn(text);
+          }
+        });
+  }
+
+  GuardLog(LongSupplier clock, Consumer<String> out) {
+    this.clock = clock;
+    this.out = out;
+    periodStart = clock.getAsLong();
+  }
+
+  @Override
+  public void breakerChanged(Guard guard, BreakerState state, String reason) {
+    out.accept(prefix(guard) + "breaker " + state.word() + ": " + guard + ": " + reason);
+  }
+
+  @Override
+  public void problem(Guard guard, Problem problem) {
+    long skipped = claimLine();
+    if (skipped >= 0) {
+      out.accept(
+          prefix(guard)
+              + problem.text()
+              + (skipped > 0 ? " (" + skipped + " more were not logged)" : ""));
+    }
+  }
+
+  private static String prefix(Guard guard) {
+    return guard.policy.mode == Mode.OBSERVE ? "observed, not enforced: " : "";
+  }
+
+  /** The number of problems skipped since the last line, or -1 to skip this one too. */
+  private synchronized long claimLine() {
+    long now = clock.getAsLong();
+    if (now - periodStart >= PERIOD_NANOS) {
+      periodStart = now;
+      lines = 0;
+    }
+    if (lines == LINES_PER_PERIOD) {
+      unlogged++;
+      return -1;
+    }
+    lines++;
+    long skipped = unlogged;
+    unlogged = 0;
+    return skipped;
+  }
+}

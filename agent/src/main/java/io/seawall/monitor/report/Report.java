@@ -1,0 +1,39 @@
+package io.seawall.monitor.report;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one JVM has seen since it began to measure. The file, metrics and MBeans all show it. */
+public final class Report {
+  public String agentVersion = "";
+
+  /** Both in UTC, as ISO 8601. */
+  public String since = "";
+
+  public String written = "";
+
+  public String policyFile = "";
+
+  /** The SHA-256 of the policy file in force. */
+  public String checksum = "";
+
+  /** Whether the policy file on disk would start a JVM. */
+  public boolean fileIsValid = true;
+
+  public long reloads;
+  public long failedReloads;
+  public String mode = "";
+
+  /** The value of the policy file's key {@code report}. */
+  public String reportFile = "";
+
+  /** The policy file's outputs and inbound policies, as lines of YAML with their variables. */
+  public final List<String> keptSettings = new ArrayList<>();
+
+  public final List<String> unusedPolicies = new ArrayList<>();
+
+  /** What the agent has logged that it does not protect. */
+  public final List<String> gaps = new ArrayList<>();
+
+  public final List<Traffic> traffic = new ArrayList<>();
+}

@@ -1,0 +1,70 @@
+package io.seawall.monitor.report;
+
+import io.seawall.policy.Policy;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The calls to one destination, under one policy in one mode. Empty text stands for none. */
+public final class Traffic {
+  /** The policy of calls that match none. */
+  public static final String UNMATCHED = Policy.UNMATCHED.name;
+
+  /** The policy and the destination of all that came after the report was full. */
+  public static final String OVERFLOW = "(other)";
+
+  public static final String INBOUND = "inbound";
+
+  public String policy = "";
+  public String mode = "";
+
+  /** http, jdbc or {@link #INBOUND}. */
+  public String protocol = "";
+
+  public String destination = "";
+  public final List<String> hosts = new ArrayList<>();
+  public String database = "";
+
+  /** The longest that the policy lets one try take, or 0. */
+  public long timeoutMicros;
+
+  public final Map<Count, Long> counts = new EnumMap<>(Count.class);
+
+  /** Of the tries that succeeded, streams and connects apart. */
+  public final Latency latency = new Latency();
+
+  public long latencySumMicros;
+  public final Latency connectLatency = new Latency();
+  public long waiting;
+  public long peakConcurrency;
+
+  /** The bulkhead's limit, or 0. */
+  public long concurrencyLimit;
+
+  public String breaker = "";
+
+  /** The breaker's latest changes, oldest first, each as a time and a state. */
+  public final List<String> breakerHistory = new ArrayList<>();
+
+  public final Map<String, Caller> callers = new TreeMap<>();
+
+  public long count(Count count) {
+    return counts.getOrDefault(count, 0L);
+  }
+
+  public long refusals() {
+    return count(Count.BREAKER_REFUSALS)
+        + count(Count.BULKHEAD_REFUSALS)
+        + count(Count.RATE_LIMIT_REFUSALS);
+  }
+
+  public boolean isUnmatched() {
+    return policy.equals(UNMATCHED);
+  }
+
+  public Caller caller(String className) {
+    return callers.computeIfAbsent(className, name -> new Caller());
+  }
+}

@@ -1,0 +1,151 @@
+package io.seawall.monitor.report.yaml;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.util.stream.Collectors.joining;
+
+import io.seawall.monitor.report.Caller;
+import io.seawall.monitor.report.Latency;
+import io.seawall.monitor.report.Report;
+import io.seawall.monitor.report.Traffic;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.emitter.Emitter;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
+import org.yaml.snakeyaml.serializer.Serializer;
+
+/** Writes a report as YAML. docs/rollout.md describes the format. */
+public final class ReportWriter {
+  static final int VERSION = 1;
+
+  private static final String HEADING = "# Seawall report\n";
+
+  private ReportWriter() {}
+
+  /** Replaces the file in one step, unless it is something else, such as the policy file. */
+  public static void write(Report report, Path file) throws IOException {
+    if (Files.exists(file) && !isEmptyOrAReport(file)) {
+      throw new FileSystemException(file.toString(), null, "it exists and is not a report");
+    }
+    String suffix = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Path draft = file.resolveSibling("." + file.getFileName() + "." + suffix);
+    try {
+      Files.write(draft, text(report).getBytes(UTF_8), CREATE_NEW);
+      Files.move(draft, file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  public static String text(Report report) throws IOException {
+    Map<String, Object> top = new LinkedHashMap<>();
+    top.put("version", VERSION);
+    top.put("agent", report.agentVersion);
+    top.put("since", report.since);
+    top.put("written", report.written);
+    top.put("policy-file", report.policyFile);
+    top.put("checksum", report.checksum);
+    top.put("policy-file-valid", report.fileIsValid);
+    top.put("mode", report.mode);
+    top.put("report", report.reportFile);
+    if (!report.keptSettings.isEmpty()) {
+      top.put("kept-settings", report.keptSettings);
+    }
+    top.put("unused-policies", report.unusedPolicies);
+    top.put("not-protected", report.gaps);
+    List<Object> destinations = new ArrayList<>();
+    report.traffic.forEach(traffic -> destinations.add(fields(traffic)));
+    top.put("destinations", destinations);
+    // A copy that was cut short is still valid YAML.
+    top.put("complete", true);
+    return HEADING + yaml(top);
+  }
+
+  /** Not through the class Yaml, which needs java.logging; a runtime image may lack that. */
+  private static String yaml(Object content) throws IOException {
+    DumperOptions options = new DumperOptions();
+    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    options.setWidth(100);
+    Representer representer = new Representer(options);
+    representer.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    StringWriter text = new StringWriter();
+    Serializer serializer =
+        new Serializer(new Emitter(text, options), new Resolver(), options, null);
+    serializer.open();
+    serializer.serialize(representer.represent(content));
+    serializer.close();
+    return text.toString();
+  }
+
+  private static boolean isEmptyOrAReport(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] start = new byte[HEADING.length()];
+      return in.read(start) < 0 || new String(start, UTF_8).equals(HEADING);
+    }
+  }
+
+  private static Map<String, Object> fields(Traffic traffic) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("destination", traffic.destination);
+    fields.put("protocol", traffic.protocol);
+    fields.put("hosts", traffic.hosts);
+    fields.put("database", traffic.database);
+    fields.put("policy", traffic.policy);
+    fields.put("mode", traffic.mode);
+    fields.put("timeout-us", traffic.timeoutMicros);
+    traffic.counts.forEach((count, value) -> fields.put(count.key(), value));
+    fields.put("waiting", traffic.waiting);
+    fields.put("peak-concurrency", traffic.peakConcurrency);
+    fields.put("concurrency-limit", traffic.concurrencyLimit);
+    fields.put("latency-us", buckets(traffic.latency));
+    fields.put("connect-latency-us", buckets(traffic.connectLatency));
+    fields.put("breaker", traffic.breaker);
+    fields.put("breaker-history", traffic.breakerHistory);
+    List<Object> callers = new ArrayList<>();
+    traffic.callers.forEach((name, caller) -> callers.add(fields(name, caller)));
+    fields.put("callers", callers);
+    return withoutBlanks(fields);
+  }
+
+  private static Map<String, Object> fields(String className, Caller caller) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("class", className);
+    fields.put("samples", caller.samples);
+    fields.put("long-reads", caller.longReads);
+    fields.put("slow-us", buckets(caller.slow));
+    return withoutBlanks(fields);
+  }
+
+  private static Map<String, Object> withoutBlanks(Map<String, Object> fields) {
+    fields
+        .values()
+        .removeIf(
+            value ->
+                value.equals("")
+                    || value.equals(0L)
+                    || (value instanceof Collection && ((Collection<?>) value).isEmpty()));
+    return fields;
+  }
+
+  private static String buckets(Latency latency) {
+    return latency.buckets().entrySet().stream()
+        .map(bucket -> bucket.getKey() + "=" + bucket.getValue())
+        .collect(joining(" "));
+  }
+}

@@ -1,0 +1,95 @@
+package io.seawall.command;
+
+import static io.seawall.command.Result.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ScanTest {
+  @TempDir Path directory;
+
+  @Test
+  void findsSitesAndUncoveredClientsInNestedArchives() throws IOException {
+    byte[] war =
+        zip(
+            Map.of(
+                "WEB-INF/classes/com/acme/Dao.class", calling("com/acme/Dao"),
+                "WEB-INF/lib/orm.jar", zip(Map.of("A.class", calling("org/hibernate/Loader"))),
+                "WEB-INF/lib/netty.jar",
+                    zip(Map.of("B.class", calling("io/netty/bootstrap/Bootstrap"))),
+                "__MACOSX/._Dao.class", new byte[9]));
+    String ear = file("shop.ear", zip(Map.of("shop.war", war)));
+    Result result = run("scan", directory.toString());
+    assertThat(result.status()).isZero();
+    assertThat(result.out())
+        .contains(
+            "Read 3 classes",
+            "com.acme.Dao.load  JDBC getConnection",
+            "orm.jar: JDBC (1)",
+            "Netty, in " + ear + "!/shop.war!/WEB-INF/lib/netty.jar")
+        .doesNotContain("org.hibernate");
+    assertThat(run("scan", "--all", ear).out()).contains("org.hibernate.Loader.load");
+  }
+
+  @Test
+  void refusesWhatIsMissingDamagedOrPastALimit() throws IOException {
+    byte[] good = zip(Map.of("A.class", calling("A")));
+    byte[] cut = Arrays.copyOf(good, good.length - 30);
+    run("scan", "absent.jar").assertRefused("absent.jar", "no such file");
+    run("scan", file("a.jar", cut)).assertRefused("a.jar", "damaged");
+    run("scan", file("a.jar", zip(Map.of("b.jar", cut)))).assertRefused("a.jar!/b.jar", "damaged");
+    run("scan", file("a.jar", zip(Map.of("A.class", new byte[17 << 20]))))
+        .assertRefused("A.class", "16 MiB");
+    byte[] nested = good;
+    for (int depth = 0; depth < 4; depth++) {
+      nested = zip(Map.of("n.jar", nested));
+    }
+    run("scan", file("a.jar", nested)).assertRefused("4 deep");
+  }
+
+  @Test
+  void aDamagedClassIsNamedAndTheRestAreListed() throws IOException {
+    Result result =
+        run(
+            "scan",
+            file("a.jar", zip(Map.of("A.class", calling("A"), "B\u001b.class", new byte[3]))));
+    result.assertRefused("B?.class is damaged");
+    assertThat(result.out()).contains("A.load");
+  }
+
+  private static byte[] calling(String className) {
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(Opcodes.V1_8, 0, className, null, "java/lang/Object", null);
+    writer
+        .visitMethod(0, "load", "()V", null, null)
+        .visitMethodInsn(
+            Opcodes.INVOKESTATIC, "java/sql/DriverManager", "getConnection", "()V", false);
+    return writer.toByteArray();
+  }
+
+  private static byte[] zip(Map<String, byte[]> entries) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+        zip.putNextEntry(new ZipEntry(entry.getKey()));
+        zip.write(entry.getValue());
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  private String file(String name, byte[] bytes) throws IOException {
+    return Files.write(directory.resolve(name), bytes).toString();
+  }
+}

@@ -1,0 +1,138 @@
+package io.seawall.command.suggest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.monitor.report.Count;
+import io.seawall.monitor.report.Report;
+import io.seawall.monitor.report.Traffic;
+import io.seawall.policy.Destination;
+import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
+import io.seawall.policy.PolicyFile;
+import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.yaml.PolicyReader;
+import java.util.List;
+import java.util.Random;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SuggestionTest {
+  private static final long SECOND = 1_000_000;
+
+  @Test
+  void aTimeoutCutsAtMostOneFreshCallInAThousandAndStaysWithinItsCap() throws Exception {
+    Random random = new Random(7);
+    long cut = 0;
+    for (int round = 0; round < 100; round++) {
+      double median = Math.pow(10, 2 + 4 * random.nextDouble());
+      double spread = 1.2 * random.nextDouble();
+      LongSupplier latency = () -> 1 + (long) (median * Math.exp(spread * random.nextGaussian()));
+      Traffic traffic = traffic("api", 0, 0);
+      LongStream.generate(latency)
+          .limit(1000 + random.nextInt(2000))
+          .forEach(micros -> traffic.latency.add(micros, 1));
+      traffic.connectLatency.add(random.nextInt(20_000_000), 1);
+      long timeout = policyFor("a.B", traffic).timeout.attemptNanos / 1000;
+      assertThat(timeout)
+          .isBetween(
+              traffic.latency.perMille(999), Math.max(SECOND, 10 * traffic.latency.perMille(999)));
+      cut += LongStream.generate(latency).limit(1000).filter(micros -> micros > timeout).count();
+    }
+    assertThat(cut).isLessThanOrEqualTo(100);
+  }
+
+  @Test
+  void aFleetsCallsAddUpButItsPeaksDoNot() throws Exception {
+    Traffic half = traffic("api", 999, SECOND);
+    half.peakConcurrency = 30;
+    assertThat(policyFor("a.B", half)).isNull();
+    assertThat(text(half)).contains("needs 1,000", "999");
+    Policy policy = policyFor("a.B", half, half);
+    assertThat(policy.timeout.attemptNanos).isEqualTo(6_000_000_000L);
+    assertThat(policy.bulkhead.maxConcurrent).isEqualTo(60);
+    assertThat(PolicyReader.parse(text(half, half)).warnings).isEmpty();
+  }
+
+  @Test
+  void longPollsDownloadsAndMigrationsAreSpared() throws Exception {
+    Traffic traffic = traffic("api", 50_000, 20_000);
+    traffic.caller("a.Quick").samples = 600;
+    traffic.caller("a.Download").longReads = 1;
+    for (String slow : List.of("a.Poll", "org.flywaydb.Core")) {
+      traffic.latency.add(20 * SECOND, 100);
+      traffic.caller(slow).slow.add(20 * SECOND, 100);
+      traffic.caller(slow).samples = 2;
+    }
+    assertThat(policyFor("a.Quick", traffic).timeout.attemptNanos).isEqualTo(1_000_000_000);
+    assertThat(policyFor("a.Poll", traffic).mode).isEqualTo(Mode.OBSERVE);
+    assertThat(policyFor("a.Download", traffic).mode).isEqualTo(Mode.OBSERVE);
+    assertThat(policyFor("org.flywaydb.Core", traffic).mode).isEqualTo(Mode.OFF);
+  }
+
+  @Test
+  void rareLongPollsThatNoClassSetsApartGetNoTimeoutButOutliersDo() throws Exception {
+    Traffic polls = traffic("api", 50_000, 20_000);
+    polls.latency.add(20 * SECOND, 5);
+    assertThat(policyFor("a.B", polls).timeout.attemptNanos).isEqualTo(TimeoutSettings.NONE);
+    Traffic outliers = traffic("api", 50_000, 20_000);
+    LongStream.of(6, 9, 14, 30).forEach(seconds -> outliers.latency.add(seconds * SECOND, 1));
+    assertThat(policyFor("a.B", outliers).timeout.attemptNanos).isEqualTo(1_000_000_000);
+    assertThat(text(outliers)).contains("cut 4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "a\nmode: off",
+        "${HOME}",
+        "it's #1: [x]",
+        "\u2028x",
+        "\ud800",
+        "\uffff",
+        "[::1]:80",
+        "migrations"
+      })
+  void anyNameLeavesTheFileValidAndEnforcing(String name) throws Exception {
+    Traffic odd = traffic(name, 2000, 1000);
+    odd.caller(name).longReads = 1;
+    PolicyFile file =
+        PolicyReader.parse(
+            text(odd, traffic(name.repeat(200), 2000, 1000), traffic("api", 2000, 1000)));
+    assertThat(file.mode).isEqualTo(Mode.ENFORCE);
+    assertThat(file.policies).anyMatch(policy -> policy.name.equals("api"));
+  }
+
+  private static Traffic traffic(String host, long calls, long micros) {
+    Traffic traffic = new Traffic();
+    traffic.protocol = "http";
+    traffic.destination = host;
+    traffic.hosts.add(host);
+    traffic.counts.put(Count.CALLS, calls);
+    traffic.latency.add(micros, calls);
+    return traffic;
+  }
+
+  private static String text(Traffic... ofEachJvm) {
+    Suggestion suggestion = new Suggestion();
+    for (Traffic traffic : ofEachJvm) {
+      Report report = new Report();
+      report.traffic.add(traffic);
+      suggestion.add(report);
+    }
+    return suggestion.text();
+  }
+
+  private static Policy policyFor(String caller, Traffic... ofEachJvm) throws Exception {
+    return PolicyReader.parse(text(ofEachJvm)).policies.stream()
+        .filter(
+            policy ->
+                policy.match.failedKey(Destination.http("api", 80), "GET", "/", List.of(caller))
+                    == null)
+        .findFirst()
+        .orElse(null);
+  }
+}
