@@ -11,7 +11,7 @@ version: 1
 defaults:
   # Choose a time that no healthy call comes near.
   timeout: 10s
-  # After repeated failures, refuse calls to that one destination for a few seconds.
+  # After repeated failures, reject calls to that one destination for a few seconds.
   breaker: on
   # The most threads that one slow destination can hold. About twice your usual peak is a good start.
   bulkhead: {max-concurrent: 100, max-wait: 100ms}
@@ -25,7 +25,7 @@ policies:
       class: [org.flywaydb.**, liquibase.**]
     mode: off
 
-  # Downloads and event streams may last any time, but not stall.
+  # Downloads and event streams may take any time, but fail after 60 s with no data.
   - name: streams
     match:
       path: [/exports/**, /events/**]
@@ -37,8 +37,8 @@ policies:
       host: "sqs.*.amazonaws.com"
     timeout: 30s
 
-  # Only GET, HEAD and OPTIONS are sent twice, unless a request has the header named here.
-  # Name one only if the server really drops duplicates by it.
+  # Only GET, HEAD and OPTIONS are retried, and requests that have the header named here.
+  # Name a header only if the server really uses it to drop duplicates.
   - name: payments
     match:
       host: "${PAYMENTS_HOST:payments.internal}"
