@@ -33,10 +33,10 @@ class ArchitectureTest {
           client:           client.. call instrument.hook guard.. policy.. jvm..
           inbound:          inbound.. client call instrument.hook guard.. policy..
           monitor:          monitor.. guard.. policy.. jvm..
-          monitor.report:   monitor.report.. policy..
+          monitor.report:   monitor.report.. guard policy..
           lifecycle:        lifecycle client.. inbound instrument.. monitor.. guard.. policy.. jvm..
-          command.status:   command.status monitor.report policy..
-          command.suggest:  command.suggest monitor.report policy..
+          command.status:   command.status monitor.report guard policy..
+          command.suggest:  command.suggest monitor.report guard policy..
           command.scan:     command.scan instrument.weave monitor.report policy..
           """)
   void dependenciesPointOneWay(String layer, String allowed) {

@@ -1,8 +1,8 @@
 package io.seawall.command;
 
-import io.seawall.policy.Destination;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
 import java.io.File;

@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.seawall.policy.Durations;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
-import io.seawall.policy.Protocol;
-import io.seawall.policy.RetrySettings;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.destination.Protocol;
+import io.seawall.policy.settings.RetrySettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
 
 /** The longest that a policy lets a call keep the application waiting. */

@@ -1,9 +1,9 @@
 package io.seawall.guard;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
-import io.seawall.policy.BreakerSettings;
-import io.seawall.policy.RetrySettings;
+import io.seawall.policy.settings.BreakerSettings;
+import io.seawall.policy.settings.RetrySettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -258,10 +258,10 @@ public class Attempt {
       return null;
     }
     if (guard.budget != null && !guard.budget.tryTake()) {
-      guard.count(Meter.Event.RETRY_SUPPRESSED);
+      guard.count(Count.RETRIES_SUPPRESSED);
       return null;
     }
-    guard.count(Meter.Event.RETRY);
+    guard.count(Count.RETRIES);
     Attempt next = new Attempt(guard, role, number + 1, callStart, deadline);
     next.start = now + pause;
     return next;

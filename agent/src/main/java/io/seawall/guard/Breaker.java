@@ -1,8 +1,8 @@
 package io.seawall.guard;
 
-import io.seawall.policy.BreakerSettings;
 import io.seawall.policy.Durations;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.BreakerSettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +93,7 @@ final class Breaker {
 
   /** A probe keeps its slot for as long as its timeout allows, and one open period more. */
   private long probePatienceNanos() {
-    long limit = guard.policy.timeout.oneTryNanos;
+    long limit = guard.policy.timeout.oneAttemptNanos;
     return settings.openNanos + (limit == TimeoutSettings.NONE ? 0 : limit);
   }
 

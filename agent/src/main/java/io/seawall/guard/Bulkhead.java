@@ -1,6 +1,6 @@
 package io.seawall.guard;
 
-import io.seawall.policy.BulkheadSettings;
+import io.seawall.policy.settings.BulkheadSettings;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;

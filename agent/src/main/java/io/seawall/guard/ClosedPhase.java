@@ -1,7 +1,7 @@
 package io.seawall.guard;
 
-import io.seawall.policy.BreakerSettings;
 import io.seawall.policy.Durations;
+import io.seawall.policy.settings.BreakerSettings;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.seawall.guard;
 
 import io.seawall.guard.Problem.Reason;
-import io.seawall.policy.FaultSettings;
+import io.seawall.policy.settings.FaultSettings;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +71,7 @@ enum Gate {
           || guard.environment.random.getAsDouble() >= fault.probability) {
         return ADMITTED;
       }
-      guard.count(Meter.Event.FAULT);
+      guard.count(Count.INJECTED_FAULTS);
       long patience = Math.min(attempt.allowanceNanos(), guard.policy.timeout.idleNanos);
       return fault.delayNanos >= patience
           ? attempt.admission().pauseUntil(now + patience, INJECTED_TIMEOUT)

@@ -1,14 +1,13 @@
 package io.seawall.guard;
 
-import io.seawall.guard.Meter.Event;
 import io.seawall.guard.Problem.Reason;
-import io.seawall.policy.BreakerSettings;
-import io.seawall.policy.Destination;
 import io.seawall.policy.Durations;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
-import io.seawall.policy.RetrySettings;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.destination.Destination;
+import io.seawall.policy.settings.BreakerSettings;
+import io.seawall.policy.settings.RetrySettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -132,9 +131,9 @@ public final class Guard {
         Reason.TIMEOUT, "the " + key + " limit of " + Durations.format(nanos) + " ran out");
   }
 
-  public void count(Event event) {
+  public void count(Count count) {
     if (meter != null) {
-      meter.count(event);
+      meter.count(count);
     }
   }
 
@@ -178,7 +177,7 @@ public final class Guard {
   }
 
   Problem report(Reason reason, String detail) {
-    count(eventOf(reason));
+    count(countOf(reason));
     Problem problem = new Problem(reason, this, detail);
     environment.listener.problem(this, problem);
     return problem;
@@ -206,16 +205,16 @@ public final class Guard {
     return bulkhead;
   }
 
-  private static Event eventOf(Reason reason) {
+  private static Count countOf(Reason reason) {
     switch (reason) {
       case BREAKER:
-        return Event.REFUSED_BY_BREAKER;
+        return Count.BREAKER_REFUSALS;
       case RATE_LIMIT:
-        return Event.REFUSED_BY_RATE_LIMIT;
+        return Count.RATE_LIMIT_REFUSALS;
       case BULKHEAD:
-        return Event.REFUSED_BY_BULKHEAD;
+        return Count.BULKHEAD_REFUSALS;
       default:
-        return Event.TIMEOUT;
+        return Count.TIMEOUTS;
     }
   }
 

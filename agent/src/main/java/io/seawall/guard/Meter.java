@@ -8,18 +8,6 @@ public interface Meter {
   /** A call that succeeds after this long is taken to be long on purpose. */
   long LONG_NANOS = 5_000_000_000L;
 
-  /** What a guard did or, in observe mode, would have done. */
-  enum Event {
-    TIMEOUT,
-    REFUSED_BY_BREAKER,
-    REFUSED_BY_RATE_LIMIT,
-    REFUSED_BY_BULKHEAD,
-    RETRY,
-    RETRY_SUPPRESSED,
-    FALLBACK,
-    FAULT
-  }
-
   /** A call begins, on the application's thread. */
   void called(Role role);
 
@@ -32,7 +20,8 @@ public interface Meter {
   /** A body is still being read long after its try began, and may never end. Once for a try. */
   void stillReading();
 
-  void count(Event event);
+  /** Counts what a guard did or, in observe mode, would have done. */
+  void count(Count count);
 
   void breakerChanged(BreakerState state);
 }

@@ -1,6 +1,6 @@
 package io.seawall.guard;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.seawall.guard;
 
-import io.seawall.policy.RateLimitSettings;
+import io.seawall.policy.settings.RateLimitSettings;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A token bucket, kept as the one moment at which it will be full again. */

@@ -1,6 +1,6 @@
 package io.seawall.guard;
 
-import io.seawall.policy.BudgetSettings;
+import io.seawall.policy.settings.BudgetSettings;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A token bucket that successes fill and retries drain, so retries stop when they stop helping. */

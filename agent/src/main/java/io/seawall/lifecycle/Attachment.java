@@ -46,7 +46,7 @@ public final class Attachment {
     List<String> answer = new ArrayList<>();
     answer.add(DONE);
     answer.add(summary + "; " + classes + " loaded classes were examined again");
-    answer.addAll(Log.gaps());
+    answer.addAll(Log.allUnprotected());
     return answer;
   }
 }

@@ -4,7 +4,7 @@ import io.seawall.guard.Environment;
 import io.seawall.guard.route.Routes;
 import io.seawall.guard.route.Rules;
 import io.seawall.jvm.log.Log;
-import io.seawall.monitor.measure.Ledger;
+import io.seawall.monitor.measure.Meters;
 import io.seawall.monitor.report.Report;
 import io.seawall.policy.Mode;
 import io.seawall.policy.PolicyFile;
@@ -18,7 +18,7 @@ public final class Deployment {
   volatile Revision inForce;
 
   private final LongSupplier clock;
-  private @Nullable Ledger ledger;
+  private @Nullable Meters meters;
   private boolean showsOutputs;
   private boolean fileIsValid = true;
   private long reloads;
@@ -52,7 +52,7 @@ public final class Deployment {
   }
 
   synchronized boolean hasSeenACall() {
-    return ledger().hasSeenACall();
+    return meters().hasSeenACall();
   }
 
   synchronized Report report() {
@@ -67,21 +67,21 @@ public final class Deployment {
     report.mode = file.mode.word();
     report.reportFile = file.outputs.report == null ? "" : file.outputs.report;
     report.keptSettings.addAll(file.asWritten);
-    report.gaps.addAll(Log.gaps());
-    ledger().describe(report, file, routes.guards());
+    report.unprotected.addAll(Log.allUnprotected());
+    meters().describe(report, file, routes.guards());
     return report;
   }
 
   private Rules rulesOf(PolicyFile file) {
     boolean measures = file.outputs.any() && file.mode != Mode.OFF;
-    return new Rules(file.policies, file.inbound, measures ? ledger() : null);
+    return new Rules(file.policies, file.inbound, measures ? meters() : null);
   }
 
-  private Ledger ledger() {
-    if (ledger == null) {
-      ledger = new Ledger(clock);
+  private Meters meters() {
+    if (meters == null) {
+      meters = new Meters(clock);
     }
-    return ledger;
+    return meters;
   }
 
   private void startOutputsIfAsked() {

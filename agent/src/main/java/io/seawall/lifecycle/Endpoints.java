@@ -3,8 +3,8 @@ package io.seawall.lifecycle;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.publish.MBeans;
 import io.seawall.monitor.publish.MetricsServer;
-import io.seawall.policy.Address;
 import io.seawall.policy.Outputs;
+import io.seawall.policy.destination.Address;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -26,7 +26,7 @@ abstract class Ticker implements Runnable {
       try {
         Thread.sleep(millis);
         if (Grant.isWithheld()) {
-          Log.gap(Grant.ADVICE);
+          Log.unprotected(Grant.ADVICE);
         } else {
           tick();
         }

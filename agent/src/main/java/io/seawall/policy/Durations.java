@@ -1,5 +1,7 @@
 package io.seawall.policy;
 
+import io.seawall.policy.settings.TimeoutSettings;
+
 /** Prints durations as the policy file writes them. */
 public final class Durations {
   private static final String[] UNITS = {"h", "m", "s", "ms", "us", "ns"};

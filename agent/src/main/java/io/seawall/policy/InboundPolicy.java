@@ -1,5 +1,6 @@
 package io.seawall.policy;
 
+import io.seawall.policy.match.Match;
 import java.util.Collections;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package io.seawall.policy;
 
+import io.seawall.policy.destination.Address;
 import org.jspecify.annotations.Nullable;
 
 /** Where the agent shows what it sees: the keys {@code report}, {@code metrics} and {@code jmx}. */

@@ -1,5 +1,13 @@
 package io.seawall.policy;
 
+import io.seawall.policy.match.Match;
+import io.seawall.policy.settings.BreakerSettings;
+import io.seawall.policy.settings.BulkheadSettings;
+import io.seawall.policy.settings.FallbackSettings;
+import io.seawall.policy.settings.FaultSettings;
+import io.seawall.policy.settings.RateLimitSettings;
+import io.seawall.policy.settings.RetrySettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
 
 /** What applies to the calls that match. A section that is off is null. */

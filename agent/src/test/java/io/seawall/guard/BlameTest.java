@@ -10,12 +10,11 @@ import static io.seawall.guard.Outcome.FAILURE;
 import static io.seawall.guard.Outcome.SUCCESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.monitor.measure.Ledger;
-import io.seawall.monitor.report.Count;
+import io.seawall.monitor.measure.Meters;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
-import io.seawall.policy.Destination;
 import io.seawall.policy.PolicyFile;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.PolicyReader;
 import java.util.List;
 import java.util.stream.Stream;
@@ -101,9 +100,9 @@ class BlameTest {
   @Test
   void anUnreadSuccessIsMeasuredOnce() throws Exception {
     PolicyFile file = PolicyReader.parse("policies: [{name: all}]");
-    Ledger ledger = new Ledger(world::now);
+    Meters meters = new Meters(world::now);
     Destination host = Destination.http("host", 80);
-    Meter meter = ledger.of(file.policies.get(0), host);
+    Meter meter = meters.of(file.policies.get(0), host);
     Guard guard = new Guard(file.policies.get(0), host, world.environment, meter, null);
     unread(guard, 200);
     Attempt closedLate = unread(guard, 200);
@@ -114,7 +113,7 @@ class BlameTest {
     closedLate.end(SUCCESS);
 
     Report report = new Report();
-    ledger.describe(report, file, List.of());
+    meters.describe(report, file, List.of());
     Traffic traffic = report.traffic.get(0);
     assertThat(traffic.count(Count.SUCCESSES)).isEqualTo(3);
     assertThat(traffic.latency.count()).isEqualTo(3);

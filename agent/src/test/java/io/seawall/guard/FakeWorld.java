@@ -1,7 +1,7 @@
 package io.seawall.guard;
 
-import io.seawall.policy.Destination;
 import io.seawall.policy.Policy;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
 import java.util.List;

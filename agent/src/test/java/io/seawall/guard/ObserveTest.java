@@ -1,18 +1,17 @@
 package io.seawall.guard;
 
 import static io.seawall.guard.FakeWorld.admitted;
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.guard.Meter.Event;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ObserveTest implements Meter {
   private final FakeWorld world = new FakeWorld(1);
-  private final List<Event> events = new ArrayList<>();
+  private final List<Count> events = new ArrayList<>();
   private final List<Long> millis = new ArrayList<>();
   private int calls;
   private int peak;
@@ -33,7 +32,7 @@ class ObserveTest implements Meter {
     assertThat(hanging.allowanceNanos()).isEqualTo(NONE);
     world.advance(1000);
     assertThat(admitted(guard)).isNotNull();
-    assertThat(events).containsExactly(Event.TIMEOUT, Event.REFUSED_BY_BREAKER);
+    assertThat(events).containsExactly(Count.TIMEOUTS, Count.BREAKER_REFUSALS);
     world.advance(2000);
     hanging.end(Outcome.SUCCESS);
     assertThat(millis).containsExactly(3000L);
@@ -51,10 +50,10 @@ class ObserveTest implements Meter {
     assertThat(first.retry(0)).isNull();
     assertThat(events)
         .containsExactly(
-            Event.REFUSED_BY_BULKHEAD,
-            Event.REFUSED_BY_RATE_LIMIT,
-            Event.RETRY,
-            Event.RETRY_SUPPRESSED);
+            Count.BULKHEAD_REFUSALS,
+            Count.RATE_LIMIT_REFUSALS,
+            Count.RETRIES,
+            Count.RETRIES_SUPPRESSED);
     assertThat(peak).isEqualTo(3);
   }
 
@@ -86,7 +85,7 @@ class ObserveTest implements Meter {
   public void stillReading() {}
 
   @Override
-  public void count(Event event) {
+  public void count(Count event) {
     events.add(event);
   }
 

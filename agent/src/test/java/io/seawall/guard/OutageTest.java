@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.guard.Simulation.Call;
 import io.seawall.guard.Simulation.Server;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,7 +1,7 @@
 package io.seawall.guard;
 
 import static io.seawall.guard.FakeWorld.MS;
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -10,7 +10,7 @@ import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.weave.Transformer;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.PolicyReader;
 import java.io.IOException;
 import java.lang.ref.Reference;

@@ -23,7 +23,7 @@ import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Role;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import java.time.Duration;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.seawall.guard.route.Routes;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;

@@ -10,7 +10,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.Privileged;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -11,7 +11,7 @@ import io.seawall.client.socket.Transports;
 import io.seawall.guard.Attempt;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.Privileged;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.lang.reflect.Method;

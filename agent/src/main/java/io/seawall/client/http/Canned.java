@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.singletonMap;
 
 import io.seawall.guard.Problem;
-import io.seawall.policy.FallbackSettings;
+import io.seawall.policy.settings.FallbackSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package io.seawall.client.http;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,19 +1,19 @@
 package io.seawall.client.http;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Attempt;
+import io.seawall.guard.Count;
 import io.seawall.guard.Guard;
-import io.seawall.guard.Meter.Event;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
-import io.seawall.policy.FallbackSettings;
 import io.seawall.policy.Mode;
-import io.seawall.policy.RetrySettings;
+import io.seawall.policy.settings.FallbackSettings;
+import io.seawall.policy.settings.RetrySettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
@@ -354,7 +354,7 @@ public abstract class Exchange<R> {
       replaced.bodyEnded(null);
       replaced.drop();
     }
-    guard.count(Event.FALLBACK);
+    guard.count(Count.FALLBACKS);
     return respond(Canned.fallback(requireNonNull(guard.policy.fallback), reason, method()));
   }
 

@@ -4,8 +4,8 @@ import io.seawall.client.WeakIdentityMap;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.Address;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Address;
+import io.seawall.policy.destination.Destination;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +80,7 @@ final class Hosts {
         earliest = host;
       } else if (!differ && !isSameSite(known, host) && !isSameSite(host, known)) {
         differ = true;
-        Log.gap(
+        Log.unprotected(
             "an interceptor sends calls for "
                 + guard.destination
                 + " to other hosts, which get no breaker");

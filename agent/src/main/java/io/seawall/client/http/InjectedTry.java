@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Problem;
-import io.seawall.policy.FaultSettings;
+import io.seawall.policy.settings.FaultSettings;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.seawall.client.http;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Problem;
-import io.seawall.policy.RetrySettings;
+import io.seawall.policy.settings.RetrySettings;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.seawall.client.http;
 
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Outcome;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.seawall.client.http;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Attempt;

@@ -1,6 +1,6 @@
 package io.seawall.client.jdbc;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Deadline;
@@ -8,7 +8,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Limit;
 import io.seawall.guard.Outcome;
 import io.seawall.policy.Mode;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.TimeoutSettings;
 
 /** How long a call may wait, given the timeout and the deadline of the incoming request. */
 final class Allowance {
@@ -25,7 +25,7 @@ final class Allowance {
       return NONE;
     }
     if (!cancellable && attempt.limit() == Limit.DEADLINE) {
-      return Math.min(nanos + Stop.GRACE_NANOS, guard.policy.timeout.oneTryNanos);
+      return Math.min(nanos + Stop.GRACE_NANOS, guard.policy.timeout.oneAttemptNanos);
     }
     // An injected delay has used some of it.
     return guard.policy.fault == null ? nanos : nanos - (guard.watchdog.now() - attempt.start());
@@ -49,7 +49,7 @@ final class Allowance {
   /** The key that bounds a call which is no attempt. */
   static Limit limitOf(Guard guard) {
     TimeoutSettings timeout = guard.policy.timeout;
-    return timeout.oneTryNanos < timeout.attemptNanos ? Limit.TOTAL : Limit.ATTEMPT;
+    return timeout.oneAttemptNanos < timeout.attemptNanos ? Limit.TOTAL : Limit.ATTEMPT;
   }
 
   /** What it says of the destination that the deadline ended a call that had this long. */

@@ -89,7 +89,7 @@ public final class Branches {
     public void started(String id, boolean continued) {
       if (connections.isEmpty()) {
         String type = invocation.receiver().getClass().getName();
-        Log.gap("XA transactions through " + type + " are not protected");
+        Log.unprotected("XA transactions through " + type + " are not protected");
       }
       connections.forEach(link -> link.transaction.startBranch(id, continued));
     }

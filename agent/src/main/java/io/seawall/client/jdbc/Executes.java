@@ -7,7 +7,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.RetrySettings;
+import io.seawall.policy.settings.RetrySettings;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -127,7 +127,8 @@ final class Executes {
         && !DriverClasses.include(statement)
         && !DriverClasses.isMock(statement)) {
       String type = DriverClasses.codeOf(statement).getClass().getName();
-      Log.gap("calls through " + type + " reach no known JDBC driver, and are not protected");
+      Log.unprotected(
+          "calls through " + type + " reach no known JDBC driver, and are not protected");
     }
     return result;
   }

@@ -5,8 +5,8 @@ import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.Address;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Address;
+import io.seawall.policy.destination.Destination;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -59,7 +59,7 @@ final class Links {
   Route routeTo(@Nullable String url) {
     Destination destination = Destination.jdbc(url == null ? "" : url);
     if (!destination.recognised) {
-      Log.gap(destination.whatIsMissed());
+      Log.unprotected(destination.whatIsMissed());
     }
     return routes.to(destination);
   }

@@ -12,7 +12,7 @@ final class OwnCalls {
 
   static void run(Link link, Guard guard, JdbcThread thread, Action action) throws Throwable {
     try {
-      Wait.proceed(action, thread, link, guard.watchdog, guard.policy.timeout.oneTryNanos);
+      Wait.proceed(action, thread, link, guard.watchdog, guard.policy.timeout.oneAttemptNanos);
     } catch (Wait.Stopped stopped) {
       throw SqlErrors.timeout(guard.timedOut(Allowance.limitOf(guard)), stopped.dropped);
     }

@@ -1,6 +1,6 @@
 package io.seawall.client.jdbc;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
@@ -9,7 +9,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -116,7 +116,7 @@ final class Results {
     Operation operation = (Operation) invocation.operation();
     TimeoutSettings timeout = guard.policy.timeout;
     boolean idle = operation == Operation.NEXT && timeout.idleNanos != NONE;
-    long own = idle ? timeout.idleNanos : timeout.oneTryNanos;
+    long own = idle ? timeout.idleNanos : timeout.oneAttemptNanos;
     long left = Allowance.untilDeadline(guard, operation, thread);
     if (left != NONE && hasTakenEffect(work)) {
       left = NONE;

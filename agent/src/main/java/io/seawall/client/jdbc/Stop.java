@@ -75,7 +75,7 @@ final class Stop extends Alarm {
   @Override
   public synchronized void run() {
     if (link.reach == Link.Reach.EMBEDDED && stillRuns()) {
-      Log.gap(
+      Log.unprotected(
           "a call on "
               + link.route.destination
               + " outlasts its timeout, since this embedded database does not heed a cancel");

@@ -5,7 +5,7 @@ import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Action;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
 
@@ -152,7 +152,7 @@ final class Wait extends Alarm {
     }
     if (ahead != null && ahead.callsBegun == callAhead && ahead.isBusyOn(work.link())) {
       // This call waits for the driver's lock, and a cancel would hit the other thread's.
-      Log.gap(
+      Log.unprotected(
           "threads share a connection to "
               + work.link().route.destination
               + ", so a call that waits for another's outlasts its timeout");

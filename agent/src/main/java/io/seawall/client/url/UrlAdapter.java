@@ -7,7 +7,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.HttpURLConnection;

@@ -6,7 +6,7 @@ import io.seawall.client.http.Try;
 import io.seawall.client.url.UrlHooks.Operation;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Outcome;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpRetryException;

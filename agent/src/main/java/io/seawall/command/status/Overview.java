@@ -2,7 +2,7 @@ package io.seawall.command.status;
 
 import static java.util.stream.Collectors.toList;
 
-import io.seawall.monitor.report.Count;
+import io.seawall.guard.Count;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
@@ -121,7 +121,7 @@ final class Overview {
             .filter(Traffic::isUnmatched)
             .map(each -> each.destination + ": " + number(each.count(Count.CALLS)))
             .collect(toList()));
-    findings.put("Not covered by Seawall", report.gaps);
+    findings.put("Not covered by Seawall", report.unprotected);
     findings.put("Unused policies", report.unusedPolicies);
     findings.values().removeIf(List::isEmpty);
     return findings;

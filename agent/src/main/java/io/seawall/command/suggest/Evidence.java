@@ -1,7 +1,7 @@
 package io.seawall.command.suggest;
 
+import io.seawall.guard.Count;
 import io.seawall.monitor.report.Caller;
-import io.seawall.monitor.report.Count;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Traffic;
 import java.util.List;

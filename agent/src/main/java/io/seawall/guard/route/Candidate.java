@@ -3,21 +3,21 @@ package io.seawall.guard.route;
 import io.seawall.guard.Environment;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Meter;
-import io.seawall.policy.Destination;
 import io.seawall.policy.Policy;
+import io.seawall.policy.destination.Destination;
 import org.jspecify.annotations.Nullable;
 
 /** A policy that may apply to a destination. Its guard is made at the first call. */
 final class Candidate {
   final Policy policy;
   private final Destination destination;
-  private final @Nullable Meters meters;
+  private final @Nullable MeterSource meters;
   private volatile @Nullable Guard guard;
 
   /** The guard of the policy's namesake before a reload. */
   private @Nullable Guard previous;
 
-  private Candidate(Policy policy, Destination destination, @Nullable Meters meters) {
+  private Candidate(Policy policy, Destination destination, @Nullable MeterSource meters) {
     this.policy = policy;
     this.destination = destination;
     this.meters = meters;

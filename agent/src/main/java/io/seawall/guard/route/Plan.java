@@ -1,8 +1,8 @@
 package io.seawall.guard.route;
 
-import io.seawall.policy.Destination;
-import io.seawall.policy.Match;
 import io.seawall.policy.Policy;
+import io.seawall.policy.destination.Destination;
+import io.seawall.policy.match.Match;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

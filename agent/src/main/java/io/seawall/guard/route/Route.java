@@ -1,8 +1,8 @@
 package io.seawall.guard.route;
 
 import io.seawall.guard.Guard;
-import io.seawall.policy.Destination;
 import io.seawall.policy.Mode;
+import io.seawall.policy.destination.Destination;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

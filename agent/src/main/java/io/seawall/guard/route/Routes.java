@@ -3,8 +3,8 @@ package io.seawall.guard.route;
 import io.seawall.guard.Environment;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
-import io.seawall.policy.Destination;
 import io.seawall.policy.InboundPolicy;
+import io.seawall.policy.destination.Destination;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ public final class Routes {
   private static final int MOST_CHANCES = 2 * MOST_ROUTES;
 
   volatile Rules rules;
-  private volatile Entrance[] entrances = {};
+  private volatile InboundRoute[] inboundRoutes = {};
   final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
   private Iterator<Route> hand = Collections.emptyIterator();
@@ -36,26 +36,26 @@ public final class Routes {
   /** Calls in flight end under the rules that they began with. */
   public synchronized void apply(Rules next) {
     Map<String, Candidate> earlier = new HashMap<>();
-    for (Entrance entrance : entrances) {
-      earlier.put(entrance.candidate.policy.name, entrance.candidate);
+    for (InboundRoute inboundRoute : inboundRoutes) {
+      earlier.put(inboundRoute.candidate.policy.name, inboundRoute.candidate);
     }
-    List<Entrance> opened = new ArrayList<>();
+    List<InboundRoute> opened = new ArrayList<>();
     for (InboundPolicy policy : next.inbound) {
       Candidate candidate =
           Candidate.of(policy.limits, Destination.INBOUND, next, earlier.get(policy.limits.name));
-      opened.add(new Entrance(policy, candidate, environment));
+      opened.add(new InboundRoute(policy, candidate, environment));
     }
-    entrances = opened.toArray(new Entrance[0]);
+    inboundRoutes = opened.toArray(new InboundRoute[0]);
     rules = next;
   }
 
-  public boolean hasEntrances() {
-    return entrances.length > 0;
+  public boolean hasInboundRoutes() {
+    return inboundRoutes.length > 0;
   }
 
   /** The limits that a request must pass, or else its one exemption, or nothing. */
-  public List<Entrance> entrancesOf(Arrival request) {
-    return EntranceChoice.of(entrances, request);
+  public List<InboundRoute> inboundRoutesOf(RoutableRequest request) {
+    return InboundRouteChoice.of(inboundRoutes, request);
   }
 
   /** The guards that calls have used under the policies now in force. */
@@ -64,8 +64,8 @@ public final class Routes {
     for (Route route : routes.values()) {
       route.addGuardsTo(guards);
     }
-    for (Entrance entrance : entrances) {
-      Guard guard = entrance.candidate.guardIfAny();
+    for (InboundRoute inboundRoute : inboundRoutes) {
+      Guard guard = inboundRoute.candidate.guardIfAny();
       if (guard != null) {
         guards.add(guard);
       }

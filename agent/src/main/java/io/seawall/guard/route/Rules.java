@@ -2,8 +2,8 @@ package io.seawall.guard.route;
 
 import io.seawall.jvm.Callers;
 import io.seawall.policy.InboundPolicy;
-import io.seawall.policy.Match;
 import io.seawall.policy.Policy;
+import io.seawall.policy.match.Match;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rules {
   final List<Policy> policies;
   final List<InboundPolicy> inbound;
-  final @Nullable Meters meters;
+  final @Nullable MeterSource meters;
   private final BitSet namesClasses = new BitSet();
   private final Naming naming;
 
@@ -22,7 +22,7 @@ public final class Rules {
   private volatile @Nullable PathIndex paths;
 
   /** With meters, calls that match no policy are measured too. */
-  public Rules(List<Policy> policies, List<InboundPolicy> inbound, @Nullable Meters meters) {
+  public Rules(List<Policy> policies, List<InboundPolicy> inbound, @Nullable MeterSource meters) {
     this.policies = new ArrayList<>(policies);
     this.policies.addAll(
         meters == null ? Collections.<Policy>emptyList() : Collections.singleton(Policy.UNMATCHED));

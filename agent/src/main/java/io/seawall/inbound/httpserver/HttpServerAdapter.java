@@ -3,7 +3,7 @@ package io.seawall.inbound.httpserver;
 import com.sun.net.httpserver.HttpExchange;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.guard.route.Routes;
-import io.seawall.inbound.Doorkeeper;
+import io.seawall.inbound.InboundGuard;
 import io.seawall.inbound.InboundHooks.Operation;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Meets requests to the JDK's {@code HttpServer}. */
 public final class HttpServerAdapter implements Adapter {
-  private final Doorkeeper doorkeeper;
+  private final InboundGuard inboundGuard;
   private final WeakIdentityMap<Object, Ending> unanswered = new WeakIdentityMap<>();
 
   public HttpServerAdapter(Routes routes) {
-    doorkeeper = new Doorkeeper(routes);
+    inboundGuard = new InboundGuard(routes);
   }
 
   @Override
@@ -30,12 +30,12 @@ public final class HttpServerAdapter implements Adapter {
     }
     HttpExchange exchange = (HttpExchange) invocation.arguments()[0];
     // The application's own exchanges, as in its tests, would never be seen to end.
-    if (!doorkeeper.isWatching()
+    if (!inboundGuard.isWatching()
         || !exchange.getClass().getName().startsWith("sun.net.httpserver.")
         || unanswered.get(exchange) != null) {
       return invocation.proceed();
     }
-    doorkeeper.handle(new ExchangeCall(exchange, invocation, unanswered), invocation);
+    inboundGuard.handle(new HttpServerRequest(exchange, invocation, unanswered), invocation);
     return null;
   }
 }

@@ -1,7 +1,7 @@
 package io.seawall.inbound.servlet;
 
 import io.seawall.guard.route.Routes;
-import io.seawall.inbound.Doorkeeper;
+import io.seawall.inbound.InboundGuard;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
 import javax.servlet.DispatcherType;
@@ -11,24 +11,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Meets servlet requests. For jakarta.servlet, this package is renamed as it loads. */
 public final class ServletAdapter implements Adapter {
-  private final Doorkeeper doorkeeper;
+  private final InboundGuard inboundGuard;
 
   public ServletAdapter(Routes routes) {
-    doorkeeper = new Doorkeeper(routes);
+    inboundGuard = new InboundGuard(routes);
   }
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
     Object request = invocation.arguments()[0];
     Object response = invocation.arguments()[1];
-    if (!doorkeeper.isWatching()
+    if (!inboundGuard.isWatching()
         || !(request instanceof HttpServletRequest && response instanceof HttpServletResponse)
         || ((HttpServletRequest) request).getDispatcherType() != DispatcherType.REQUEST
-        || ServletCall.wasAdmitted((HttpServletRequest) request)) {
+        || ServletContainerRequest.wasAdmitted((HttpServletRequest) request)) {
       return invocation.proceed();
     }
-    doorkeeper.handle(
-        new ServletCall((HttpServletRequest) request, (HttpServletResponse) response, invocation),
+    inboundGuard.handle(
+        new ServletContainerRequest(
+            (HttpServletRequest) request, (HttpServletResponse) response, invocation),
         invocation);
     return null;
   }

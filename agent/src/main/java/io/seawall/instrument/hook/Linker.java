@@ -60,7 +60,7 @@ final class Linker {
   private static boolean standsAside() {
     boolean withheld = Grant.isWithheld();
     if (withheld) {
-      Log.gap(Grant.ADVICE);
+      Log.unprotected(Grant.ADVICE);
     }
     return withheld;
   }

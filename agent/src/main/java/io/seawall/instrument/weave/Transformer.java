@@ -65,14 +65,14 @@ public final class Transformer implements ClassFileTransformer {
   }
 
   static void cannotRewrite(String className, Throwable fault) {
-    Log.gapFromAnotherThread(
+    Log.unprotectedFromAnotherThread(
         "cannot rewrite " + className + ", so its calls may not be protected: " + fault);
   }
 
   static void noteIfUncovered(String internalName) {
     String client = UncoveredClients.nameOf(internalName);
     if (client != null) {
-      Log.gapFromAnotherThread("calls through " + client + " are not protected");
+      Log.unprotectedFromAnotherThread("calls through " + client + " are not protected");
     }
   }
 

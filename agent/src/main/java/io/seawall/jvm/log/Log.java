@@ -10,7 +10,7 @@ import org.slf4j.simple.SimpleLoggerFactory;
 public final class Log {
   private static final Logger LOGGER = createLogger();
   private static final Notices FAULTS = new Notices();
-  private static final Notices GAPS = new Notices();
+  private static final Notices UNPROTECTED = new Notices();
 
   private Log() {}
 
@@ -23,16 +23,16 @@ public final class Log {
   }
 
   /** Says once that something is not protected. */
-  public static void gap(String text) {
-    String news = GAPS.add(text);
+  public static void unprotected(String text) {
+    String news = UNPROTECTED.add(text);
     if (news != null) {
       warn(news);
     }
   }
 
   /** For a thread that holds a class loader's lock, which a redirected stderr may need. */
-  public static void gapFromAnotherThread(String text) {
-    String news = GAPS.add(text);
+  public static void unprotectedFromAnotherThread(String text) {
+    String news = UNPROTECTED.add(text);
     if (news != null) {
       Runnable say =
           new Runnable() {
@@ -48,8 +48,8 @@ public final class Log {
   }
 
   /** All that has been said not to be protected. */
-  public static List<String> gaps() {
-    return GAPS.all();
+  public static List<String> allUnprotected() {
+    return UNPROTECTED.all();
   }
 
   /** Says once where the agent itself failed. The fault's message may quote a secret. */

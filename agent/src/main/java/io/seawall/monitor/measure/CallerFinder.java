@@ -27,7 +27,8 @@ final class CallerFinder {
           int nested = name.indexOf('$', 1);
           return Frameworks.includes(name) || Proxy.isProxyClass(type)
               ? ""
-              : Account.bounded(Text.printable(nested < 0 ? name : name.substring(0, nested)));
+              : DestinationMeter.bounded(
+                  Text.printable(nested < 0 ? name : name.substring(0, nested)));
         }
       };
 

@@ -1,7 +1,7 @@
 package io.seawall.monitor.publish;
 
+import io.seawall.guard.Count;
 import io.seawall.jvm.log.Log;
-import io.seawall.monitor.report.Count;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import java.lang.management.ManagementFactory;
@@ -27,7 +27,7 @@ public final class MBeans {
     agent.put("Reloads", report.reloads);
     agent.put("FailedReloads", report.failedReloads);
     agent.put("UnusedPolicies", report.unusedPolicies.toArray(new String[0]));
-    agent.put("NotProtected", report.gaps.toArray(new String[0]));
+    agent.put("NotProtected", report.unprotected.toArray(new String[0]));
     show("io.seawall:type=Agent", agent);
     for (Traffic traffic : report.traffic) {
       show(

@@ -10,7 +10,7 @@ import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPoin
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.seawall.guard.BreakerState;
-import io.seawall.monitor.report.Count;
+import io.seawall.guard.Count;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
@@ -54,7 +54,7 @@ final class Metrics {
     gauge(
         "gaps",
         "Clients and classes that the log names as not protected.",
-        one(Labels.EMPTY, report.gaps.size()));
+        one(Labels.EMPTY, report.unprotected.size()));
   }
 
   private void addTraffic() {

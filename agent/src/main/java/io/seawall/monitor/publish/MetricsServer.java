@@ -7,7 +7,7 @@ import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.report.Report;
-import io.seawall.policy.Address;
+import io.seawall.policy.destination.Address;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;

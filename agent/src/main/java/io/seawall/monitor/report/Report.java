@@ -33,7 +33,7 @@ public final class Report {
   public final List<String> unusedPolicies = new ArrayList<>();
 
   /** What the agent has logged that it does not protect. */
-  public final List<String> gaps = new ArrayList<>();
+  public final List<String> unprotected = new ArrayList<>();
 
   public final List<Traffic> traffic = new ArrayList<>();
 }

@@ -1,5 +1,6 @@
 package io.seawall.monitor.report;
 
+import io.seawall.guard.Count;
 import io.seawall.policy.Policy;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,6 +1,6 @@
 package io.seawall.policy.yaml;
 
-import io.seawall.policy.Match;
+import io.seawall.policy.match.Match;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.seawall.policy.yaml;
 
 import io.seawall.policy.Durations;
-import io.seawall.policy.HostPattern;
 import io.seawall.policy.Text;
+import io.seawall.policy.match.HostPattern;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;

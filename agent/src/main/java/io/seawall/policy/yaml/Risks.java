@@ -1,12 +1,12 @@
 package io.seawall.policy.yaml;
 
-import io.seawall.policy.BreakerSettings;
 import io.seawall.policy.InboundPolicy;
-import io.seawall.policy.Match;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
-import io.seawall.policy.RetrySettings;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.match.Match;
+import io.seawall.policy.settings.BreakerSettings;
+import io.seawall.policy.settings.RetrySettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** Warns of valid settings that are unlikely to do what their author wants. */

@@ -1,8 +1,8 @@
 package io.seawall.policy.yaml;
 
-import io.seawall.policy.Section;
-import io.seawall.policy.Statuses;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.Section;
+import io.seawall.policy.settings.Statuses;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

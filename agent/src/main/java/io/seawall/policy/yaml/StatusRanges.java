@@ -1,6 +1,6 @@
 package io.seawall.policy.yaml;
 
-import io.seawall.policy.Statuses;
+import io.seawall.policy.settings.Statuses;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -9,7 +9,7 @@ import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.JdkInternals;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;

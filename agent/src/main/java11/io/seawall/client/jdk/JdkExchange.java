@@ -1,6 +1,6 @@
 package io.seawall.client.jdk;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.client.http.Canned;

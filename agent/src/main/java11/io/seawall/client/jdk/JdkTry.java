@@ -1,6 +1,6 @@
 package io.seawall.client.jdk;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.Collections.emptyList;
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +10,7 @@ import io.seawall.client.http.Stage;
 import io.seawall.client.http.Try;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Attempt;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.client.http.Recording;
 import io.seawall.client.http.Try;
 import io.seawall.policy.Policy;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.ByteBuffer;

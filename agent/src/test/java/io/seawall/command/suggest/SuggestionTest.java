@@ -2,14 +2,14 @@ package io.seawall.command.suggest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.monitor.report.Count;
+import io.seawall.guard.Count;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
-import io.seawall.policy.Destination;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.destination.Destination;
+import io.seawall.policy.settings.TimeoutSettings;
 import io.seawall.policy.yaml.PolicyReader;
 import java.util.List;
 import java.util.Random;

@@ -3,8 +3,8 @@ package io.seawall.guard.route;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.policy.Destination;
 import io.seawall.policy.Policy;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.PolicyReader;
 import java.util.List;
 import java.util.Map;

@@ -7,7 +7,7 @@ import io.seawall.guard.Attempt;
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

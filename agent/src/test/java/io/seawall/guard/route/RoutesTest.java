@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;

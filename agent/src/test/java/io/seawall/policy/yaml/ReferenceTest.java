@@ -3,12 +3,12 @@ package io.seawall.policy.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.seawall.policy.Destination;
-import io.seawall.policy.Match;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.destination.Destination;
+import io.seawall.policy.match.Match;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,19 +1,19 @@
 package io.seawall.policy.yaml;
 
-import static io.seawall.policy.TimeoutSettings.NONE;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.policy.BreakerSettings;
-import io.seawall.policy.BudgetSettings;
-import io.seawall.policy.BulkheadSettings;
 import io.seawall.policy.Durations;
-import io.seawall.policy.FallbackSettings;
-import io.seawall.policy.FaultSettings;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
-import io.seawall.policy.RateLimitSettings;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.BreakerSettings;
+import io.seawall.policy.settings.BudgetSettings;
+import io.seawall.policy.settings.BulkheadSettings;
+import io.seawall.policy.settings.FallbackSettings;
+import io.seawall.policy.settings.FaultSettings;
+import io.seawall.policy.settings.RateLimitSettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -11,7 +11,7 @@ import io.seawall.client.http.DeadlineHeader;
 import io.seawall.guard.Guard;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.JdkInternals;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -74,7 +74,7 @@ public final class WireAdapter implements Adapter {
     try {
       Class.forName("org.apache.http.impl.client.CloseableHttpClient");
     } catch (ClassNotFoundException tooOld) {
-      Log.gap("calls through Apache HttpClient before 4.3 are not protected");
+      Log.unprotected("calls through Apache HttpClient before 4.3 are not protected");
     }
   }
 }

@@ -13,7 +13,7 @@ import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +49,7 @@ public final class OkHttpAdapter implements Adapter {
   public OkHttpAdapter(Routes routes) {
     this.routes = routes;
     if (!supported) {
-      Log.gap("calls through OkHttp before 3.12 are not protected");
+      Log.unprotected("calls through OkHttp before 3.12 are not protected");
     }
   }
 

@@ -8,7 +8,7 @@ import io.seawall.guard.Attempt;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.CallerContext;
 import io.seawall.jvm.HelperThreads;
-import io.seawall.policy.Destination;
+import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;

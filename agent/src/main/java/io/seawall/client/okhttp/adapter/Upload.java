@@ -7,7 +7,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.Policy;
-import io.seawall.policy.TimeoutSettings;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.regex.Pattern;

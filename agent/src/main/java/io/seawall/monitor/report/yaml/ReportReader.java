@@ -2,8 +2,8 @@ package io.seawall.monitor.report.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.seawall.guard.Count;
 import io.seawall.monitor.report.Caller;
-import io.seawall.monitor.report.Count;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import java.io.IOException;
@@ -68,7 +68,7 @@ public final class ReportReader {
     report.reportFile = top.text("report");
     report.keptSettings.addAll(top.texts("kept-settings"));
     report.unusedPolicies.addAll(top.texts("unused-policies"));
-    report.gaps.addAll(top.texts("not-protected"));
+    report.unprotected.addAll(top.texts("not-protected"));
     for (Fields destination : top.mappings("destinations")) {
       report.traffic.add(traffic(destination));
     }

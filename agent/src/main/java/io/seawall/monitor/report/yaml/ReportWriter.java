@@ -65,7 +65,7 @@ public final class ReportWriter {
       top.put("kept-settings", report.keptSettings);
     }
     top.put("unused-policies", report.unusedPolicies);
-    top.put("not-protected", report.gaps);
+    top.put("not-protected", report.unprotected);
     List<Object> destinations = new ArrayList<>();
     report.traffic.forEach(traffic -> destinations.add(fields(traffic)));
     top.put("destinations", destinations);

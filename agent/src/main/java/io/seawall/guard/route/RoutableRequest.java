@@ -1,0 +1,19 @@
+package io.seawall.guard.route;
+
+import org.jspecify.annotations.Nullable;
+
+/** What an incoming request is matched by. */
+public interface RoutableRequest {
+  String method();
+
+  /** The decoded path by which the server chose the handler. */
+  String path();
+
+  /** The path as the client sent it, by which a framework may choose again. */
+  String rawPath();
+
+  /** The prefix that chose the handler, in a server that looks no further. */
+  @Nullable String prefix();
+
+  int port();
+}

@@ -1,0 +1,122 @@
+package io.seawall.inbound;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.seawall.guard.Attempt;
+import io.seawall.guard.Deadline;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Role;
+import io.seawall.guard.route.InboundRoute;
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.policy.InboundPolicy;
+import io.seawall.policy.Mode;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admits or refuses incoming requests, and puts their deadlines over the threads that serve them.
+ */
+public final class InboundGuard {
+  private static final Pattern MILLIS = Pattern.compile("[0-9]{1,9}");
+  private static final long LONGEST_HEADER_NANOS = HOURS.toNanos(24);
+
+  /** A request passes several hooks, and one server may hand it to another on the same thread. */
+  private static final ThreadLocal<@Nullable Boolean> SERVING = new ThreadLocal<>();
+
+  private final Routes routes;
+
+  public InboundGuard(Routes routes) {
+    this.routes = routes;
+  }
+
+  /** Whether a request on this thread is still to be matched. */
+  public boolean isWatching() {
+    return routes.hasInboundRoutes() && SERVING.get() == null;
+  }
+
+  public void handle(Request request, Invocation invocation) throws Throwable {
+    List<InboundRoute> inboundRoutes = routes.inboundRoutesOf(request);
+    SERVING.set(true);
+    try {
+      if (inboundRoutes.isEmpty()) {
+        invocation.proceed();
+      } else if (inboundRoutes.get(0).policy.limits.mode == Mode.OFF) {
+        inboundRoutes.get(0).guard().passedOver();
+        invocation.proceed();
+      } else {
+        admit(request, inboundRoutes);
+      }
+    } finally {
+      SERVING.set(null);
+    }
+  }
+
+  private static void admit(Request request, List<InboundRoute> inboundRoutes) throws Throwable {
+    AdmittedRequest admitted = null;
+    Deadline earliest = null;
+    for (InboundRoute inboundRoute : inboundRoutes) {
+      InboundPolicy policy = inboundRoute.policy;
+      Guard guard = inboundRoute.guard();
+      long now = guard.watchdog.now();
+      Deadline deadline = deadlineOf(request, policy, now);
+      Attempt attempt = guard.begin(Role.CALL);
+      Problem refusal = attempt.admit().join();
+      if (refusal != null) {
+        if (admitted != null) {
+          admitted.withdraw();
+        }
+        refuse(request, policy, refusal);
+        return;
+      }
+      admitted = new AdmittedRequest(attempt, deadline, admitted);
+      if (policy.limits.mode == Mode.ENFORCE
+          && deadline != null
+          && (earliest == null || deadline.nanosLeft(now) < earliest.nanosLeft(now))) {
+        earliest = deadline;
+      }
+    }
+    serve(request, requireNonNull(admitted), earliest);
+  }
+
+  private static void refuse(Request request, InboundPolicy policy, Problem refusal)
+      throws IOException {
+    long seconds = (NANOSECONDS.toMillis(policy.retryAfterNanos) + 999) / 1000;
+    request.refuse(refusal.reason == Problem.Reason.RATE_LIMIT ? 429 : 503, Long.toString(seconds));
+  }
+
+  private static void serve(Request request, AdmittedRequest admitted, @Nullable Deadline deadline)
+      throws Throwable {
+    try {
+      Deadline.set(deadline);
+      request.serve(admitted);
+    } catch (Throwable thrown) {
+      admitted.end(AdmittedRequest.FAILED);
+      throw thrown;
+    } finally {
+      Deadline.set(null);
+    }
+  }
+
+  private static @Nullable Deadline deadlineOf(Request request, InboundPolicy policy, long now) {
+    String header = policy.deadlineHeader == null ? null : request.header(policy.deadlineHeader);
+    long length = Math.min(policy.deadlineNanos, nanosIn(header));
+    return length == NONE ? null : new Deadline(now, length, policy.deadlineNanos);
+  }
+
+  /** {@code NONE} for a value that is absent, malformed or huge. */
+  static long nanosIn(@Nullable String header) {
+    if (header == null || !MILLIS.matcher(header.trim()).matches()) {
+      return NONE;
+    }
+    long nanos = MILLISECONDS.toNanos(Long.parseLong(header.trim()));
+    return nanos <= LONGEST_HEADER_NANOS ? nanos : NONE;
+  }
+}

@@ -1,0 +1,70 @@
+package io.seawall.inbound.httpserver;
+
+import com.sun.net.httpserver.HttpExchange;
+import io.seawall.client.WeakIdentityMap;
+import io.seawall.inbound.AdmittedRequest;
+import io.seawall.inbound.Request;
+import io.seawall.instrument.hook.Invocation;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** One request to the JDK's {@code HttpServer}. */
+final class HttpServerRequest implements Request {
+  private static final int NO_BODY = -1;
+
+  private final HttpExchange exchange;
+  private final Invocation invocation;
+  private final WeakIdentityMap<Object, Ending> unanswered;
+
+  HttpServerRequest(
+      HttpExchange exchange, Invocation invocation, WeakIdentityMap<Object, Ending> unanswered) {
+    this.exchange = exchange;
+    this.invocation = invocation;
+    this.unanswered = unanswered;
+  }
+
+  @Override
+  public String method() {
+    return exchange.getRequestMethod();
+  }
+
+  @Override
+  public String path() {
+    return exchange.getRequestURI().getPath();
+  }
+
+  @Override
+  public String rawPath() {
+    return exchange.getRequestURI().getRawPath();
+  }
+
+  @Override
+  public String prefix() {
+    return exchange.getHttpContext().getPath();
+  }
+
+  @Override
+  public int port() {
+    return exchange.getLocalAddress().getPort();
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    return exchange.getRequestHeaders().getFirst(name);
+  }
+
+  @Override
+  public void refuse(int status, String retryAfterSeconds) throws IOException {
+    exchange.getResponseHeaders().set("Retry-After", retryAfterSeconds);
+    exchange.sendResponseHeaders(status, NO_BODY);
+    exchange.close();
+  }
+
+  @Override
+  public void serve(AdmittedRequest admitted) throws Throwable {
+    Ending ending = new Ending(admitted);
+    unanswered.put(exchange, ending);
+    invocation.proceed();
+    ending.handlerReturned();
+  }
+}

@@ -1,0 +1,179 @@
+package io.seawall.monitor.measure;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.seawall.guard.BreakerState;
+import io.seawall.guard.Count;
+import io.seawall.guard.Meter;
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Role;
+import io.seawall.monitor.report.Caller;
+import io.seawall.monitor.report.Traffic;
+import io.seawall.policy.Text;
+import io.seawall.policy.destination.Address;
+import io.seawall.policy.destination.Destination;
+import io.seawall.policy.settings.TimeoutSettings;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The measurements of one destination under one policy and mode, in bounded memory. */
+final class DestinationMeter implements Meter {
+  private static final long SLOW_MICROS = 500_000;
+  private static final int SAMPLES_PER_SECOND = 10;
+  private static final int MOST_CALLERS = 20;
+  private static final int MOST_CHANGES = 50;
+  private static final int LONGEST_NAME = 300;
+
+  private final String policy;
+  private final String mode;
+  private final @Nullable Destination destination;
+  private final CallerFinder finder;
+  private final Sampler sampler;
+  private final LongAdder[] counts = new LongAdder[Count.values().length];
+  private final Times latency = new Times();
+  private final LongAdder latencySum = new LongAdder();
+  private final Times connectLatency = new Times();
+  private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
+  private final Map<String, Caller> callers = new HashMap<>();
+  private final Deque<String> changes = new ArrayDeque<>();
+  volatile TimeoutSettings timeout = TimeoutSettings.OFF;
+
+  /** The overflow has no destination. */
+  DestinationMeter(
+      String policy, String mode, @Nullable Destination destination, CallerFinder finder) {
+    this.policy = policy;
+    this.mode = mode;
+    this.destination = destination;
+    this.finder = finder;
+    sampler = new Sampler(SAMPLES_PER_SECOND, finder.clock.getAsLong());
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = new LongAdder();
+    }
+  }
+
+  static String bounded(String name) {
+    return name.length() <= LONGEST_NAME ? name : name.substring(0, LONGEST_NAME) + "*";
+  }
+
+  @Override
+  public void called(Role role) {
+    if (role == Role.UPKEEP) {
+      return;
+    }
+    count(role == Role.CONNECT ? Count.CONNECTS : Count.CALLS);
+    String name = role == Role.CONNECT || isInbound() ? null : finder.sample(sampler);
+    if (name != null) {
+      synchronized (this) {
+        caller(name).samples++;
+      }
+    }
+  }
+
+  @Override
+  public void waiting(Role role, int calls) {
+    peak.accumulate(calls);
+  }
+
+  @Override
+  public void ended(Role role, Outcome outcome, long waitedNanos, boolean stream) {
+    long micros = NANOSECONDS.toMicros(waitedNanos);
+    if (outcome == Outcome.FAILURE) {
+      count(Count.FAILURES);
+    } else if (role == Role.CONNECT || role == Role.UPKEEP) {
+      connectLatency.record(micros);
+    } else if (stream) {
+      count(Count.SUCCESSES);
+      count(Count.STREAMS);
+    } else {
+      count(Count.SUCCESSES);
+      latency.record(micros);
+      latencySum.add(micros);
+      if (micros >= SLOW_MICROS && !isInbound()) {
+        String name = finder.ofSlowCall();
+        synchronized (this) {
+          caller(name).slow.add(latency.bucketOf(micros), 1);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void stillReading() {
+    String name = finder.ofSlowCall();
+    synchronized (this) {
+      caller(name).longReads++;
+    }
+  }
+
+  @Override
+  @SuppressWarnings("EnumOrdinal") // An index that never leaves this class.
+  public void count(Count count) {
+    counts[count.ordinal()].increment();
+  }
+
+  @Override
+  public synchronized void breakerChanged(BreakerState state) {
+    if (state == BreakerState.OPEN) {
+      count(Count.BREAKER_OPENINGS);
+    }
+    if (changes.size() == MOST_CHANGES) {
+      changes.removeFirst();
+    }
+    changes.addLast(Instant.ofEpochMilli(System.currentTimeMillis()) + " " + state.word());
+  }
+
+  @SuppressWarnings("EnumOrdinal") // An index that never leaves this class.
+  Traffic traffic() {
+    Traffic traffic = new Traffic();
+    traffic.policy = policy;
+    traffic.mode = mode;
+    describeDestination(traffic);
+    long longestTry = timeout.oneAttemptNanos;
+    traffic.timeoutMicros =
+        longestTry == TimeoutSettings.NONE ? 0 : NANOSECONDS.toMicros(longestTry);
+    for (Count count : Count.values()) {
+      traffic.counts.put(count, counts[count.ordinal()].sum());
+    }
+    latency.addTo(traffic.latency);
+    traffic.latencySumMicros = latencySum.sum();
+    connectLatency.addTo(traffic.connectLatency);
+    traffic.peakConcurrency = peak.get();
+    synchronized (this) {
+      traffic.breakerHistory.addAll(changes);
+      callers.forEach((name, caller) -> traffic.caller(name).add(caller));
+    }
+    return traffic;
+  }
+
+  private void describeDestination(Traffic traffic) {
+    if (destination == null) {
+      traffic.destination = Traffic.OVERFLOW;
+      return;
+    }
+    traffic.destination = bounded(destination.toString());
+    traffic.protocol =
+        isInbound() ? Traffic.INBOUND : destination.protocol.name().toLowerCase(Locale.ROOT);
+    for (Address address : destination.addresses) {
+      traffic.hosts.add(bounded(address.toString()));
+    }
+    traffic.database =
+        destination.database == null ? "" : bounded(Text.printable(destination.database));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean isInbound() {
+    return destination == Destination.INBOUND;
+  }
+
+  private Caller caller(String name) {
+    boolean fits = callers.size() < MOST_CALLERS || callers.containsKey(name);
+    return callers.computeIfAbsent(fits ? name : Caller.UNKNOWN, absent -> new Caller());
+  }
+}

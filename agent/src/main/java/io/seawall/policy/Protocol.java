@@ -1,7 +1,0 @@
-package io.seawall.policy;
-
-/** The kind of a remote call. {@code HTTP} includes https. */
-public enum Protocol {
-  HTTP,
-  JDBC
-}

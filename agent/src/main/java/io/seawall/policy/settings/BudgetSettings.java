@@ -1,0 +1,14 @@
+package io.seawall.policy.settings;
+
+/** The token bucket that pays for retries. */
+public final class BudgetSettings {
+  public final int burst;
+
+  /** The fraction of a token that a successful first try adds. */
+  public final double refill;
+
+  public BudgetSettings(int burst, double refill) {
+    this.burst = burst;
+    this.refill = refill;
+  }
+}

@@ -1,0 +1,20 @@
+package io.seawall.policy.settings;
+
+/** The {@code bulkhead} section, or an inbound {@code max-concurrent}. */
+public final class BulkheadSettings {
+  /** The limit is found from timeouts and overload responses. */
+  public static final int AUTO = -1;
+
+  /** The limit also falls when latency rises. */
+  public static final int AUTO_BY_LATENCY = -2;
+
+  /** A number, {@link #AUTO} or {@link #AUTO_BY_LATENCY}. */
+  public final int maxConcurrent;
+
+  public final long maxWaitNanos;
+
+  public BulkheadSettings(int maxConcurrent, long maxWaitNanos) {
+    this.maxConcurrent = maxConcurrent;
+    this.maxWaitNanos = maxWaitNanos;
+  }
+}

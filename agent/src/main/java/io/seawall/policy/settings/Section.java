@@ -1,0 +1,29 @@
+package io.seawall.policy.settings;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The valid, merged values of one section of a policy, by their keys. */
+public interface Section {
+  /** Null for {@code none}. */
+  @Nullable String textOrNull(String key);
+
+  String text(String key);
+
+  List<String> list(String key);
+
+  boolean isOn(String key);
+
+  /** {@link TimeoutSettings#NONE} for {@code none}. */
+  long nanos(String key);
+
+  /** {@link Integer#MAX_VALUE} for {@code none}. */
+  int count(String key);
+
+  double number(String key);
+
+  /** Infinite for {@code none}. */
+  double fraction(String key);
+
+  Statuses statuses(String key);
+}
