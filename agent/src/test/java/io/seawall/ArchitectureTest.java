@@ -82,6 +82,11 @@ class ArchitectureTest {
   }
 
   @Test
+  void jdbcPackagesFormNoCycle() {
+    slices().matching("io.seawall.client.jdbc.(*)..").should().beFreeOfCycles().check(AGENT);
+  }
+
+  @Test
   void noTimeoutOrWindowReadsTheWallClock() {
     noClasses()
         .that()

@@ -25,7 +25,7 @@ final class Allowance {
       return NONE;
     }
     if (!cancellable && attempt.limit() == Limit.DEADLINE) {
-      return Math.min(nanos + Stop.GRACE_NANOS, guard.policy.timeout.oneAttemptNanos);
+      return Math.min(nanos + Cancellation.GRACE_NANOS, guard.policy.timeout.oneAttemptNanos);
     }
     // An injected delay has used some of it.
     return guard.policy.fault == null ? nanos : nanos - (guard.watchdog.now() - attempt.start());

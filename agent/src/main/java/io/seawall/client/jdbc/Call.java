@@ -3,6 +3,10 @@ package io.seawall.client.jdbc;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.connection.DriverCall;
+import io.seawall.client.jdbc.sql.Sql;
+import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Limit;
@@ -17,10 +21,10 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** One call on a driver's connection or statement, run as an attempt under a guard. */
-final class Call implements Work {
+final class Call implements DriverCall {
   final Invocation invocation;
   final JdbcThread thread;
-  final Link link;
+  final ConnectionState state;
   private final Connection connection;
   private @Nullable Statement statement;
   private Sql sql = Sql.QUERY;
@@ -32,12 +36,12 @@ final class Call implements Work {
   Call(
       Invocation invocation,
       JdbcThread thread,
-      Link link,
+      ConnectionState state,
       Connection connection,
       @Nullable Statement statement) {
     this.invocation = invocation;
     this.thread = thread;
-    this.link = link;
+    this.state = state;
     this.connection = connection;
     this.statement = statement;
   }
@@ -59,8 +63,8 @@ final class Call implements Work {
   }
 
   @Override
-  public Link link() {
-    return link;
+  public ConnectionState state() {
+    return state;
   }
 
   @Override
@@ -82,31 +86,31 @@ final class Call implements Work {
   }
 
   /** Runs a call that only a deadline can keep from starting, under the match if there is one. */
-  @Nullable Object run(@Nullable Guard match, Role role, Overdue overdue) throws Throwable {
+  @Nullable Object run(@Nullable Guard match, Role role, OnTimeout onTimeout) throws Throwable {
     Connect connect = thread.connect;
     if (connect != null && connect.covers(match)) {
-      return runWithin(connect, overdue);
+      return runWithin(connect, onTimeout);
     }
     Guard guard = Guard.unlessOff(match);
     if (guard == null) {
-      return thread.proceed(invocation, link);
+      return thread.proceed(invocation, state);
     }
     Operation operation = (Operation) invocation.operation();
     // An execute that is only timed gives something back, or is a pool's check.
     boolean heedsDeadline = role == Role.UPKEEP && !operation.executes() && !spared;
     long left = heedsDeadline ? Allowance.untilDeadline(guard, operation, thread) : NONE;
     if (left <= 0 && (operation == Operation.PREPARE || operation == Operation.DESCRIBE)) {
-      throw refused(guard, guard.timedOut(Limit.DEADLINE), overdue);
+      throw refused(guard, guard.timedOut(Limit.DEADLINE), onTimeout);
     }
     Attempt attempt = guard.begin(role);
-    admit(attempt, overdue);
+    admit(attempt, onTimeout);
     // After the deadline, calls such as setAutoCommit are how a framework tidies up.
-    boolean cut = left > 0 && left < attempt.allowanceNanos() - Stop.GRACE_NANOS;
-    return run(attempt, role, overdue, cut ? left : NONE);
+    boolean cut = left > 0 && left < attempt.allowanceNanos() - Cancellation.GRACE_NANOS;
+    return run(attempt, role, onTimeout, cut ? left : NONE);
   }
 
   /** Returns if the attempt may reach the driver. Otherwise it has ended. */
-  void admit(Attempt attempt, Overdue overdue) throws SQLException {
+  void admit(Attempt attempt, OnTimeout onTimeout) throws SQLException {
     Problem refusal;
     try {
       refusal = awaitAdmission(attempt);
@@ -114,7 +118,7 @@ final class Call implements Work {
       throw unsent(interrupted);
     }
     if (refusal != null) {
-      throw refused(attempt.guard, refusal, overdue);
+      throw refused(attempt.guard, refusal, onTimeout);
     }
     failIfInjected(attempt);
   }
@@ -136,13 +140,14 @@ final class Call implements Work {
     }
   }
 
-  private SQLException refused(Guard guard, Problem refusal, Overdue overdue) throws SQLException {
+  private SQLException refused(Guard guard, Problem refusal, OnTimeout onTimeout)
+      throws SQLException {
     // Within a transaction this is a deadline, and what came before must not commit without it.
-    link.transaction.timedOut(guard, false);
+    state.transaction.timedOut(guard, false);
     return unsent(
-        overdue == Overdue.COMMIT
+        onTimeout == OnTimeout.COMMIT
             ? SqlErrors.unsentCommit(refusal)
-            : SqlErrors.refusedStatement(refusal));
+            : SqlErrors.rejectedStatement(refusal));
   }
 
   private SQLException unsent(SQLException ours) throws SQLException {
@@ -160,32 +165,33 @@ final class Call implements Work {
   }
 
   /** Runs an admitted attempt, and ends it. */
-  @Nullable Object run(Attempt attempt, Role role, Overdue overdue) throws Throwable {
-    return run(attempt, role, overdue, NONE);
+  @Nullable Object run(Attempt attempt, Role role, OnTimeout onTimeout) throws Throwable {
+    return run(attempt, role, onTimeout, NONE);
   }
 
   /**
    * @param untilDeadline a limit that the attempt does not know of, or {@code NONE}
    */
-  private @Nullable Object run(Attempt attempt, Role role, Overdue overdue, long untilDeadline)
+  private @Nullable Object run(Attempt attempt, Role role, OnTimeout onTimeout, long untilDeadline)
       throws Throwable {
     Guard guard = attempt.guard;
     boolean cut = untilDeadline != NONE;
-    long nanos = cut ? untilDeadline + Stop.GRACE_NANOS : Allowance.of(attempt, statement != null);
+    long nanos =
+        cut ? untilDeadline + Cancellation.GRACE_NANOS : Allowance.of(attempt, statement != null);
     Outcome outcome = Outcome.IGNORED;
     try {
       Object result = proceed(guard, nanos);
       if (role != Role.UPKEEP) {
         outcome = Outcome.SUCCESS;
-        link.markSound();
+        state.markSound();
       }
       return result;
-    } catch (Wait.Stopped stopped) {
+    } catch (DriverTimeout.TimedOut timedOut) {
       outcome = cut ? Allowance.ofCutByDeadline(guard, untilDeadline) : Outcome.FAILURE;
       Problem timeout = guard.timedOut(cut ? Limit.DEADLINE : attempt.limit());
-      return overdue.answer(stopped, timeout, this, thread);
+      return onTimeout.answer(timedOut, timeout, this, thread);
     } catch (SQLException failure) {
-      outcome = link.judge(failure, role, guard);
+      outcome = state.judge(failure, role, guard);
       throw thread.passOn(failure, guard);
     } finally {
       attempt.end(outcome);
@@ -193,14 +199,14 @@ final class Call implements Work {
   }
 
   /** A pool's check of a connection is part of the borrow, and has what is left of its time. */
-  private @Nullable Object runWithin(Connect connect, Overdue overdue) throws Throwable {
+  private @Nullable Object runWithin(Connect connect, OnTimeout onTimeout) throws Throwable {
     Guard guard = requireNonNull(connect.guard());
     connect.checkBegins();
     try {
-      return proceed(guard, connect.nanosLeft(statement == null ? Stop.GRACE_NANOS : 0));
-    } catch (Wait.Stopped stopped) {
+      return proceed(guard, connect.nanosLeft(statement == null ? Cancellation.GRACE_NANOS : 0));
+    } catch (DriverTimeout.TimedOut timedOut) {
       connect.blameDestination();
-      return overdue.answer(stopped, connect.timeout(), this, thread);
+      return onTimeout.answer(timedOut, connect.timeout(), this, thread);
     } finally {
       connect.checkEnds();
     }
@@ -210,7 +216,7 @@ final class Call implements Work {
     Guard outer = thread.busyGuard;
     thread.busyGuard = guard;
     try {
-      return Wait.proceed(invocation, thread, this, guard.watchdog, nanos);
+      return DriverTimeout.proceed(invocation, thread, this, guard.watchdog, nanos);
     } finally {
       thread.busyGuard = outer;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.client.Interrupter;
+import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Attempt;

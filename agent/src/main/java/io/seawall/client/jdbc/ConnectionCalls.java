@@ -1,5 +1,10 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.connection.ConnectionStates;
+import io.seawall.client.jdbc.connection.StatementNotes;
+import io.seawall.client.jdbc.connection.Transaction;
+import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
@@ -9,28 +14,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Times the calls on a connection, and keeps a transaction that timed out from committing. */
 final class ConnectionCalls {
-  private final Links links;
+  private final ConnectionStates states;
   private final StatementNotes notes;
 
-  ConnectionCalls(Links links, StatementNotes notes) {
-    this.links = links;
+  ConnectionCalls(ConnectionStates states, StatementNotes notes) {
+    this.states = states;
     this.notes = notes;
   }
 
   @Nullable Object call(Invocation invocation, JdbcThread thread) throws Throwable {
     Connection connection = (Connection) invocation.receiver();
-    Link link = links.of(connection, thread);
+    ConnectionState state = states.of(connection, thread);
     Operation operation = (Operation) invocation.operation();
-    if (link == null
-        || thread.isBusyOn(link)
-        || (operation == Operation.CREATE_STATEMENT && !link.lost)) {
+    if (state == null
+        || thread.isBusyOn(state)
+        || (operation == Operation.CREATE_STATEMENT && !state.lost)) {
       return invocation.proceed();
     }
-    Call call = new Call(invocation, thread, link, connection, null);
-    OwnCalls.beginAgainIfNeeded(link, thread);
-    Transaction transaction = link.transaction;
+    Call call = new Call(invocation, thread, state, connection, null);
+    AgentCalls.beginAgainIfNeeded(state, thread);
+    Transaction transaction = state.transaction;
     Guard match = mayEndTransaction(operation) ? transaction.firstMatch() : null;
-    match = match != null ? match : link.match(invocation.site());
+    match = match != null ? match : state.match(invocation.site());
     switch (operation) {
       case PREPARE:
         return prepare(call, match, (String) invocation.arguments()[0]);
@@ -46,13 +51,13 @@ final class ConnectionCalls {
                 && transaction.branch() == null;
         return commits
             ? commitByAutoCommit(call, match)
-            : call.run(match, Role.UPKEEP, Overdue.WRITE);
+            : call.run(match, Role.UPKEEP, OnTimeout.WRITE);
       case IS_VALID:
-        return call.run(match, Role.UPKEEP, Overdue.CHECK);
+        return call.run(match, Role.UPKEEP, OnTimeout.CHECK);
       case CLOSE:
         return close(call, match);
       default:
-        Object result = call.run(match, Role.UPKEEP, Overdue.WRITE);
+        Object result = call.run(match, Role.UPKEEP, OnTimeout.WRITE);
         if (operation == Operation.SET_SAVEPOINT) {
           transaction.savepointSet();
         } else if (operation == Operation.ROLLBACK_TO_SAVEPOINT) {
@@ -71,26 +76,27 @@ final class ConnectionCalls {
 
   private @Nullable Object prepare(Call call, @Nullable Guard match, @Nullable String text)
       throws Throwable {
-    Sql sql = text == null ? Sql.COMMAND : Sql.of(text, call.link.vendor);
-    Object statement = call.sparedIf(sql.mustNotBeRefused()).run(match, Role.UPKEEP, Overdue.WRITE);
+    Sql sql = text == null ? Sql.COMMAND : Sql.of(text, call.state.vendor);
+    Object statement =
+        call.sparedIf(sql.mustNotBeRejected()).run(match, Role.UPKEEP, OnTimeout.WRITE);
     if (statement != null) {
-      notes.prepared(statement, sql, call.link);
+      notes.prepared(statement, sql, call.state);
     }
     return statement;
   }
 
   private static @Nullable Object commit(Call call, @Nullable Guard match) throws Throwable {
-    Transaction transaction = call.link.transaction;
+    Transaction transaction = call.state.transaction;
     boolean openedBySql = transaction.isOpenedBySql();
     try {
       SQLException objection = transaction.objection();
       if (objection != null) {
-        throw call.thread.disguise(objection, call.link.broken);
+        throw call.thread.disguise(objection, call.state.broken);
       }
       // A commit of nothing may never reach the server, so it is no sign of health.
-      call.run(match, transaction.isUnderWay() ? Role.CONTINUATION : Role.UPKEEP, Overdue.COMMIT);
+      call.run(match, transaction.isUnderWay() ? Role.CONTINUATION : Role.UPKEEP, OnTimeout.COMMIT);
     } catch (SQLException failure) {
-      OwnCalls.afterFailedCommit(call.link, call.thread);
+      AgentCalls.afterFailedCommit(call.state, call.thread);
       throw failure;
     }
     // A driver that believes itself in auto-commit may have sent nothing.
@@ -103,13 +109,13 @@ final class ConnectionCalls {
   }
 
   private static @Nullable Object rollBack(Call call, @Nullable Guard match) throws Throwable {
-    Link link = call.link;
+    ConnectionState state = call.state;
     try {
-      call.run(match, Role.UPKEEP, Overdue.WRITE);
-      link.transaction.end();
+      call.run(match, Role.UPKEEP, OnTimeout.WRITE);
+      state.transaction.end();
       return null;
     } finally {
-      link.rollbackWasTried();
+      state.rollbackWasTried();
     }
   }
 
@@ -119,16 +125,16 @@ final class ConnectionCalls {
    */
   private static @Nullable Object commitByAutoCommit(Call call, @Nullable Guard match)
       throws Throwable {
-    Transaction transaction = call.link.transaction;
+    Transaction transaction = call.state.transaction;
     JdbcThread thread = call.thread;
     SQLException objection = transaction.objection();
     if (objection == null) {
       return commit(call, match);
     }
     boolean isNews = !transaction.doomIsKnown() && !thread.isReleasing() && thread.connect == null;
-    OwnCalls.rollBackIfDoomed(call.link, thread);
+    AgentCalls.rollBackIfDoomed(call.state, thread);
     transaction.end();
-    call.run(match, Role.UPKEEP, Overdue.WRITE);
+    call.run(match, Role.UPKEEP, OnTimeout.WRITE);
     if (isNews && thread.outermostOperation() != Operation.SET_AUTO_COMMIT) {
       throw thread.disguise(objection, false);
     }
@@ -141,13 +147,13 @@ final class ConnectionCalls {
 
   private static @Nullable Object close(Call call, @Nullable Guard match) throws Throwable {
     // Oracle's driver commits on close.
-    OwnCalls.rollBackQuietly(call.link, call.thread);
+    AgentCalls.rollBackQuietly(call.state, call.thread);
     try {
-      return call.run(match, Role.UPKEEP, Overdue.CLOSE);
+      return call.run(match, Role.UPKEEP, OnTimeout.CLOSE);
     } finally {
       // MariaDB's XA data source lends the connection itself, and its branch outlives a close.
-      if (call.link.transaction.branch() == null) {
-        call.link.transaction.end();
+      if (call.state.transaction.branch() == null) {
+        call.state.transaction.end();
       }
     }
   }

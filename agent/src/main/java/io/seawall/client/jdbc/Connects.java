@@ -2,6 +2,16 @@ package io.seawall.client.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.jdbc.cancel.SqliteCancel;
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.connection.ConnectionStates;
+import io.seawall.client.jdbc.connection.DataSourceRoutes;
+import io.seawall.client.jdbc.driver.DataSourceType;
+import io.seawall.client.jdbc.driver.DriverClasses;
+import io.seawall.client.jdbc.driver.MySqlServer;
+import io.seawall.client.jdbc.driver.Pools;
+import io.seawall.client.jdbc.sql.SqlErrors;
+import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
@@ -16,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Guards logins and borrows. */
 final class Connects {
-  private final Links links;
-  private final Origins origins;
+  private final ConnectionStates states;
+  private final DataSourceRoutes dataSources;
 
-  Connects(Links links) {
-    this.links = links;
-    origins = new Origins(links);
+  Connects(ConnectionStates states) {
+    this.states = states;
+    dataSources = new DataSourceRoutes(states);
   }
 
   @Nullable Object login(Invocation invocation, JdbcThread thread) throws Throwable {
@@ -31,7 +41,7 @@ final class Connects {
     if (url == null || DriverClasses.isGenerated(driver) || !accepts(driver, url)) {
       return invocation.proceed();
     }
-    return new Request(invocation, thread, links.routeTo(url), null).run();
+    return new Request(invocation, thread, states.routeTo(url), null).run();
   }
 
   private static boolean accepts(Driver driver, String url) {
@@ -44,8 +54,8 @@ final class Connects {
 
   @Nullable Object borrow(Invocation invocation, JdbcThread thread) throws Throwable {
     Object source = invocation.receiver();
-    SourceType type = SourceType.of(source);
-    return new Request(invocation, thread, origins.routeOf(source, type), type).run();
+    DataSourceType type = DataSourceType.of(source);
+    return new Request(invocation, thread, dataSources.routeOf(source, type), type).run();
   }
 
   /** One call by the application, over all its tries. */
@@ -57,13 +67,13 @@ final class Connects {
     private final @Nullable Route route;
 
     /** Null for a driver. */
-    private final @Nullable SourceType source;
+    private final @Nullable DataSourceType source;
 
     Request(
         Invocation invocation,
         JdbcThread thread,
         @Nullable Route route,
-        @Nullable SourceType source) {
+        @Nullable DataSourceType source) {
       this.invocation = invocation;
       this.thread = thread;
       this.route = route;
@@ -85,7 +95,7 @@ final class Connects {
       Attempt attempt = guard.begin(role);
       Problem refusal = Call.awaitAdmission(attempt);
       if (refusal != null) {
-        throw SqlErrors.refusedConnect(refusal);
+        throw SqlErrors.rejectedConnect(refusal);
       }
       while (true) {
         Attempt running = attempt;
@@ -100,10 +110,10 @@ final class Connects {
                   || (connect.reachedForServer()
                       && (connect.timedOut() || SqlErrors.blamesDestination(failure)));
           running.end(blamed ? Outcome.FAILURE : Outcome.IGNORED);
-          boolean mayPass =
-              running.injected() != null || connect.timedOut() || SqlErrors.mayPass(failure);
+          boolean isTransient =
+              running.injected() != null || connect.timedOut() || SqlErrors.isTransient(failure);
           // A pool tries again by itself.
-          Attempt next = blamed && mayPass && role == Role.CONNECT ? running.retry(0) : null;
+          Attempt next = blamed && isTransient && role == Role.CONNECT ? running.retry(0) : null;
           if (next == null || Call.awaitAdmission(next) != null) {
             throw failure;
           }
@@ -129,7 +139,7 @@ final class Connects {
       boolean mayInterrupt =
           (source != null && source.isKnownPool)
               || route == null
-              || !Link.isEmbedded(route.destination);
+              || !ConnectionState.isEmbedded(route.destination);
       return new Connect(thread, attempt, source == null, mayInterrupt);
     }
 
@@ -142,16 +152,17 @@ final class Connects {
       boolean isInnermost = thread.connectionsReturned++ == returnedBefore;
       if (source != null && source.isKnownPool) {
         if (route == null) {
-          origins.poolGave(invocation.receiver(), given, thread);
+          dataSources.poolGave(invocation.receiver(), given, thread);
         }
       } else if (isInnermost && source != null) {
-        for (Link link :
-            origins.gave(invocation.receiver(), route, given, connect.sockets, thread)) {
-          prepareCancels(link, connect);
+        for (ConnectionState state :
+            dataSources.gave(invocation.receiver(), route, given, connect.sockets, thread)) {
+          prepareCancels(state, connect);
         }
       } else if (isInnermost && isNew((Connection) given, connect)) {
-        Link link = links.opened((Connection) given, requireNonNull(route), connect.sockets);
-        prepareCancels(link, connect);
+        ConnectionState state =
+            states.opened((Connection) given, requireNonNull(route), connect.sockets);
+        prepareCancels(state, connect);
       }
       return given;
     }
@@ -162,31 +173,31 @@ final class Connects {
           || Pools.owns(DriverClasses.codeOf(given).getClass().getName())) {
         return false;
       }
-      Link link = links.known(given);
-      return link == null || !(link.lentByDriver || login.sockets.isEmpty());
+      ConnectionState state = states.known(given);
+      return state == null || !(state.lentByDriver || login.sockets.isEmpty());
     }
 
     /**
      * MySQL's must tell whether a balancer has led it to this server, and SQLite's needs a handler.
      */
-    private void prepareCancels(Link link, Connect connect) throws Throwable {
-      if (link.vendor != Vendor.MYSQL
-          && link.vendor != Vendor.MARIADB
-          && link.vendor != Vendor.SQLITE) {
+    private void prepareCancels(ConnectionState state, Connect connect) throws Throwable {
+      if (state.vendor != Vendor.MYSQL
+          && state.vendor != Vendor.MARIADB
+          && state.vendor != Vendor.SQLITE) {
         return;
       }
       // A policy for one calling class matches none of a pool's logins.
-      Guard guard = connect.isEnforced() ? connect.guard() : link.route.anyEnforced();
-      Connection connection = link.connection();
+      Guard guard = connect.isEnforced() ? connect.guard() : state.route.anyEnforced();
+      Connection connection = state.connection();
       if (guard == null || connection == null) {
         return;
       }
-      if (link.vendor == Vendor.SQLITE) {
-        link.stopRequest = SqliteCancel.installHandler(connection);
+      if (state.vendor == Vendor.SQLITE) {
+        state.cancelRequest = SqliteCancel.installHandler(connection);
         return;
       }
       try {
-        OwnCalls.run(link, guard, thread, () -> link.server = MySqlServer.ask(connection));
+        AgentCalls.run(state, guard, thread, () -> state.server = MySqlServer.ask(connection));
       } catch (SQLException lost) {
         Connect.closeQuietly(connection);
         throw lost;

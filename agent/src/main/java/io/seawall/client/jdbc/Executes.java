@@ -2,6 +2,16 @@ package io.seawall.client.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.connection.ConnectionStates;
+import io.seawall.client.jdbc.connection.StatementNotes;
+import io.seawall.client.jdbc.connection.Transaction;
+import io.seawall.client.jdbc.driver.DriverClasses;
+import io.seawall.client.jdbc.driver.Pools;
+import io.seawall.client.jdbc.driver.ServerStatus;
+import io.seawall.client.jdbc.sql.Sql;
+import io.seawall.client.jdbc.sql.SqlErrors;
+import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
@@ -16,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Guards every {@code execute…}, and follows the transaction that it is part of. */
 final class Executes {
-  private final Links links;
+  private final ConnectionStates states;
   private final StatementNotes notes;
 
-  Executes(Links links, StatementNotes notes) {
-    this.links = links;
+  Executes(ConnectionStates states, StatementNotes notes) {
+    this.states = states;
     this.notes = notes;
   }
 
@@ -32,85 +42,85 @@ final class Executes {
       return result;
     }
     String text = (String) invocation.arguments()[0];
-    Connection connection = text == null ? null : links.connectionOf(statement, thread);
-    Link link = connection == null ? null : links.of(connection, thread);
-    if (link != null) {
-      notes.addedToBatch(statement, Sql.of(text, link.vendor));
+    Connection connection = text == null ? null : states.connectionOf(statement, thread);
+    ConnectionState state = connection == null ? null : states.of(connection, thread);
+    if (state != null) {
+      notes.addedToBatch(statement, Sql.of(text, state.vendor));
     }
     return result;
   }
 
   @Nullable Object describe(Invocation invocation, JdbcThread thread) throws Throwable {
     Statement statement = (Statement) invocation.receiver();
-    Connection connection = links.connectionOf(statement, thread);
-    Link link = connection == null ? null : links.of(connection, thread);
-    if (connection == null || link == null || thread.isBusyOn(link)) {
+    Connection connection = states.connectionOf(statement, thread);
+    ConnectionState state = connection == null ? null : states.of(connection, thread);
+    if (connection == null || state == null || thread.isBusyOn(state)) {
       return invocation.proceed();
     }
-    Sql sql = notes.sqlOf(statement, link);
-    return new Call(invocation, thread, link, connection, statement)
-        .sparedIf(sql != null && sql.mustNotBeRefused())
-        .run(link.match(invocation.site()), Role.UPKEEP, Overdue.READ);
+    Sql sql = notes.sqlOf(statement, state);
+    return new Call(invocation, thread, state, connection, statement)
+        .sparedIf(sql != null && sql.mustNotBeRejected())
+        .run(state.match(invocation.site()), Role.UPKEEP, OnTimeout.READ);
   }
 
   @Nullable Object execute(Invocation invocation, JdbcThread thread) throws Throwable {
     Statement statement = (Statement) invocation.receiver();
-    Connection connection = links.connectionOf(statement, thread);
-    Link link = connection == null ? null : links.of(connection, thread);
-    if (connection == null || link == null) {
+    Connection connection = states.connectionOf(statement, thread);
+    ConnectionState state = connection == null ? null : states.of(connection, thread);
+    if (connection == null || state == null) {
       return passOn(invocation, thread);
     }
     thread.executesSeen++;
-    if (thread.isBusyOn(link)) {
-      requireNonNull(thread.work).reached(statement);
+    if (thread.isBusyOn(state)) {
+      requireNonNull(thread.driverCall).reached(statement);
       return invocation.proceed();
     }
-    Transaction transaction = link.transaction;
-    Sql sql = sqlOf(invocation, link);
-    if (transaction.mayHaveEnded() && ServerStatus.showsNoTransaction(link.vendor, connection)) {
+    Transaction transaction = state.transaction;
+    Sql sql = sqlOf(invocation, state);
+    if (transaction.mayHaveEnded() && ServerStatus.showsNoTransaction(state.vendor, connection)) {
       transaction.end();
     }
     boolean poolsCheck =
         transaction.doomedBy() != null && Pools.checksAfterAFailure(invocation.site());
-    transaction.observe(isInAutoCommit(connection, link), sql, poolsCheck);
-    link.beforeExecute(sql);
+    transaction.observe(isInAutoCommit(connection, state), sql, poolsCheck);
+    state.beforeExecute(sql);
     if (transaction.doomedBy() != null) {
-      keepFromCommitting(invocation, sql, link, thread);
+      keepFromCommitting(invocation, sql, state, thread);
     }
     Guard match = sql.commits() || sql.rollsBack() ? transaction.firstMatch() : null;
-    match = match != null ? match : link.match(invocation.site());
-    notes.executed(statement, link, match);
+    match = match != null ? match : state.match(invocation.site());
+    notes.executed(statement, state, match);
     Object result;
     try {
       if (match == null && thread.connect == null) {
         // Call.run would do the same, but this way an unmatched call allocates nothing.
         transaction.admitted(sql, null);
-        result = thread.proceed(invocation, link);
+        result = thread.proceed(invocation, state);
       } else {
         Call call =
-            new Call(invocation, thread, link, connection, sql.commits() ? null : statement);
+            new Call(invocation, thread, state, connection, sql.commits() ? null : statement);
         result = run(call.withSql(sql), match);
-        thread.workedOn(link);
+        thread.executedOn(state);
       }
     } catch (SQLException failure) {
-      failed(sql, link, thread);
+      failed(sql, state, thread);
       throw failure;
     }
     // The driver may have connected again, and no guard has seen an unmatched call succeed.
-    link.lost = false;
-    transaction.succeeded(sql, link.vendor);
+    state.lost = false;
+    transaction.succeeded(sql, state.vendor);
     return result;
   }
 
-  private static void failed(Sql sql, Link link, JdbcThread thread) throws Throwable {
-    link.transaction.doubt();
-    boolean doomed = link.transaction.doomedBy() != null;
+  private static void failed(Sql sql, ConnectionState state, JdbcThread thread) throws Throwable {
+    state.transaction.doubt();
+    boolean doomed = state.transaction.doomedBy() != null;
     // After our cancel PostgreSQL fails an unlock too, and the lock outlives the rollback.
-    link.missedARelease |= doomed && sql.releases();
+    state.missedARelease |= doomed && sql.releases();
     if (doomed && sql.commits()) {
-      OwnCalls.afterFailedCommit(link, thread);
+      AgentCalls.afterFailedCommit(state, thread);
     } else if (sql.control == Sql.Control.ROLLBACK) {
-      link.rollbackWasTried();
+      state.rollbackWasTried();
     }
   }
 
@@ -123,7 +133,7 @@ final class Executes {
     if (thread.executesSeen++ == before
         && invocation.operation() != Operation.EXECUTE_BATCH
         && thread.connect == null
-        && thread.work == null
+        && thread.driverCall == null
         && !DriverClasses.include(statement)
         && !DriverClasses.isMock(statement)) {
       String type = DriverClasses.codeOf(statement).getClass().getName();
@@ -134,20 +144,20 @@ final class Executes {
   }
 
   private static void keepFromCommitting(
-      Invocation invocation, Sql sql, Link link, JdbcThread thread) throws Throwable {
-    OwnCalls.beginAgainIfNeeded(link, thread);
-    boolean commitsItself = sql.writes() && link.transaction.fellBackToAutoCommit();
-    if (!(commitsItself || sql.mayCommit(link.vendor)) || sql.rollsBack()) {
+      Invocation invocation, Sql sql, ConnectionState state, JdbcThread thread) throws Throwable {
+    AgentCalls.beginAgainIfNeeded(state, thread);
+    boolean commitsItself = sql.writes() && state.transaction.fellBackToAutoCommit();
+    if (!(commitsItself || sql.mayCommit(state.vendor)) || sql.rollsBack()) {
       return;
     }
     if (sql.releases()) {
       // As MySQL's UNLOCK TABLES, which commits whatever it finds.
-      OwnCalls.rollBackIfDoomed(link, thread);
+      AgentCalls.rollBackIfDoomed(state, thread);
       return;
     }
-    SQLException objection = requireNonNull(link.transaction.objection());
+    SQLException objection = requireNonNull(state.transaction.objection());
     if (sql.commits()) {
-      OwnCalls.afterFailedCommit(link, thread);
+      AgentCalls.afterFailedCommit(state, thread);
     }
     throw Call.unsent(invocation, thread, objection);
   }
@@ -156,16 +166,16 @@ final class Executes {
     Sql sql = call.sql();
     Guard guard = Guard.unlessOff(match);
     Role role = guard == null ? Role.UPKEEP : roleOf(call, guard);
-    Overdue overdue = sql.commits() ? Overdue.COMMIT : Overdue.WRITE;
+    OnTimeout onTimeout = sql.commits() ? OnTimeout.COMMIT : OnTimeout.WRITE;
     if (guard == null || role != Role.CALL) {
-      call.link.transaction.admitted(sql, match);
-      return call.run(match, role, overdue);
+      call.state.transaction.admitted(sql, match);
+      return call.run(match, role, onTimeout);
     }
     Attempt attempt = guard.begin(role);
-    call.admit(attempt, overdue);
-    call.link.transaction.admitted(sql, match);
+    call.admit(attempt, onTimeout);
+    call.state.transaction.admitted(sql, match);
     try {
-      return call.run(attempt, role, overdue);
+      return call.run(attempt, role, onTimeout);
     } catch (SQLException failure) {
       if (!mayRepeat(call, guard)) {
         throw failure;
@@ -174,21 +184,21 @@ final class Executes {
     }
   }
 
-  private static boolean isInAutoCommit(Connection connection, Link link) {
+  private static boolean isInAutoCommit(Connection connection, ConnectionState state) {
     try {
       return connection.getAutoCommit();
     } catch (SQLException closed) {
-      return !link.transaction.isUnderWay();
+      return !state.transaction.isUnderWay();
     }
   }
 
-  private Sql sqlOf(Invocation invocation, Link link) {
+  private Sql sqlOf(Invocation invocation, ConnectionState state) {
     Object[] arguments = invocation.arguments();
     if (arguments.length > 0) {
-      return arguments[0] == null ? Sql.COMMAND : Sql.of((String) arguments[0], link.vendor);
+      return arguments[0] == null ? Sql.COMMAND : Sql.of((String) arguments[0], state.vendor);
     }
     Statement statement = (Statement) invocation.receiver();
-    Sql prepared = notes.sqlOf(statement, link);
+    Sql prepared = notes.sqlOf(statement, state);
     if (invocation.operation() == Operation.EXECUTE_BATCH) {
       Sql texts = notes.takeBatch(statement);
       Sql parts = texts != null ? texts : prepared;
@@ -197,23 +207,25 @@ final class Executes {
     if (prepared != null) {
       return prepared;
     }
-    boolean mayWrite = invocation.operation() == Operation.EXECUTE_UPDATE || !link.seenOpening;
+    boolean mayWrite = invocation.operation() == Operation.EXECUTE_UPDATE || !state.seenOpening;
     return mayWrite ? Sql.WRITE : Sql.QUERY;
   }
 
   private static Role roleOf(Call call, Guard guard) {
     JdbcThread thread = call.thread;
-    Link link = call.link;
+    ConnectionState state = call.state;
     String site = call.invocation.site();
     boolean poolsOwn =
         thread.connect != null
             || thread.isReleasing()
-            || (thread.isOutermost() ? link.isCalledByPool(site) : Pools.checksAfterAFailure(site));
+            || (thread.isOutermost()
+                ? state.isCalledByPool(site)
+                : Pools.checksAfterAFailure(site));
     // A driver built on other connections already holds this guard's permit.
-    if (poolsOwn || call.sql().mustNotBeRefused() || guard == thread.busyGuard) {
+    if (poolsOwn || call.sql().mustNotBeRejected() || guard == thread.busyGuard) {
       return Role.UPKEEP;
     }
-    return link.transaction.isUnderWay() || call.sql().commits() ? Role.CONTINUATION : Role.CALL;
+    return state.transaction.isUnderWay() || call.sql().commits() ? Role.CONTINUATION : Role.CALL;
   }
 
   private boolean mayRepeat(Call call, Guard guard) {
@@ -222,11 +234,11 @@ final class Executes {
     return retry != null
         && retry.statements
         && call.sql().isRepeatable()
-        && call.link.transaction.isCertainlyAbsent()
+        && call.state.transaction.isCertainlyAbsent()
         && !notes.everHadAStream(statement)
         && !(statement instanceof CallableStatement)
         // There one text can hold several statements, each committed, with nothing between them.
-        && call.link.vendor != Vendor.TRANSACT_SQL;
+        && call.state.vendor != Vendor.TRANSACT_SQL;
   }
 
   private static @Nullable Object repeat(Call call, Attempt first, SQLException firstFailure)
@@ -240,7 +252,7 @@ final class Executes {
       }
       call.failIfInjected(attempt);
       try {
-        return call.run(attempt, Role.CALL, Overdue.WRITE);
+        return call.run(attempt, Role.CALL, OnTimeout.WRITE);
       } catch (SQLException again) {
         failure = again;
       }

@@ -1,5 +1,7 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.client.jdbc.connection.ConnectionStates;
+import io.seawall.client.jdbc.connection.StatementNotes;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
@@ -15,18 +17,18 @@ public final class JdbcAdapter implements Adapter {
   private final ConnectionCalls connections;
   private final Executes executes;
   private final Results results;
-  private final OwnTimeouts ownTimeouts;
+  private final ApplicationTimeouts applicationTimeouts;
   private final PoolReturns returns;
   private final StatementNotes notes = new StatementNotes();
 
   public JdbcAdapter(Routes routes) {
-    Links links = new Links(routes);
-    connects = new Connects(links);
-    connections = new ConnectionCalls(links, notes);
-    executes = new Executes(links, notes);
-    results = new Results(links, notes);
-    ownTimeouts = new OwnTimeouts(links);
-    returns = new PoolReturns(links);
+    ConnectionStates states = new ConnectionStates(routes);
+    connects = new Connects(states);
+    connections = new ConnectionCalls(states, notes);
+    executes = new Executes(states, notes);
+    results = new Results(states, notes);
+    applicationTimeouts = new ApplicationTimeouts(states);
+    returns = new PoolReturns(states);
   }
 
   @Override
@@ -86,9 +88,9 @@ public final class JdbcAdapter implements Adapter {
       case CLEAR_BATCH:
         return executes.changeBatch(invocation, thread);
       case CANCEL:
-        return ownTimeouts.cancel(invocation, thread);
+        return applicationTimeouts.cancel(invocation, thread);
       case QUERY_TIMEOUT:
-        return ownTimeouts.queryTimeout(invocation, thread);
+        return applicationTimeouts.queryTimeout(invocation, thread);
       case LOGIN:
         return connects.login(invocation, thread);
       case BORROW:

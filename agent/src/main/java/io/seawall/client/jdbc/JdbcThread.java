@@ -1,35 +1,27 @@
 package io.seawall.client.jdbc;
 
 import io.seawall.client.Causes;
+import io.seawall.client.jdbc.connection.CallingThread;
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.guard.route.Route;
-import io.seawall.instrument.hook.Action;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.Mode;
-import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The JDBC calls in progress on one thread. Between calls it keeps nothing of the application. */
-final class JdbcThread {
+final class JdbcThread extends CallingThread {
   private static final ThreadLocal<JdbcThread> THREADS = ThreadLocal.withInitial(JdbcThread::new);
 
-  final RecentRows recentRows = new RecentRows();
+  final RecentResultSets recentResultSets = new RecentResultSets();
   final SocketScope.Slot sockets = SocketScope.slot();
-
-  /** The link that this thread found last, which it most often needs next. */
-  @Nullable Link lastLink;
 
   /** What a driver does for our cancel or abort is not guarded. */
   boolean isHelper;
-
-  /** The innermost call that a driver is running. */
-  @Nullable Work work;
-
-  /** Tells the outermost call that a driver is running from this thread's later ones. */
-  int callsBegun;
 
   /** The guard of the innermost call that has one. */
   @Nullable Guard busyGuard;
@@ -40,21 +32,18 @@ final class JdbcThread {
   /** Counts the connections that logins and borrows returned, so that a wrapper can be told. */
   int connectionsReturned;
 
-  /** The identity hash of the innermost connection that the last {@code getMetaData} reached. */
-  int lastAskedForMetadata;
-
   /** Counts the executes that reached a driver, so that one which never does can be told. */
   int executesSeen;
 
-  /** The link on which this thread last began a transaction, and the number of that one. */
-  private @Nullable Link transacting;
+  /** The connection on which this thread last began a transaction, and the number of that one. */
+  private @Nullable ConnectionState transacting;
 
   private int transactionNumber;
 
   private int layers;
   private Operation outermost = Operation.EXECUTE;
   private @Nullable SQLException deferred;
-  private @Nullable Wait lastWait;
+  private @Nullable DriverTimeout lastTimeout;
   private @Nullable SQLException disguise;
   private @Nullable SQLException disguised;
 
@@ -69,8 +58,9 @@ final class JdbcThread {
     return (JdbcThread) invocation.threadState;
   }
 
-  @Nullable Link lastLinkIfOf(Connection connection) {
-    return lastLink != null && lastLink.connection() == connection ? lastLink : null;
+  @Override
+  protected boolean isConnecting() {
+    return connect != null;
   }
 
   void enterLayer(Operation operation) {
@@ -101,10 +91,10 @@ final class JdbcThread {
     return outermost;
   }
 
-  void workedOn(Link link) {
-    if (link.transaction.isUnderWay()) {
-      transacting = link;
-      transactionNumber = link.transaction.number();
+  void executedOn(ConnectionState state) {
+    if (state.transaction.isUnderWay()) {
+      transacting = state;
+      transactionNumber = state.transaction.number();
     }
   }
 
@@ -156,40 +146,11 @@ final class JdbcThread {
         : failure;
   }
 
-  /** Runs the real method, so that the driver's own calls within it are known as such. */
-  @Nullable Object proceed(Action action, Work next) throws Throwable {
-    Work outer = work;
-    begin(next);
-    try {
-      return action.proceed();
-    } finally {
-      work = outer;
-    }
-  }
-
-  /** Returns another thread whose call on that connection this one may have to wait for. */
-  @Nullable JdbcThread begin(Work next) {
-    Link link = next.link();
-    JdbcThread before = link.lastCaller;
-    callsBegun += work == null ? 1 : 0;
-    work = next;
-    if (before == this) {
-      return null;
-    }
-    link.lastCaller = this;
-    return before != null && before.isBusyOn(link) ? before : null;
-  }
-
-  boolean isBusyOn(Link link) {
-    Work current = work;
-    return current != null && current.link() == link;
-  }
-
   /** Reused, since an alarm that the watchdog already knows is cheaper to arm. */
-  Wait freeWait(Watchdog watchdog) {
-    if (lastWait == null || !lastWait.isFree()) {
-      lastWait = new Wait(watchdog);
+  DriverTimeout freeTimeout(Watchdog watchdog) {
+    if (lastTimeout == null || !lastTimeout.isFree()) {
+      lastTimeout = new DriverTimeout(watchdog);
     }
-    return lastWait;
+    return lastTimeout;
   }
 }

@@ -20,7 +20,8 @@ final class NetworkTimeout {
     if (connection == null) {
       return UNCHANGED;
     }
-    long millis = NANOSECONDS.toMillis(limitNanos) + NANOSECONDS.toMillis(2 * Stop.GRACE_NANOS);
+    long millis =
+        NANOSECONDS.toMillis(limitNanos) + NANOSECONDS.toMillis(2 * Cancellation.GRACE_NANOS);
     try {
       int before = connection.getNetworkTimeout();
       if (millis > Integer.MAX_VALUE || (before > 0 && before <= millis)) {

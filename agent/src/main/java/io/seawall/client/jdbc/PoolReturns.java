@@ -1,5 +1,10 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.connection.ConnectionStates;
+import io.seawall.client.jdbc.connection.DamagedConnections;
+import io.seawall.client.jdbc.connection.Transaction;
+import io.seawall.client.jdbc.driver.Reflection;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.log.Log;
 import java.sql.Connection;
@@ -14,21 +19,14 @@ final class PoolReturns {
   private static final String BROKEN = "seawall: the connection is broken";
   private static final int C3P0_INVALID = -1;
 
-  /** Until a first connection is broken or doomed, a return costs no look at it. */
-  private static volatile boolean watching;
+  private final ConnectionStates states;
 
-  private final Links links;
-
-  PoolReturns(Links links) {
-    this.links = links;
-  }
-
-  static void startWatching() {
-    watching = true;
+  PoolReturns(ConnectionStates states) {
+    this.states = states;
   }
 
   void takeBack(Invocation invocation) throws Throwable {
-    if (!watching) {
+    if (!DamagedConnections.everExisted()) {
       return;
     }
     Object[] arguments = invocation.arguments();
@@ -37,28 +35,29 @@ final class PoolReturns {
       return;
     }
     JdbcThread thread = JdbcThread.of(invocation);
-    for (Connection connection : links.under(entry, thread)) {
-      Link link = links.known(connection);
-      if (link != null && !cleans(link, thread)) {
-        discard(entry, connection, link, thread);
+    for (Connection connection : states.under(entry, thread)) {
+      ConnectionState state = states.known(connection);
+      if (state != null && !cleans(state, thread)) {
+        discard(entry, connection, state, thread);
       }
     }
   }
 
-  private static boolean cleans(Link link, JdbcThread thread) throws Throwable {
-    Transaction transaction = link.transaction;
+  private static boolean cleans(ConnectionState state, JdbcThread thread) throws Throwable {
+    Transaction transaction = state.transaction;
     if (transaction.doomedBy() != null && transaction.branch() == null) {
       try {
-        OwnCalls.rollBackIfDoomed(link, thread);
+        AgentCalls.rollBackIfDoomed(state, thread);
         transaction.end();
       } catch (SQLException failure) {
         return false;
       }
     }
-    return !link.broken && !link.missedARelease;
+    return !state.broken && !state.missedARelease;
   }
 
-  private static void discard(Object entry, Connection connection, Link link, JdbcThread thread)
+  private static void discard(
+      Object entry, Connection connection, ConnectionState state, JdbcThread thread)
       throws Throwable {
     String pool = entry.getClass().getName();
     try {
@@ -78,7 +77,7 @@ final class PoolReturns {
         throw (Exception) declared.getConstructor(String.class).newInstance(BROKEN);
       } else {
         // DBCP and Druid go on to ask whether it is closed.
-        thread.proceed(() -> close(connection), link);
+        thread.proceed(() -> close(connection), state);
       }
     } catch (ReflectiveOperationException fault) {
       Log.fault("a pool may lend a broken connection", fault);

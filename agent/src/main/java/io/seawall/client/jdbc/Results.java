@@ -2,6 +2,14 @@ package io.seawall.client.jdbc;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.connection.ConnectionStates;
+import io.seawall.client.jdbc.connection.DriverCall;
+import io.seawall.client.jdbc.connection.StatementNotes;
+import io.seawall.client.jdbc.driver.DriverClasses;
+import io.seawall.client.jdbc.driver.FieldReader;
+import io.seawall.client.jdbc.sql.Sql;
+import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Limit;
@@ -21,11 +29,11 @@ import org.jspecify.annotations.Nullable;
  * wait, so they are no attempts: the guard hears only of those that fail.
  */
 final class Results {
-  private final Links links;
+  private final ConnectionStates states;
   private final StatementNotes notes;
 
-  Results(Links links, StatementNotes notes) {
-    this.links = links;
+  Results(ConnectionStates states, StatementNotes notes) {
+    this.states = states;
     this.notes = notes;
   }
 
@@ -34,21 +42,21 @@ final class Results {
       return invocation.proceed();
     }
     ResultSet receiver = (ResultSet) invocation.receiver();
-    RecentRows.Entry entry = thread.recentRows.find(receiver);
+    RecentResultSets.Entry entry = thread.recentResultSets.find(receiver);
     if (entry == null) {
       if (!DriverClasses.include(receiver)) {
         return invocation.proceed();
       }
       entry = describe(receiver, thread);
       if (invocation.operation() == Operation.NEXT) {
-        thread.recentRows.add(entry);
+        thread.recentResultSets.add(entry);
       }
     }
     if (invocation.operation() == Operation.CLOSE_ROWS) {
-      thread.recentRows.remove(entry);
+      thread.recentResultSets.remove(entry);
     }
-    return entry instanceof Rows
-        ? time(invocation, thread, ((Rows) entry).guard, (Rows) entry)
+    return entry instanceof TimedResultSet
+        ? time(invocation, thread, ((TimedResultSet) entry).guard, (TimedResultSet) entry)
         : invocation.proceed();
   }
 
@@ -57,20 +65,20 @@ final class Results {
     if (isPartOfAnotherCall(thread) || !DriverClasses.include(statement) || isClosed(statement)) {
       return invocation.proceed();
     }
-    Connection connection = links.connectionOf(statement, thread);
-    Link link = connection == null ? null : links.of(connection, thread);
-    Guard guard = link == null ? null : notes.guardOf(statement, link);
-    return connection == null || link == null || guard == null
+    Connection connection = states.connectionOf(statement, thread);
+    ConnectionState state = connection == null ? null : states.of(connection, thread);
+    Guard guard = state == null ? null : notes.guardOf(statement, state);
+    return connection == null || state == null || guard == null
         ? invocation.proceed()
         : time(
             invocation,
             thread,
             guard,
-            new Call(invocation, thread, link, connection, statement).withSql(link.latestSql));
+            new Call(invocation, thread, state, connection, statement).withSql(state.latestSql));
   }
 
   private static boolean isPartOfAnotherCall(JdbcThread thread) {
-    return thread.work != null;
+    return thread.driverCall != null;
   }
 
   private static boolean isClosed(Statement statement) {
@@ -81,26 +89,26 @@ final class Results {
     }
   }
 
-  private RecentRows.Entry describe(ResultSet rows, JdbcThread thread) {
+  private RecentResultSets.Entry describe(ResultSet rows, JdbcThread thread) {
     Statement statement = statementOf(rows);
-    Connection connection = statement == null ? null : links.connectionOf(statement, thread);
+    Connection connection = statement == null ? null : states.connectionOf(statement, thread);
     if (statement != null && connection == null) {
       // Under a pooled data source, MySQL's results name the statement's wrapper.
-      for (Object held : Fields.STATEMENTS.valuesIn(rows)) {
+      for (Object held : FieldReader.STATEMENTS.valuesIn(rows)) {
         if (connection == null) {
           statement = (Statement) held;
-          connection = links.connectionOf(statement, thread);
+          connection = states.connectionOf(statement, thread);
         }
       }
     }
-    Link link = connection == null ? null : links.of(connection, thread);
-    if (statement == null || connection == null || link == null) {
-      return new RecentRows.Entry(rows);
+    ConnectionState state = connection == null ? null : states.of(connection, thread);
+    if (statement == null || connection == null || state == null) {
+      return new RecentResultSets.Entry(rows);
     }
-    Guard guard = notes.guardOf(statement, link);
+    Guard guard = notes.guardOf(statement, state);
     return guard == null
-        ? new RecentRows.Entry(rows)
-        : new Rows(rows, guard, link, statement, connection);
+        ? new RecentResultSets.Entry(rows)
+        : new TimedResultSet(rows, guard, state, statement, connection);
   }
 
   private static @Nullable Statement statementOf(ResultSet rows) {
@@ -112,36 +120,40 @@ final class Results {
   }
 
   private static @Nullable Object time(
-      Invocation invocation, JdbcThread thread, Guard guard, Work work) throws Throwable {
+      Invocation invocation, JdbcThread thread, Guard guard, DriverCall driverCall)
+      throws Throwable {
     Operation operation = (Operation) invocation.operation();
     TimeoutSettings timeout = guard.policy.timeout;
     boolean idle = operation == Operation.NEXT && timeout.idleNanos != NONE;
     long own = idle ? timeout.idleNanos : timeout.oneAttemptNanos;
     long left = Allowance.untilDeadline(guard, operation, thread);
-    if (left != NONE && hasTakenEffect(work)) {
+    if (left != NONE && hasTakenEffect(driverCall)) {
       left = NONE;
     }
     if (left <= 0) {
-      work.link().transaction.timedOut(guard, false);
+      driverCall.state().transaction.timedOut(guard, false);
       throw thread.disguise(SqlErrors.timeout(guard.timedOut(Limit.DEADLINE), false), false);
     }
     try {
-      return Wait.proceed(invocation, thread, work, guard.watchdog, Math.min(own, left));
-    } catch (Wait.Stopped stopped) {
+      return DriverTimeout.proceed(
+          invocation, thread, driverCall, guard.watchdog, Math.min(own, left));
+    } catch (DriverTimeout.TimedOut timedOut) {
       Limit key = idle ? Limit.IDLE : Allowance.limitOf(guard);
       tell(guard, left < own ? Allowance.ofCutByDeadline(guard, left) : Outcome.FAILURE);
       Problem problem = guard.timedOut(left < own ? Limit.DEADLINE : key);
-      return Overdue.READ.answer(stopped, problem, work, thread);
+      return OnTimeout.READ.answer(timedOut, problem, driverCall, thread);
     } catch (SQLException failure) {
-      tell(guard, work.link().judge(failure, Role.UPKEEP, guard));
+      tell(guard, driverCall.state().judge(failure, Role.UPKEEP, guard));
       throw thread.passOn(failure, guard);
     }
   }
 
   /** Then a deadline must not keep the application from its result, such as a generated key. */
-  private static boolean hasTakenEffect(Work work) {
-    Sql sql = work.sql();
-    return sql.mustNotBeRefused() || sql.takesALock() || work.link().mayHaveCommitted(sql, false);
+  private static boolean hasTakenEffect(DriverCall driverCall) {
+    Sql sql = driverCall.sql();
+    return sql.mustNotBeRejected()
+        || sql.takesALock()
+        || driverCall.state().mayHaveCommitted(sql, false);
   }
 
   private static void tell(Guard guard, Outcome outcome) {

@@ -1,7 +1,7 @@
 package io.seawall.client.jdbc.xa;
 
-import io.seawall.client.jdbc.Branches;
 import io.seawall.client.jdbc.Operation;
+import io.seawall.client.jdbc.XaBranches;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
  * which the manager asks the database again.
  */
 public final class XaAdapter implements Adapter {
-  private final Branches branches;
+  private final XaBranches branches;
 
   public XaAdapter(Routes routes) {
-    branches = new Branches(routes);
+    branches = new XaBranches(routes);
   }
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
     Object[] arguments = invocation.arguments();
-    Branches.Resource resource = arguments[0] == null ? null : branches.resourceOf(invocation);
+    XaBranches.Resource resource = arguments[0] == null ? null : branches.resourceOf(invocation);
     if (resource == null) {
       return invocation.proceed();
     }
@@ -66,7 +66,8 @@ public final class XaAdapter implements Adapter {
   }
 
   /** No second phase follows for a branch that only read, or that failed. */
-  private static @Nullable Object prepare(Branches.Resource resource, String id) throws Throwable {
+  private static @Nullable Object prepare(XaBranches.Resource resource, String id)
+      throws Throwable {
     Object vote = null;
     try {
       vote = run(resource, id, XAException.XAER_RMFAIL);
@@ -79,7 +80,7 @@ public final class XaAdapter implements Adapter {
   }
 
   /** A manager that gets {@code XA_RB…} sends no rollback, so that is ours to do. */
-  private static void failIfDoomed(Invocation invocation, Branches.Resource resource, Xid xid)
+  private static void failIfDoomed(Invocation invocation, XaBranches.Resource resource, Xid xid)
       throws XAException {
     SQLException objection = resource.objection(idOf(xid));
     if (objection == null) {
@@ -96,7 +97,7 @@ public final class XaAdapter implements Adapter {
   }
 
   private static @Nullable Object run(
-      Branches.Resource resource, @Nullable String id, int codeIfLost) throws Throwable {
+      XaBranches.Resource resource, @Nullable String id, int codeIfLost) throws Throwable {
     try {
       return resource.run(id);
     } catch (SQLException timeout) {

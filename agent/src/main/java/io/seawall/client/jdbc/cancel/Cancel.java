@@ -1,0 +1,85 @@
+package io.seawall.client.jdbc.cancel;
+
+import io.seawall.client.jdbc.connection.ConnectionState;
+import io.seawall.client.jdbc.sql.Vendor;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** One way to tell a server to stop a statement. It is made while that statement still runs. */
+public abstract class Cancel {
+  /** Whoever sends a cancel, and knows what has since become of the call. */
+  public interface Sender {
+    /** Whether the call is still in the driver. */
+    boolean stillRuns();
+
+    /** False once the cancel is of no more use, or has taken too long. */
+    boolean wantsCancel();
+
+    /** Asked just before the cancel goes out. After a yes it counts as sent. */
+    boolean mayCancel();
+
+    /** Whether the call's connection has been closed under it. */
+    boolean hasDropped();
+  }
+
+  public static Cancel of(ConnectionState state, Connection connection, Statement statement) {
+    Cancel own = null;
+    try {
+      if (state.vendor == Vendor.POSTGRESQL) {
+        own = new PostgresCancel(connection, statement);
+      } else if (state.vendor == Vendor.MYSQL || state.vendor == Vendor.MARIADB) {
+        own = MySqlKill.forSessionOf(state, connection, statement);
+      } else if (state.cancelRequest != null) {
+        own = new SqliteCancel(state.cancelRequest, connection, statement);
+      } else if (state.vendor == Vendor.H2) {
+        own = new H2Cancel(statement, state.reach == ConnectionState.Reach.EMBEDDED);
+      }
+    } catch (ReflectiveOperationException | SQLException | RuntimeException anotherVersion) {
+      // Every driver has the standard way.
+    }
+    return own != null ? own : new Standard(statement);
+  }
+
+  /** Sends it if {@link Sender#mayCancel} agrees, and returns once the server has it. */
+  public abstract void send(Sender sender) throws SQLException, ReflectiveOperationException;
+
+  /** Whether it names the server's session itself, and so works after the connection is closed. */
+  public boolean outlivesConnection() {
+    return false;
+  }
+
+  /** For a statement that succeeded while its cancel was sent but not acknowledged. */
+  public boolean mayHaveArrived() {
+    return true;
+  }
+
+  /** Whether the database has failed the statement only after it committed it. */
+  public boolean cameAfterTheCommit(@Nullable Throwable failure) {
+    return false;
+  }
+
+  /**
+   * After the statement has ended and the cancel was acknowledged. Returns false if it could still
+   * hit a later statement.
+   */
+  public boolean spend(@Nullable Throwable failure) {
+    return true;
+  }
+
+  private static final class Standard extends Cancel {
+    private final Statement statement;
+
+    Standard(Statement statement) {
+      this.statement = statement;
+    }
+
+    @Override
+    public void send(Sender sender) throws SQLException {
+      if (sender.mayCancel()) {
+        statement.cancel();
+      }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.seawall.client.jdbc.connection;
+
+import io.seawall.instrument.hook.Action;
+import java.sql.Connection;
+import org.jspecify.annotations.Nullable;
+
+/** A thread as connections see it: which one it used last, and which call it has in a driver. */
+public abstract class CallingThread {
+  /** The state that this thread found last, which it most often needs next. */
+  @Nullable ConnectionState lastState;
+
+  /** The innermost call that a driver is running. */
+  public @Nullable DriverCall driverCall;
+
+  /** Tells the outermost call that a driver is running from this thread's later ones. */
+  public int callsBegun;
+
+  /** The identity hash of the innermost connection that the last {@code getMetaData} reached. */
+  public int lastAskedForMetadata;
+
+  /** Whether it is inside a login or a borrow. */
+  protected abstract boolean isConnecting();
+
+  @Nullable ConnectionState lastStateIfOf(Connection connection) {
+    return lastState != null && lastState.connection() == connection ? lastState : null;
+  }
+
+  /** Runs the real method, so that the driver's own calls within it are known as such. */
+  public @Nullable Object proceed(Action action, DriverCall next) throws Throwable {
+    DriverCall outer = driverCall;
+    begin(next);
+    try {
+      return action.proceed();
+    } finally {
+      driverCall = outer;
+    }
+  }
+
+  /** Returns another thread whose call on that connection this one may have to wait for. */
+  public @Nullable CallingThread begin(DriverCall next) {
+    ConnectionState state = next.state();
+    CallingThread before = state.lastCaller;
+    callsBegun += driverCall == null ? 1 : 0;
+    driverCall = next;
+    if (before == this) {
+      return null;
+    }
+    state.lastCaller = this;
+    return before != null && before.isBusyOn(state) ? before : null;
+  }
+
+  public boolean isBusyOn(ConnectionState state) {
+    DriverCall current = driverCall;
+    return current != null && current.state() == state;
+  }
+}

@@ -1,0 +1,82 @@
+package io.seawall.client.jdbc.connection;
+
+import io.seawall.client.WeakIdentityMap;
+import io.seawall.client.jdbc.driver.DataSourceType;
+import io.seawall.client.jdbc.driver.DriverClasses;
+import io.seawall.client.jdbc.driver.MariaDbPool;
+import io.seawall.client.socket.SocketScope;
+import io.seawall.guard.route.Route;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Learns where data sources lead, from what they say and from the connections that they give. */
+public final class DataSourceRoutes {
+  private final ConnectionStates states;
+
+  /** Data sources that keep connections, and so cannot change where they lead. */
+  private final WeakIdentityMap<Object, Route> pools = new WeakIdentityMap<>();
+
+  public DataSourceRoutes(ConnectionStates states) {
+    this.states = states;
+  }
+
+  /** Null for a data source that has yet to show it. */
+  public @Nullable Route routeOf(Object source, DataSourceType type) {
+    Route route = pools.get(source);
+    String url = route == null ? type.urlOf(source) : null;
+    if (url != null) {
+      route = states.routeTo(url);
+      if (type.isKnownPool) {
+        pools.put(source, route);
+      }
+    }
+    return route;
+  }
+
+  /** A pool with no URL shows it by the driver's connection within the one that it lends. */
+  public void poolGave(Object pool, Object connection, CallingThread thread) {
+    List<Connection> inside = states.under(connection, thread);
+    Route route = inside.isEmpty() ? null : states.routeOf(inside.get(0), thread);
+    if (route != null) {
+      pools.put(pool, route);
+    }
+  }
+
+  /**
+   * No login or borrow within the source gave this connection: it is new, or from a pool.
+   *
+   * @return the states of the connections that are new
+   */
+  public List<ConnectionState> gave(
+      Object source,
+      @Nullable Route route,
+      Object given,
+      SocketScope sockets,
+      CallingThread thread) {
+    List<ConnectionState> opened = new ArrayList<>(0);
+    if (!DriverClasses.include(given)) {
+      // A dynamic proxy is mostly a framework's, whose source may lead elsewhere next time.
+      if (route == null && !Proxy.isProxyClass(given.getClass())) {
+        poolGave(source, given, thread);
+      }
+      return opened;
+    }
+    for (Connection connection : states.under(given, thread)) {
+      Route to = route != null ? route : states.routeOf(connection, thread);
+      if (to == null) {
+        continue;
+      }
+      if (states.known(connection) != null) {
+        pools.put(source, to);
+      } else if (!sockets.isEmpty()
+          || ConnectionState.isEmbedded(to.destination)
+          || MariaDbPool.lends(connection)) {
+        opened.add(states.opened(connection, to, sockets));
+      }
+    }
+    return opened;
+  }
+}
