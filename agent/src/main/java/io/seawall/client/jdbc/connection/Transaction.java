@@ -12,45 +12,62 @@ import org.jspecify.annotations.Nullable;
  * doomed: some of its writes may be lost, so the rest must not commit.
  */
 public final class Transaction {
-  /** Whether a statement of it has been admitted. */
-  private boolean underWay;
+  /** A transaction moves down this list, and {@link #end} leads back to the top. */
+  private enum Phase {
+    /** No statement has been admitted, though auto-commit may be off. */
+    NONE,
+    OPEN,
+    /** A call timed out. A rollback to an earlier savepoint leads back to {@code OPEN}. */
+    DOOMED,
+    /** Doomed, and a commit has told the application so. New work leads back to {@code DOOMED}. */
+    COMMIT_FAILED,
+    /** We rolled it back after that commit. Commits fail until new work begins another. */
+    ROLLED_BACK
+  }
 
-  /** Drivers go on reporting auto-commit after SQL's {@code BEGIN}. */
-  private boolean openedBySql;
+  private Phase phase = Phase.NONE;
+  private int number;
+  private @Nullable Guard firstMatch;
 
-  /** The id of the XA branch between its start and its end, in which they may do the same. */
-  private @Nullable String branch;
-
-  /** Whether a transaction cannot have begun unseen. */
+  /** False if one may be open unseen: after a late attach, or after {@code SET autocommit}. */
   private boolean tracked;
 
-  private int number;
   private boolean autoCommit;
-  private @Nullable Guard firstMatch;
-  private @Nullable Guard doomedBy;
-  private boolean savepointSinceDoom;
 
-  /** Whether the server has lost all of it, by our rollback or with the connection. */
-  private boolean gone;
+  /** Drivers go on reporting auto-commit after SQL's {@code BEGIN}, and some do in an XA branch. */
+  private boolean openedBySql;
 
-  /** Whether a commit has failed for the doom, and no new work has come since. */
-  private boolean doomIsKnown;
+  private @Nullable String branch;
 
-  /** Whether we have rolled it back since, so that the next statement begins another. */
-  private boolean undone;
-
-  /** Whether the server may have ended one that SQL opened, by a failure or an implicit commit. */
+  /** Whether an error or DDL may have ended one that SQL opened, so that auto-commit is back. */
   private boolean mayHaveEnded;
 
-  /** Whether it was a commit that timed out, which may have succeeded. */
-  private boolean inDoubt;
+  /** Null in the phases {@code NONE} and {@code OPEN}. */
+  private @Nullable Doom doom;
+
+  private static final class Doom {
+    final Guard guard;
+
+    /** Whether the call that timed out was a commit, which may have succeeded. */
+    final boolean inACommit;
+
+    boolean savepointSince;
+
+    /** Whether the server has lost all the writes, by our rollback or with the connection. */
+    boolean gone;
+
+    Doom(Guard guard, boolean inACommit) {
+      this.guard = guard;
+      this.inACommit = inACommit;
+    }
+  }
 
   Transaction(boolean tracked) {
     this.tracked = tracked;
   }
 
   public boolean isUnderWay() {
-    return underWay;
+    return phase != Phase.NONE;
   }
 
   /** Tells it from the connection's earlier and later transactions. */
@@ -59,13 +76,14 @@ public final class Transaction {
   }
 
   public boolean isCertainlyAbsent() {
-    return tracked && !underWay;
+    return tracked && phase == Phase.NONE;
   }
 
   public boolean isOpenedBySql() {
     return openedBySql;
   }
 
+  /** The id of the XA branch, between its start and its end. */
   public @Nullable String branch() {
     return branch;
   }
@@ -77,15 +95,15 @@ public final class Transaction {
 
   /** The guard whose timeout may have lost some of its writes. */
   public @Nullable Guard doomedBy() {
-    return doomedBy;
+    return doom == null ? null : doom.guard;
   }
 
   public boolean doomIsKnown() {
-    return doomIsKnown;
+    return phase == Phase.COMMIT_FAILED || phase == Phase.ROLLED_BACK;
   }
 
   public boolean mayHaveEnded() {
-    return mayHaveEnded && doomedBy == null;
+    return mayHaveEnded && doom == null;
   }
 
   /** Whether a write may be outside it, and so commit by itself. */
@@ -95,51 +113,51 @@ public final class Transaction {
 
   /** What a commit gets in place of the server's answer, or null if it may go ahead. */
   public @Nullable SQLException objection() {
-    return doomedBy == null
+    return doom == null
         ? null
-        : inDoubt ? SqlErrors.stillUnknown(doomedBy) : SqlErrors.doomed(doomedBy);
+        : doom.inACommit ? SqlErrors.stillUnknown(doom.guard) : SqlErrors.doomed(doom.guard);
   }
 
-  /** Whether the server would commit each further write of it at once. */
+  /** Whether the server has lost the {@code BEGIN}, and would commit each further write at once. */
   public boolean fellBackToAutoCommit() {
-    return gone && openedBySql;
+    return doom != null && doom.gone && openedBySql;
   }
 
   /**
    * Before each statement: a transaction manager may have ended it without a call that we see.
    *
-   * @param poolsCheck whether the application knows nothing of this statement
+   * @param poolsCheck whether the statement is a pool's check, unknown to the application
    */
   public void observe(boolean driverSaysAutoCommit, Sql next, boolean poolsCheck) {
     autoCommit = driverSaysAutoCommit && branch == null;
     boolean beginsAnother =
-        (undone && next.isNewWork() && !poolsCheck) || (fellBackToAutoCommit() && next.begins());
-    if (beginsAnother || (autoCommit && underWay && !openedBySql)) {
+        (phase == Phase.ROLLED_BACK && next.isNewWork() && !poolsCheck)
+            || (fellBackToAutoCommit() && next.begins());
+    if (beginsAnother || (autoCommit && isUnderWay() && !openedBySql)) {
       end();
     }
   }
 
-  /**
-   * An XA branch begins on this connection.
-   *
-   * @param continued whether the branch has done work before, on this connection or another
-   */
+  /** A branch is continued if it has done work before, on this connection or another. */
   public void startBranch(String id, boolean continued) {
     end();
     branch = id;
-    underWay = continued;
+    phase = continued ? Phase.OPEN : Phase.NONE;
   }
 
-  /** A statement that only restores the session begins nothing, since it passed no limit. */
+  /** A {@code SET} passes every limit, so it begins nothing, or all that follows would pass too. */
   public void admitted(Sql sql, @Nullable Guard match) {
     tracked &= sql.control != Sql.Control.SETS_AUTO_COMMIT;
     if (sql.onlyRestores()) {
       return;
     }
     openedBySql |= sql.begins() && autoCommit;
-    underWay |= openedBySql || !autoCommit;
-    doomIsKnown &= undone;
-    if (underWay && firstMatch == null && !Guard.isUnmatched(match)) {
+    if (phase == Phase.NONE && (openedBySql || !autoCommit)) {
+      phase = Phase.OPEN;
+    } else if (phase == Phase.COMMIT_FAILED) {
+      phase = Phase.DOOMED;
+    }
+    if (isUnderWay() && firstMatch == null && !Guard.isUnmatched(match)) {
       firstMatch = match;
     }
   }
@@ -152,45 +170,50 @@ public final class Transaction {
       savepointSet();
     } else if (sql.control == Sql.Control.ROLLBACK_TO_SAVEPOINT) {
       rolledBackToSavepoint();
-    } else if (sql.control == Sql.Control.ROLLBACK_AND_CHAIN) {
-      doomedBy = null;
-      gone = false;
+    } else if (sql.control == Sql.Control.ROLLBACK_AND_CHAIN && doom != null) {
+      reopen();
     }
   }
 
-  /** The server may have ended it unseen. */
+  /** The server may have ended it unseen, as MySQL does at a deadlock. */
   public void doubt() {
     mayHaveEnded |= openedBySql;
   }
 
   public void gone() {
-    gone = doomedBy != null;
+    if (doom != null) {
+      doom.gone = true;
+    }
   }
 
+  /** We have rolled back after a failed commit. An XA branch stays doomed for its manager. */
   public void undone() {
-    undone = doomIsKnown && branch == null;
+    if (phase == Phase.COMMIT_FAILED && branch == null) {
+      phase = Phase.ROLLED_BACK;
+    }
   }
 
-  /** A commit that the server refuses is a rollback, unless the driver never sent it. */
+  /** A commit that the server fails is a rollback. After SQL's BEGIN it may not have been sent. */
   public void commitFailed() {
-    if (doomedBy != null) {
-      doomIsKnown = true;
-    } else if (!openedBySql && branch == null) {
+    if (phase == Phase.DOOMED) {
+      phase = Phase.COMMIT_FAILED;
+    } else if (doom == null && !openedBySql && branch == null) {
       end();
     }
   }
 
   public void timedOut(Guard guard, boolean inACommit) {
-    if (underWay && doomedBy == null) {
-      doomedBy = guard;
-      inDoubt = inACommit;
-      savepointSinceDoom = false;
+    if (phase == Phase.OPEN) {
+      phase = Phase.DOOMED;
+      doom = new Doom(guard, inACommit);
       DamagedConnections.noteOne();
     }
   }
 
   public void savepointSet() {
-    savepointSinceDoom = true;
+    if (doom != null) {
+      doom.savepointSince = true;
+    }
   }
 
   /**
@@ -198,21 +221,23 @@ public final class Transaction {
    * transaction left, MariaDB's driver 3.0 to 3.3 reports success and sends nothing.
    */
   public void rolledBackToSavepoint() {
-    if (!savepointSinceDoom && !gone) {
-      doomedBy = null;
+    if (doom != null && !doom.savepointSince && !doom.gone && phase != Phase.ROLLED_BACK) {
+      reopen();
     }
+  }
+
+  private void reopen() {
+    phase = Phase.OPEN;
+    doom = null;
   }
 
   public void end() {
     number++;
-    underWay = false;
+    phase = Phase.NONE;
+    doom = null;
     openedBySql = false;
     branch = null;
     firstMatch = null;
-    doomedBy = null;
-    doomIsKnown = false;
-    gone = false;
-    undone = false;
     mayHaveEnded = false;
   }
 }
