@@ -6,16 +6,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** The last resort where no socket is known, since a driver's {@code abort} may itself block. */
+/** Frees a caller whose socket is unknown, as a last resort: {@code abort} may itself block. */
 final class NetworkTimeout {
   private static final int UNCHANGED = -1;
 
   private NetworkTimeout() {}
 
-  /**
-   * Lets reads fail soon after the cancel and the abort have had their turn. Returns the timeout
-   * before.
-   */
+  /** Makes reads fail once the cancel and the abort have had their time. Returns the old value. */
   static int shorten(@Nullable Connection connection, long limitNanos) {
     if (connection == null) {
       return UNCHANGED;

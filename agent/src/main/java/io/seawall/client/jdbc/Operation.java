@@ -58,7 +58,7 @@ public enum Operation {
     return this == EXECUTE || this == EXECUTE_UPDATE || this == EXECUTE_BATCH;
   }
 
-  /** Whether it gives something back, and so must run even after a deadline. */
+  /** Whether it frees something, as a close does, and so must run even after a deadline. */
   boolean releases() {
     switch (this) {
       case ROLLBACK:
@@ -66,7 +66,7 @@ public enum Operation {
       case CLOSE:
       case CLOSE_STATEMENT:
       case CLOSE_ROWS:
-      // A transaction manager's calls hold together only if each gets a whole attempt.
+      // A deadline that cut one of these could leave the branches of a transaction half done.
       case XA_START:
       case XA_END:
       case XA_PREPARE:

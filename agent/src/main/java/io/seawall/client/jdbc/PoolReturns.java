@@ -11,9 +11,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /**
- * Sees to a connection as its pool takes it back: one that is broken is never lent again, and a
- * doomed transaction does not pass to the next borrower. The application's {@code close} is too
- * early for that, since a transaction manager commits after it.
+ * Checks a connection as its pool takes it back: a broken one is evicted, and a doomed transaction
+ * is rolled back before the next borrower gets it. The application's {@code close} is too early for
+ * that, since a transaction manager commits after it.
  */
 final class PoolReturns {
   private static final String BROKEN = "seawall: the connection is broken";

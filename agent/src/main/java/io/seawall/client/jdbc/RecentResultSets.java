@@ -11,7 +11,7 @@ final class RecentResultSets {
   private final @Nullable Entry[] entries = new Entry[SIZE];
   private int newest;
 
-  /** Unless it is {@link TimedResultSet}, a result set that is left alone. */
+  /** A result set that is not timed, unless this is a {@link TimedResultSet}. */
   static class Entry extends WeakReference<ResultSet> {
     Entry(ResultSet rows) {
       super(rows);

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows XA branches on drivers' connections, and times a transaction manager's calls. None is
- * refused; a limit meets a branch at its first statement, as it does a local transaction.
+ * rejected: as in a local transaction, limits apply only to the first statement.
  */
 public final class XaBranches {
   private static final int MOST_ENDED = 10_000;
 
-  /** What a branch's statements leave for its completion, which may come on another connection. */
+  /** Kept from a branch's end until its commit or rollback, which may use another connection. */
   private static final class Ended {
     final @Nullable Guard match;
     final @Nullable Guard doomedBy;
@@ -130,7 +130,7 @@ public final class XaBranches {
      */
     public @Nullable Object run(@Nullable String id) throws Throwable {
       Operation operation = (Operation) invocation.operation();
-      // Also with no known connection, so that the statements which the driver sends are not
+      // Even with no known connection, so that no limit rejects the SQL that the driver sends.
       // refused.
       thread.enterLayer(operation);
       try {

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
-/** One way to tell a server to stop a statement. It is made while that statement still runs. */
+/** One driver's way to stop a statement on the server. It is created while the statement runs. */
 public abstract class Cancel {
   /** Whoever sends a cancel, and knows what has since become of the call. */
   public interface Sender {
@@ -37,7 +37,7 @@ public abstract class Cancel {
         own = new H2Cancel(statement, state.reach == ConnectionState.Reach.EMBEDDED);
       }
     } catch (ReflectiveOperationException | SQLException | RuntimeException anotherVersion) {
-      // Every driver has the standard way.
+      // Statement.cancel serves instead.
     }
     return own != null ? own : new Standard(statement);
   }
@@ -50,20 +50,17 @@ public abstract class Cancel {
     return false;
   }
 
-  /** For a statement that succeeded while its cancel was sent but not acknowledged. */
+  /** Whether an unacknowledged cancel may have hit a statement that succeeded. */
   public boolean mayHaveArrived() {
     return true;
   }
 
-  /** Whether the database has failed the statement only after it committed it. */
+  /** Whether the statement failed with this only after its write was committed. */
   public boolean cameAfterTheCommit(@Nullable Throwable failure) {
     return false;
   }
 
-  /**
-   * After the statement has ended and the cancel was acknowledged. Returns false if it could still
-   * hit a later statement.
-   */
+  /** Clears an acknowledged cancel. Returns false if it could still hit a later statement. */
   public boolean spend(@Nullable Throwable failure) {
     return true;
   }

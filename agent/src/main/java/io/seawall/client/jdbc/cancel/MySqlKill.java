@@ -55,7 +55,7 @@ final class MySqlKill extends Cancel {
     }
   }
 
-  /** Returns false if another login may fare better. A wrong password could lock the account. */
+  /** Returns false to log in again. Other errors throw: a wrong password could lock the account. */
   private boolean reachesTheServer(Sender sender)
       throws SQLException, ReflectiveOperationException {
     try (Connection second = session.logInAgain();
@@ -64,7 +64,7 @@ final class MySqlKill extends Cancel {
         return false;
       }
       if (sender.mayCancel()) {
-        // The whole session also gives up its locks, and the rest of a batch.
+        // With the connection dropped, KILL also frees its locks and ends a batch.
         statement.execute((sender.hasDropped() ? "KILL " : "KILL QUERY ") + session.id);
       }
       return true;

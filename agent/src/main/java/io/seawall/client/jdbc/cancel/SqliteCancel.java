@@ -39,7 +39,7 @@ public final class SqliteCancel extends Cancel {
     this.statement = statement;
   }
 
-  /** Returns what the handler looks at, or null for a driver that has none for each connection. */
+  /** Returns the flag that stops a statement, or null if connections have no handler each. */
   public static @Nullable AtomicBoolean installHandler(Connection connection) {
     AtomicBoolean request = new AtomicBoolean();
     try {
@@ -69,7 +69,7 @@ public final class SqliteCancel extends Cancel {
     }
   }
 
-  /** SQLite also asks the handler as a statement returns. One that it undid has changed no row. */
+  /** SQLite polls the handler after a commit too. A statement that was undone changed no row. */
   @Override
   public boolean cameAfterTheCommit(@Nullable Throwable failure) {
     if (!(failure instanceof SQLException)

@@ -12,18 +12,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Learns where data sources lead, from what they say and from the connections that they give. */
+/** Finds the database of each data source, from its URL or from the connections that it gives. */
 public final class DataSourceRoutes {
   private final ConnectionStates states;
 
-  /** Data sources that keep connections, and so cannot change where they lead. */
+  /** Only pools are remembered, since any other data source may lead elsewhere next time. */
   private final WeakIdentityMap<Object, Route> pools = new WeakIdentityMap<>();
 
   public DataSourceRoutes(ConnectionStates states) {
     this.states = states;
   }
 
-  /** Null for a data source that has yet to show it. */
+  /** Null for a data source that has no URL and has not yet given a connection. */
   public @Nullable Route routeOf(Object source, DataSourceType type) {
     Route route = pools.get(source);
     String url = route == null ? type.urlOf(source) : null;
@@ -36,7 +36,7 @@ public final class DataSourceRoutes {
     return route;
   }
 
-  /** A pool with no URL shows it by the driver's connection within the one that it lends. */
+  /** Learns the database of a pool with no URL from the driver's connection that it has lent. */
   public void poolGave(Object pool, Object connection, CallingThread thread) {
     List<Connection> inside = states.under(connection, thread);
     Route route = inside.isEmpty() ? null : states.routeOf(inside.get(0), thread);
@@ -46,9 +46,8 @@ public final class DataSourceRoutes {
   }
 
   /**
-   * No login or borrow within the source gave this connection: it is new, or from a pool.
-   *
-   * @return the states of the connections that are new
+   * For a connection that came with no nested login or borrow, and so is either new or from an
+   * unknown pool. Returns the states of the driver's connections in it that are new.
    */
   public List<ConnectionState> gave(
       Object source,

@@ -11,14 +11,14 @@ import java.sql.SQLXML;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
-/** What sets a statement apart from the usual ones, which need no note and so cost nothing. */
+/** What is remembered of a statement. A plain query, the usual case, needs no entry. */
 public final class StatementNotes {
   private final WeakIdentityMap<Object, Sql> unusualSql = new WeakIdentityMap<>();
   private final WeakIdentityMap<Object, Sql> batches = new WeakIdentityMap<>();
   private final WeakIdentityMap<Object, Boolean> streaming = new WeakIdentityMap<>();
   private final WeakIdentityMap<Object, Guard> matches = new WeakIdentityMap<>();
 
-  /** Tests against interfaces are slow when they fail, as they do for nearly every parameter. */
+  /** Cached, since {@code instanceof} an interface is slow when false, as it nearly always is. */
   private final ClassValue<Boolean> streams =
       new ClassValue<Boolean>() {
         @Override
@@ -38,7 +38,7 @@ public final class StatementNotes {
     }
   }
 
-  /** Null for a query, and for a statement that was prepared unseen. */
+  /** Null for a query, and for a statement that was prepared before the agent was attached. */
   public @Nullable Sql sqlOf(Statement prepared, ConnectionState state) {
     return state.preparedUnusual ? unusualSql.get(prepared) : null;
   }

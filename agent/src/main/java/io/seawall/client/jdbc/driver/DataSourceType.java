@@ -4,7 +4,7 @@ import java.lang.reflect.Method;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** Asks one class of data source where it leads, for which JDBC has no standard method. */
+/** Reads the URL of one class of data source, for which JDBC has no standard method. */
 public final class DataSourceType {
   private static final ClassValue<DataSourceType> TYPES =
       new ClassValue<DataSourceType>() {
@@ -42,7 +42,7 @@ public final class DataSourceType {
     return TYPES.get(source.getClass());
   }
 
-  /** Null if it does not say, as a data source that routes to others cannot. */
+  /** Null if it has none, like a data source that routes each call to one of several others. */
   public @Nullable String urlOf(Object source) {
     if (!mayBeAsked || DriverClasses.isMock(source)) {
       return null;

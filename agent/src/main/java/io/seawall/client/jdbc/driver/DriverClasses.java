@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a driver's objects, which we may ask questions, from all others, on which we call nothing:
- * a question would open a lazy wrapper, or spoil a mock. It goes by the package of the class.
+ * Tells a driver's objects from all others, by their package. We call methods only on a driver's: a
+ * call would make a lazy wrapper connect, or fail a mock's verification.
  */
 public final class DriverClasses {
   /** A shaded jar may have lost these drivers' service files, and old versions have none. */
@@ -110,12 +110,12 @@ public final class DriverClasses {
     return KINDS.get(object.getClass()).generated;
   }
 
-  /** Only for a type whose constructor sets a field, since a mock's never ran. */
+  /** A mock's constructor never ran, so its fields are null. The real type must set one. */
   public static boolean isMock(Object object) {
     return isMock(object, KINDS.get(object.getClass()));
   }
 
-  /** Takes note of the package of a connection that a driver has made. */
+  /** Counts the package of a connection that a driver has made as a driver's from now on. */
   public static void learnFrom(Object connection) {
     if (!include(connection)) {
       PACKAGES.addIfAbsent(packageOf(codeOf(connection).getClass().getName()));
@@ -135,7 +135,7 @@ public final class DriverClasses {
     return className.substring(0, className.lastIndexOf('.') + 1);
   }
 
-  /** The first look at a loader also finds the drivers that it declares. */
+  /** The first look at a class loader also registers the drivers in its service files. */
   private static boolean seesMockito(@Nullable ClassLoader loader) {
     if (loader == null || OwnClasses.isJdk(loader)) {
       return false;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import javax.sql.PooledConnection;
 
-/** Reads some of an object's fields, where a call of its methods could disturb it or mislead us. */
+/** Finds what a wrapper holds by its fields, since {@code unwrap} could make it connect or lie. */
 public final class FieldReader extends ClassValue<List<Field>> {
   /** WildFly's and Tomcat's pools keep a connection behind objects of their own types. */
   private static final List<String> WAYS_THROUGH_POOLS = Arrays.asList("mc", "next", "connection");
@@ -24,7 +24,7 @@ public final class FieldReader extends ClassValue<List<Field>> {
   public static final FieldReader CONNECTIONS =
       new FieldReader(field -> holds(field, Connection.class));
 
-  /** A field of a generic type is one of {@code Object}. */
+  /** Includes generic fields, such as {@code C delegate}, whose type is erased to Object. */
   public static final FieldReader TOWARDS_CONNECTIONS =
       new FieldReader(
           field ->

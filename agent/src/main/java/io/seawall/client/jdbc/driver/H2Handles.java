@@ -3,8 +3,8 @@ package io.seawall.client.jdbc.driver;
 import java.sql.Connection;
 
 /**
- * H2's pooled and XA connections lend handles that wrap nothing: each is a second connection object
- * on the same session and socket. So a handle is known by the connection that logged in.
+ * H2's pooled and XA connections lend handles that are no wrappers: each is a second connection
+ * object on the same session and socket. It shares the state of the connection that logged in.
  */
 public final class H2Handles {
   private H2Handles() {}

@@ -5,8 +5,8 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 
 /**
- * For a URL with several hosts, MySQL's driver hands out ever new proxies for one connection. They
- * all name the same facade, so the connection is known by that.
+ * For a URL with several hosts, MySQL's driver makes a new proxy each time it is asked for the
+ * connection. All of them lead to one facade, so that is the key of the connection's state.
  */
 public final class MySqlMultiHost {
   private MySqlMultiHost() {}

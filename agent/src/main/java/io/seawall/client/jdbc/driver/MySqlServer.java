@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which server a connection to MySQL or MariaDB has reached, and its session's id there. */
 public final class MySqlServer {
-  /** The top of {@code uuid_short} is the server's start, after which its ids begin again. */
+  /** The high bits of {@code uuid_short} are the start time. A restart reuses session ids. */
   private static final String QUESTION =
       "/* seawall */ select connection_id(),"
           + " concat_ws(' ', @@hostname, @@port, @@server_id, uuid_short() >> 24)";
@@ -22,7 +22,7 @@ public final class MySqlServer {
     this.name = name;
   }
 
-  /** Null if it will not say, as a proxy may not. */
+  /** Null if the query is not answered, as some proxies do not answer it. */
   public static @Nullable MySqlServer ask(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(QUESTION)) {

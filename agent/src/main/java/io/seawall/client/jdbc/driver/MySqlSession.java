@@ -21,7 +21,7 @@ public final class MySqlSession {
 
   public final long id;
 
-  /** If not, a second login may choose another host of the URL. */
+  /** False if a second login may go to another of the URL's hosts. */
   public final boolean logsInToItsOwnHost;
 
   private final Login login;
@@ -99,7 +99,7 @@ public final class MySqlSession {
         () -> wrap.newInstance(login.invoke(null, url, null)));
   }
 
-  /** The name may have moved to another server since, so it is kept only for TLS's check of it. */
+  /** Prefers the IP address, since DNS may have changed, unless TLS must verify the name. */
   private static Object hostOf(@Nullable Object client, Object settings)
       throws ReflectiveOperationException, SQLException {
     Object named = requireNonNull(Reflection.call(client, "getHostAddress"));

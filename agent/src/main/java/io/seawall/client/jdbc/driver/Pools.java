@@ -3,7 +3,7 @@ package io.seawall.client.jdbc.driver;
 import io.seawall.jvm.Callers;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of connection pools by name. Any other's own calls count as the application's. */
+/** The pools that we know by name. An unknown pool's own calls count as the application's. */
 public final class Pools {
 
   private static final String[] PACKAGES = {

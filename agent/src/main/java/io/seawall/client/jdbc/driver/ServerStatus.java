@@ -14,7 +14,7 @@ public final class ServerStatus {
 
   private ServerStatus() {}
 
-  /** False where the driver does not say. It sends nothing. */
+  /** Reads what the driver has stored, with no round trip. False for a driver that stores none. */
   public static boolean showsNoTransaction(Vendor vendor, Connection connection) {
     try {
       switch (vendor) {

@@ -2,7 +2,7 @@ package io.seawall.client.jdbc.sql;
 
 /** What a text of SQL means for transactions, retries and timeouts. */
 public final class Sql {
-  /** What it does to the transaction. Where in doubt, one is open. */
+  /** What it does to the transaction. An unclear text is taken to leave one open. */
   public enum Control {
     NONE,
     BEGIN,
@@ -29,19 +29,19 @@ public final class Sql {
 
   private static final int SAYS_COMMIT = 16;
 
-  /** It puts the session back as it was, or may, so nothing must refuse it. */
+  /** It only sets or resets the session, as SET does, so no limit may reject it. */
   private static final int RESTORES = 32;
 
   /** It gives back a lock or a role, which otherwise only the end of the session does. */
   private static final int RELEASES = 64;
 
-  /** It may tidy up, as the DROP of a temporary table does, so nothing must refuse it either. */
+  /** It may be clean-up, such as the DROP of a temporary table, so no limit may reject it. */
   private static final int TIDIES = 128;
 
   /** It takes a lock that outlives the transaction. */
   private static final int LOCKS = 256;
 
-  /** Cut short, it may leave in the session what its later steps would have undone. */
+  /** It may stop halfway: {@code set role a; select …; reset role} would keep the role. */
   private static final int HAS_STEPS = 512;
 
   private static final int OF_ANY_PART =
@@ -110,10 +110,12 @@ public final class Sql {
     return control == Control.COMMIT || control == Control.COMMIT_AND_CHAIN;
   }
 
+  /** Not for {@code commit; rollback}, which would commit a doomed transaction on its way. */
   public boolean rollsBack() {
-    return control == Control.ROLLBACK
-        || control == Control.ROLLBACK_AND_CHAIN
-        || control == Control.ROLLBACK_TO_SAVEPOINT;
+    return !has(SAYS_COMMIT)
+        && (control == Control.ROLLBACK
+            || control == Control.ROLLBACK_AND_CHAIN
+            || control == Control.ROLLBACK_TO_SAVEPOINT);
   }
 
   /** One query or one change of rows. */
@@ -121,12 +123,12 @@ public final class Sql {
     return has(REPEATABLE);
   }
 
-  /** Whether it does nothing but restore the session, and so starts no work. */
+  /** Whether it only sets or resets the session, and so begins no transaction. */
   public boolean onlyRestores() {
     return has(RESTORES);
   }
 
-  /** Whether it shows that the application has moved on from a commit that failed. */
+  /** Whether the application has moved on from a failed commit, and is not just cleaning up. */
   public boolean isNewWork() {
     return control == Control.SETS_AUTO_COMMIT
         || !(commits() || onlyRestores() || control == Control.ROLLBACK_TO_SAVEPOINT);
@@ -148,7 +150,7 @@ public final class Sql {
     return has(RESTORES | RELEASES | TIDIES) || rollsBack();
   }
 
-  /** Whether a session can hold something of it that the application knows nothing of. */
+  /** Whether its timeout may leave a lock, a role or an open transaction in the session. */
   public boolean leavesTraces(boolean failed, boolean inTransaction) {
     if (!failed) {
       return has(LOCKS);

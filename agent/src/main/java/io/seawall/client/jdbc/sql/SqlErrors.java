@@ -122,7 +122,7 @@ public final class SqlErrors {
         OURS + "cancelled: " + guard + ": the thread was interrupted", "HY008", interrupt);
   }
 
-  /** Whether the database could not be reached, or could not take the connection. */
+  /** Whether the database is unreachable or full. A wrong password (class 28) is neither. */
   public static boolean blamesDestination(Throwable failure) {
     boolean blames = false;
     for (Throwable cause : Causes.of(failure)) {
@@ -141,7 +141,7 @@ public final class SqlErrors {
     return blames;
   }
 
-  /** Whether a driver can have thrown it because we ended its call. */
+  /** Whether our cancel or close can have caused it, unlike an {@code OutOfMemoryError}. */
   public static boolean mayBeOurDoing(Throwable failure) {
     return failure instanceof Exception || failure instanceof Overruled;
   }

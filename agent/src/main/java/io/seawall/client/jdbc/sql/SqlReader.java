@@ -3,7 +3,7 @@ package io.seawall.client.jdbc.sql;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the {@link Sql} of a text, mostly by the first words of its statements. */
+/** Classifies a text as an {@link Sql}, mostly by the first words of its statements. */
 final class SqlReader {
   private static final String[] WRITES = {
     "insert", "update", "delete", "merge", "replace", "upsert"
@@ -68,7 +68,7 @@ final class SqlReader {
 
   private final SqlScanner scanner;
 
-  /** There one statement can follow another with no semicolon, and a bare name is a call. */
+  /** In Transact-SQL statements need no semicolon between them, and a bare name is a call. */
   private final boolean transactSql;
 
   SqlReader(String text, boolean transactSql) {
@@ -97,7 +97,7 @@ final class SqlReader {
       return scanner.calls(NESTING) && holdsAWrite() ? Sql.WRITE : unlessMoreFollows(query, true);
     }
     if (scanner.take("merge")) {
-      // It holds other verbs, and Transact-SQL too ends it with a semicolon.
+      /** Its own INSERT and UPDATE are no further statements, and it always ends in a semicolon. */
       return Sql.WRITE;
     }
     if (scanner.take("insert")) {
@@ -128,7 +128,7 @@ final class SqlReader {
     return scanner.calls(SETTING_FUNCTIONS) ? Sql.SETTING : Sql.QUERY;
   }
 
-  /** {@code END} also closes a block, so it counts only where it cannot be inside one. */
+  /** {@code END} also closes a block, so it is a commit only first in a text or after BEGIN. */
   private @Nullable Sql transactionControl(boolean endCommits) {
     if (scanner.take("begin")) {
       boolean opens =

@@ -5,7 +5,7 @@ final class SqlScanner {
   private final String text;
   private int at;
 
-  /** Dialects differ on a backslash before a quote, so after one every semicolon counts. */
+  /** Only MySQL lets a backslash escape a quote. After one, even a quoted semicolon counts. */
   private boolean unsure;
 
   SqlScanner(String text) {
@@ -48,7 +48,7 @@ final class SqlScanner {
     return comesNext;
   }
 
-  /** Moves past one word, quote or sign. The statement must not be at its end. */
+  /** Moves past one word, quoted text or symbol. The statement must not be at its end. */
   void skip() {
     skipToken();
     skipBlanks();
@@ -171,7 +171,7 @@ final class SqlScanner {
       } else if (next == '#' && (at == 0 || text.charAt(at - 1) == '\n')) {
         skipPast("\n");
       } else if (next == '/' && text.startsWith("/*", at)) {
-        at++; // Its own star does not close it.
+        at++; // The star that opens a comment cannot also close it.
         skipPast("*/");
       } else {
         return;

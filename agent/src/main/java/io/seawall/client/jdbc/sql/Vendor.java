@@ -2,7 +2,7 @@ package io.seawall.client.jdbc.sql;
 
 import java.sql.Connection;
 
-/** The drivers whose ways matter to a timeout. */
+/** The drivers that need handling of their own at a timeout. */
 public enum Vendor {
   POSTGRESQL,
   MARIADB,

@@ -5,9 +5,9 @@ import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.sqlite.ProgressHandler;
 
-/** Lets SQLite ask, as it works, whether to stop. It must not refer to its connection. */
+/** SQLite polls this as a statement runs. A reference to the connection here would leak it. */
 public final class CancelHandler extends ProgressHandler {
-  /** Of SQLite's virtual machine, which takes well under a millisecond for so many. */
+  /** Steps of SQLite's virtual machine, which together take well under a millisecond. */
   private static final int STEPS_BETWEEN_QUESTIONS = 10_000;
 
   private final AtomicBoolean request;

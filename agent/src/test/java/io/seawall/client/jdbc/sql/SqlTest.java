@@ -2,6 +2,7 @@ package io.seawall.client.jdbc.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -118,5 +119,147 @@ final class SqlTest {
     assertThat(Sql.of(text, Vendor.MYSQL).mayCommit(Vendor.MYSQL)).isEqualTo(onMySql);
     assertThat(Sql.of(text, Vendor.POSTGRESQL).mayCommit(Vendor.POSTGRESQL))
         .isEqualTo(onPostgreSql);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          select 'begin'                     | NONE
+          begin                              | BEGIN
+          /* by hand */ BEGIN WORK           | BEGIN
+          begin isolation level serializable | BEGIN
+          begin not deferrable               | BEGIN
+          begin immediate                    | BEGIN
+          start transaction read only        | BEGIN
+          xa start 'a'                       | BEGIN
+          start replica                      | NONE
+          begin not atomic select 1; end     | NONE
+          begin p(); end;                    | NONE
+          do $$ begin commit; end $$         | NONE
+          commit                             | COMMIT
+          end transaction                    | COMMIT
+          commit and no chain                | COMMIT
+          prepare transaction 'a'            | COMMIT
+          xa prepare 'a'                     | COMMIT
+          prepare q as select 1              | NONE
+          commit work and chain              | COMMIT_AND_CHAIN
+          rollback                           | ROLLBACK
+          abort                              | ROLLBACK
+          rollback prepared 'a'              | ROLLBACK
+          xa rollback 'a'                    | ROLLBACK
+          rollback and chain                 | ROLLBACK_AND_CHAIN
+          savepoint a                        | SAVEPOINT
+          rollback to a                      | ROLLBACK_TO_SAVEPOINT
+          rollback work to savepoint a       | ROLLBACK_TO_SAVEPOINT
+          release savepoint a                | NONE
+          set @@session.AUTOCOMMIT = 0       | SETS_AUTO_COMMIT
+          set autocommit = 0; begin; commit  | SETS_AUTO_COMMIT
+          begin; update t set n = 1          | BEGIN
+          begin; savepoint a; rollback to a  | BEGIN
+          begin; update t set n = 1; end     | WHOLE_TRANSACTION
+          begin; commit; begin               | BEGIN
+          update t set n = 1; commit         | COMMIT
+          """)
+  void whatItDoesToTheTransaction(String text, Sql.Control control) {
+    assertThat(Sql.of(text, Vendor.OTHER).control).isEqualTo(control);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          select 1;                                              | true
+          values (1)                                             | true
+          update t set s = 'a; b'                                | true
+          insert into t select * from u                          | true
+          replace into t values (1)                              | true
+          with a as (delete from t returning id) select * from a | true
+          select 1; select 2                                     | false
+          select 1; update t set n = 1                           | false
+          select get_lock('a', 1)                                | false
+          select pg_advisory_unlock(1)                           | false
+          call p()                                               | false
+          {call p()}                                             | false
+          create table t (id int)                                | false
+          begin                                                  | false
+          commit                                                 | false
+          vacuum                                                 | false
+          """)
+  void onlyOneQueryOrOneChangeOfRowsIsRetried(String text, boolean retried) {
+    assertThat(Sql.of(text, Vendor.OTHER).isRepeatable()).isEqualTo(retried);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      useHeadersInDisplayName = true,
+      textBlock =
+          """
+          text                             | failed | in a transaction | closed
+          update t set n = 1               | true   | false            | false
+          select pg_advisory_unlock(1)     | true   | true             | true
+          select pg_advisory_unlock(1)     | false  | false            | false
+          select pg_advisory_lock(1)       | true   | false            | true
+          select GET_LOCK('a', 9)          | false  | true             | true
+          exec sp_getapplock 'a'           | true   | true             | true
+          lock tables t write              | true   | false            | false
+          lock tables t write              | false  | false            | true
+          call p()                         | true   | false            | true
+          call p()                         | true   | true             | false
+          call p()                         | false  | false            | false
+          set role a; select 1; reset role | true   | true             | true
+          set @a = 1; select 1             | true   | false            | true
+          select 1; select 2               | true   | false            | false
+          """)
+  void aTimeoutClosesASessionThatMayKeepSomething(
+      String text, boolean failed, boolean inTransaction, boolean closed) {
+    assertThat(Sql.of(text, Vendor.OTHER).leavesTraces(failed, inTransaction)).isEqualTo(closed);
+  }
+
+  /** A rollback is let through in a doomed transaction, so it must not commit on its way. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          rollback                                          | true
+          rollback and chain                                | true
+          rollback to a                                     | true
+          rollback; create table t (id int)                 | true
+          commit; rollback                                  | false
+          commit; savepoint a; delete from t; rollback to a | false
+          """)
+  void aTextThatSaysCommitIsNoRollback(String text, boolean rollsBack) {
+    assertThat(Sql.of(text, Vendor.MYSQL).rollsBack()).isEqualTo(rollsBack);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          select 1                               | false
+          update t set n = 1                     | false
+          update t set n = 1; update t set n = 2 | true
+          call p()                               | true
+          """)
+  void whatMayGoOnAfterACancelIsCancelledAgain(String text, boolean again) {
+    assertThat(Sql.of(text, Vendor.OTHER).hasParts()).isEqualTo(again);
+  }
+
+  @Test
+  void aBatchIsNeverRetriedAndMayBeStoredInPart() {
+    assertThat(Sql.BATCH.isRepeatable()).isFalse();
+    assertThat(Sql.BATCH.mayHaveTakenEffect(true)).isTrue();
+    assertThat(Sql.BATCH.mayCommit(Vendor.MYSQL)).isFalse();
+    assertThat(Sql.BATCH.followedBy(Sql.COMMIT).mayCommit(Vendor.POSTGRESQL)).isTrue();
   }
 }
