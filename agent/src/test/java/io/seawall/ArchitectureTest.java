@@ -9,6 +9,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.seawall.policy.destination.Protocol;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,12 +33,12 @@ class ArchitectureTest {
           instrument:       instrument.. call guard.route jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..
           inbound:          inbound.. client call instrument.hook guard.. policy..
-          monitor:          monitor.. guard.. policy.. jvm..
+          monitor:          monitor.. client guard.. policy.. jvm..
           monitor.report:   monitor.report.. guard policy..
-          lifecycle:        lifecycle client.. inbound instrument.. monitor.. guard.. policy.. jvm..
+          lifecycle:        lifecycle client inbound instrument.. monitor.. guard.. policy.. jvm..
           command.status:   command.status monitor.report guard policy..
-          command.suggest:  command.suggest monitor.report guard policy..
-          command.scan:     command.scan instrument.weave monitor.report policy..
+          command.suggest:  command.suggest client monitor.report guard policy..
+          command.scan:     command.scan client instrument.hook instrument.weave policy..
           """)
   void dependenciesPointOneWay(String layer, String allowed) {
     String[] packages =
@@ -73,6 +74,23 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
+        .check(AGENT);
+  }
+
+  /** Or else a new protocol would have to be added in that place too. */
+  @Test
+  void noCommandAndNoMonitorSinglesOutAProtocol() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "io.seawall.command..",
+            "io.seawall.monitor..",
+            "io.seawall.guard..",
+            "io.seawall.policy.match")
+        .should()
+        .accessField(Protocol.class, "HTTP")
+        .orShould()
+        .accessField(Protocol.class, "JDBC")
         .check(AGENT);
   }
 

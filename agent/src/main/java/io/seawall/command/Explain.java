@@ -1,18 +1,25 @@
 package io.seawall.command;
 
+import static java.util.stream.Collectors.toList;
+
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
+import io.seawall.policy.Text;
 import io.seawall.policy.destination.Destination;
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.MalformedURLException;
-import java.net.URL;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -27,12 +34,18 @@ import picocli.CommandLine.Spec;
         "%nExample:%n  explain policies.yaml https://api.internal/orders --class com.acme.Billing")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Explain implements Callable<Integer> {
+  private static final Pattern PATH = Pattern.compile("[^/]*//[^/?#]*([^?#]*)");
+
   @Spec private CommandSpec command;
 
   @Parameters(index = "0", paramLabel = "FILE", description = "The policy file.")
   private File file;
 
-  @Parameters(index = "1", paramLabel = "URL", description = "An http, https or jdbc URL.")
+  @Parameters(
+      index = "1",
+      paramLabel = "URL",
+      description = "An ${COMPLETION-CANDIDATES} URL.",
+      completionCandidates = Schemes.class)
   private String url;
 
   @Option(
@@ -47,19 +60,16 @@ final class Explain implements Callable<Integer> {
   @Override
   public Integer call() throws InvalidPolicyException, IOException {
     PolicyFile policies = PolicyReader.read(file);
-    URL http = url.regionMatches(true, 0, "jdbc:", 0, 5) ? null : httpUrl();
-    Destination destination =
-        http == null
-            ? Destination.jdbc(url)
-            : Destination.http(http.getProtocol(), http.getHost(), http.getPort());
+    Destination destination = destination();
+    Matcher path = PATH.matcher(url.trim());
+    String pathOrNone = path.lookingAt() ? path.group(1) : "";
     PrintWriter out = command.commandLine().getOut();
     out.println(
         "Destination: "
             + destination
             + (destination.recognised ? "" : " (" + destination.whatIsMissed() + ")"));
     for (Policy policy : policies.policies) {
-      String key =
-          policy.match.failedKey(destination, method, http == null ? "" : http.getPath(), callers);
+      String key = policy.match.failedKey(destination, method, pathOrNone, callers);
       if (key == null) {
         out.println("Policy '" + policy.name + "' matches:");
         out.print(policy.canonicalText);
@@ -80,17 +90,25 @@ final class Explain implements Callable<Integer> {
   }
 
   /** The error does not repeat the URL, which may hold a password. */
-  private URL httpUrl() throws IOException {
-    String advice =
-        "the URL cannot be read; write it as http://host/path, https://host/path or jdbc:...";
-    try {
-      URL parsed = new URL(url);
-      if (parsed.getProtocol().matches("https?") && !parsed.getHost().isEmpty()) {
-        return parsed;
+  private Destination destination() throws IOException {
+    for (Protocol protocol : Protocol.all()) {
+      Destination destination = protocol.destinationOf(url);
+      if (destination != null) {
+        return destination;
       }
-    } catch (MalformedURLException e) {
-      throw new IOException(advice, e);
     }
-    throw new IOException(advice);
+    throw new IOException("the URL cannot be read; write it as " + oneOf(each -> each.urlForms));
+  }
+
+  private static String oneOf(Function<Protocol, List<String>> choices) {
+    return Text.oneOf(Protocol.all().stream().map(choices).flatMap(List::stream).collect(toList()));
+  }
+
+  /** How picocli lets a help text hold something that is not a constant. */
+  static final class Schemes implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Collections.singleton(oneOf(Protocol::schemes)).iterator();
+    }
   }
 }

@@ -18,36 +18,37 @@ final class WorstCase {
     if (policy.mode != Mode.ENFORCE) {
       return "Worst-case wait: no limit, since the mode is " + policy.mode.word() + ".";
     }
-    RetrySettings retry = policy.retry;
-    if (protocol == Protocol.HTTP) {
-      return "Worst-case wait: "
-          + describe(policy, retry, retry == null ? 0 : retry.maxRetryAfterNanos)
-          + ".";
+    RetrySettings retry = protocol.has("retry") ? policy.retry : null;
+    if (!protocol.has("retry.statements")) {
+      return "Worst-case wait: " + describe(policy, protocol, retry) + ".";
     }
     return "Worst-case wait for a connection: "
-        + describe(policy, retry, 0)
+        + describe(policy, protocol, retry)
         + ".\nWorst-case wait for a statement: "
-        + describe(policy, retry != null && retry.statements ? retry : null, 0)
+        + describe(policy, protocol, retry != null && retry.statements ? retry : null)
         + ".\nCancelling a statement can add up to 1s.";
   }
 
-  private static String describe(
-      Policy policy, @Nullable RetrySettings retry, long retryAfterNanos) {
-    TimeoutSettings timeout = policy.timeout;
-    int tries = retry == null ? 1 : retry.attempts;
+  private static String describe(Policy policy, Protocol protocol, @Nullable RetrySettings retry) {
+    TimeoutSettings timeout = protocol.has("timeout") ? policy.timeout : TimeoutSettings.OFF;
+    int attempts = retry == null ? 1 : retry.attempts;
+    long retryAfterNanos =
+        retry != null && protocol.has("retry.max-retry-after") ? retry.maxRetryAfterNanos : 0;
     double queued =
-        (policy.bulkhead == null ? 0 : policy.bulkhead.maxWaitNanos)
-            + (policy.rateLimit == null ? 0 : policy.rateLimit.maxWaitNanos);
+        (policy.bulkhead != null && protocol.has("bulkhead") ? policy.bulkhead.maxWaitNanos : 0)
+            + (policy.rateLimit != null && protocol.has("rate-limit")
+                ? policy.rateLimit.maxWaitNanos
+                : 0);
     double pauses = 0;
-    for (int made = 1; retry != null && made < tries; made++) {
+    for (int made = 1; retry != null && made < attempts; made++) {
       pauses += Math.max(retry.longestPauseNanos(made), (double) retryAfterNanos);
     }
-    double sum = tries * (timeout.attemptNanos + queued) + pauses;
+    double sum = attempts * (timeout.attemptNanos + queued) + pauses;
     if (sum < timeout.totalNanos) {
       return format(sum)
           + " ("
-          + tries
-          + (tries == 1 ? " try" : " tries")
+          + attempts
+          + (attempts == 1 ? " try" : " tries")
           + " of "
           + Durations.format(timeout.attemptNanos)
           + (queued == 0 ? "" : ", each after up to " + format(queued) + " in a queue")

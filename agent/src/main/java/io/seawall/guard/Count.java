@@ -1,21 +1,24 @@
 package io.seawall.guard;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What is counted for each destination. In observe mode the guard's acts are those it held back.
+ * What is counted for each destination. The report, the metrics, the MBeans and {@code status}
+ * follow this table. In observe mode, a timeout, rejection or retry is one that would have
+ * happened.
  */
 public enum Count {
-  CALLS("Calls that the application made."),
+  CALLS("Calls that the application made.", "Calls"),
   CONNECTS("JDBC logins and waits for a pooled connection."),
   SUCCESSES("Tries that the destination answered, other than with a server error."),
-  FAILURES("Tries that ended in an I/O error, a timeout or a server error."),
+  FAILURES("Tries that ended in an I/O error, a timeout or a server error.", "Failed"),
   STREAMS("Tries that became an event stream or another protocol."),
-  TIMEOUTS("Waits that a timeout or a deadline ended."),
-  BREAKER_REFUSALS("Tries that the breaker refused."),
-  BULKHEAD_REFUSALS("Tries that the limit on concurrency refused."),
-  RATE_LIMIT_REFUSALS("Tries that the rate limit refused."),
-  RETRIES("Tries after the first."),
+  TIMEOUTS("Waits that a timeout or a deadline ended.", "Timeouts"),
+  BREAKER_REFUSALS("Tries that the breaker refused.", "Refused"),
+  BULKHEAD_REFUSALS("Tries that the limit on concurrency refused.", "Refused"),
+  RATE_LIMIT_REFUSALS("Tries that the rate limit refused.", "Refused"),
+  RETRIES("Tries after the first.", "Retries"),
   RETRIES_SUPPRESSED("Retries that the budget did not allow."),
   FALLBACKS("Calls that got the fallback response."),
   INJECTED_FAULTS("Tries that the fault section delayed or failed."),
@@ -23,8 +26,16 @@ public enum Count {
 
   public final String meaning;
 
+  /** Its heading in {@code status}, if it is shown. Counts that share one are added up. */
+  public final @Nullable String column;
+
   Count(String meaning) {
+    this(meaning, null);
+  }
+
+  Count(String meaning, @Nullable String column) {
     this.meaning = meaning;
+    this.column = column;
   }
 
   /** Its name in a report. */

@@ -1,12 +1,6 @@
 package io.seawall.lifecycle;
 
-import io.seawall.client.apache.ApacheHooks;
-import io.seawall.client.feign.FeignHooks;
-import io.seawall.client.jdbc.JdbcHooks;
-import io.seawall.client.jdk.JdkHooks;
-import io.seawall.client.okhttp.OkHttpHooks;
-import io.seawall.client.socket.SocketHooks;
-import io.seawall.client.url.UrlHooks;
+import io.seawall.client.Clients;
 import io.seawall.guard.Environment;
 import io.seawall.guard.Watchdog;
 import io.seawall.inbound.InboundHooks;
@@ -30,15 +24,8 @@ final class Assembly {
 
   private Assembly() {}
 
-  static Hooks hooks() {
-    List<Client> clients = new ArrayList<>();
-    clients.add(JdkHooks.client());
-    clients.add(OkHttpHooks.client());
-    clients.addAll(JdbcHooks.clients());
-    clients.add(SocketHooks.client());
-    clients.addAll(ApacheHooks.clients());
-    clients.add(UrlHooks.client());
-    clients.add(FeignHooks.client());
+  private static Hooks hooks() {
+    List<Client> clients = new ArrayList<>(Clients.ALL);
     clients.addAll(InboundHooks.servers());
     return new Hooks(clients);
   }

@@ -1,10 +1,22 @@
 package io.seawall.policy;
 
-/** Keeps users' text from forging log lines or driving a terminal. */
+import java.util.List;
+
+/** Prepares text for messages. */
 public final class Text {
   private Text() {}
 
-  /** The text with each control, format or line-separator character replaced by {@code ?}. */
+  /** Such as {@code a, b or c}. */
+  public static String oneOf(List<String> choices) {
+    int last = choices.size() - 1;
+    return (last == 0 ? "" : String.join(", ", choices.subList(0, last)) + " or ")
+        + choices.get(last);
+  }
+
+  /**
+   * The text with each control, format or line-separator character replaced by {@code ?}, so that
+   * it can neither forge a log line nor drive a terminal.
+   */
   public static String printable(String text) {
     char[] chars = text.toCharArray();
     for (int i = 0; i < chars.length; i++) {

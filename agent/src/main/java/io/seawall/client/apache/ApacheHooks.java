@@ -1,6 +1,7 @@
 package io.seawall.client.apache;
 
 import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Client.Api;
 import io.seawall.instrument.hook.Hook;
 import java.util.Arrays;
 import java.util.List;
@@ -36,13 +37,44 @@ public final class ApacheHooks {
   public static List<Client> clients() {
     String wire = PACKAGE + "wire.WireAdapter";
     return Arrays.asList(
-        new Client(PACKAGE + "v4.Adapter4", "org.apache.http.client.HttpClient", client4()),
+        version4(),
         new Client(wire, "org.apache.http.client.HttpClient", connections4()),
         new Client(wire, "org.apache.http.HttpEntity", core4()),
-        new Client(
-            PACKAGE + "v5.Adapter5", "org.apache.hc.client5.http.classic.HttpClient", client5()),
+        version5(),
         new Client(wire, "org.apache.hc.client5.http.classic.HttpClient", connections5()),
         new Client(wire, "org.apache.hc.core5.http.HttpEntity", core5()));
+  }
+
+  private static Client version4() {
+    return new Client(PACKAGE + "v4.Adapter4", "org.apache.http.client.HttpClient", client4())
+        .named("Apache HttpClient", "4.5")
+        .since("4.3")
+        .knownBy("org/apache/http", "/impl/execchain/MainClientExec")
+        .knownBy("org/apache/http", "/impl/client/DefaultRequestDirector")
+        .calledThrough(
+            new Api(
+                "Apache HttpClient 4",
+                "execute",
+                V4,
+                "client/HttpClient",
+                "impl/client/CloseableHttpClient",
+                "impl/client/DefaultHttpClient",
+                "client/fluent/Request"));
+  }
+
+  private static Client version5() {
+    return new Client(
+            PACKAGE + "v5.Adapter5", "org.apache.hc.client5.http.classic.HttpClient", client5())
+        .named("Apache HttpClient", "5.1", "5.6")
+        .knownBy("org/apache/hc/client5/http", "/impl/classic/MainClientExec")
+        .calledThrough(
+            new Api(
+                "Apache HttpClient 5",
+                "execute|executeOpen",
+                "org/apache/hc/client5/http/",
+                "classic/HttpClient",
+                "impl/classic/CloseableHttpClient",
+                "fluent/Request"));
   }
 
   private static List<Hook> client4() {

@@ -1,6 +1,7 @@
 package io.seawall.client.feign;
 
 import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Client.Api;
 import io.seawall.instrument.hook.Hook;
 import java.util.Arrays;
 
@@ -24,24 +25,27 @@ public final class FeignHooks {
 
   public static Client client() {
     return new Client(
-        "io.seawall.client.feign.adapter.FeignAdapter",
-        "feign.Retryer",
-        Arrays.asList(
-            Hook.around(CLIENT, "execute", REQUEST + ")Lfeign/Response;", Operation.SEND)
-                .atSitesOf(CLIENT)
-                .onlyWithin("feign/SynchronousMethodHandler"),
-            Hook.around(
-                    ASYNC_CLIENT,
-                    "execute",
-                    REQUEST + "Ljava/util/Optional;)Ljava/util/concurrent/CompletableFuture;",
-                    Operation.SEND_ASYNC)
-                .atSitesOf(ASYNC_CLIENT)
-                .onlyWithin("feign/AsynchronousMethodHandler"),
-            Hook.around(
-                    RETRYER,
-                    "continueOrPropagate",
-                    "(Lfeign/RetryableException;)V",
-                    Operation.RETRY)
-                .atSitesOf(RETRYER)));
+            "io.seawall.client.feign.adapter.FeignAdapter",
+            "feign.Retryer",
+            Arrays.asList(
+                Hook.around(CLIENT, "execute", REQUEST + ")Lfeign/Response;", Operation.SEND)
+                    .atSitesOf(CLIENT)
+                    .onlyWithin("feign/SynchronousMethodHandler"),
+                Hook.around(
+                        ASYNC_CLIENT,
+                        "execute",
+                        REQUEST + "Ljava/util/Optional;)Ljava/util/concurrent/CompletableFuture;",
+                        Operation.SEND_ASYNC)
+                    .atSitesOf(ASYNC_CLIENT)
+                    .onlyWithin("feign/AsynchronousMethodHandler"),
+                Hook.around(
+                        RETRYER,
+                        "continueOrPropagate",
+                        "(Lfeign/RetryableException;)V",
+                        Operation.RETRY)
+                    .atSitesOf(RETRYER)))
+        .named("Feign")
+        .inPackages("feign")
+        .calledThrough(new Api("Feign", "target", "feign/", "Feign$Builder"));
   }
 }

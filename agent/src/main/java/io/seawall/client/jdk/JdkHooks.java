@@ -1,6 +1,7 @@
 package io.seawall.client.jdk;
 
 import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Client.Api;
 import io.seawall.instrument.hook.Hook;
 import java.util.Arrays;
 
@@ -30,31 +31,33 @@ public final class JdkHooks {
 
   public static Client client() {
     return new Client(
-        "io.seawall.client.jdk.JdkAdapter",
-        "java.net.http.HttpClient",
-        Arrays.asList(
-            hook("send", ")Ljava/net/http/HttpResponse;", Operation.SEND),
-            hook("sendAsync", TO_FUTURE, Operation.SEND_ASYNC),
-            hook("sendAsync", PUSH_HANDLER + TO_FUTURE, Operation.SEND_ASYNC),
-            // Since Java 21. The client's close() calls them too.
-            onClient("shutdown", Operation.SHUTDOWN),
-            onClient("shutdownNow", Operation.SHUTDOWN_NOW),
-            // Once for the first request, and for each redirect and login.
-            Hook.notice(
-                EXCHANGE,
-                "requestFilters",
-                "(L" + INTERNAL + "HttpRequestImpl;)V",
-                Operation.START_REQUEST),
-            Hook.notice(
-                EXCHANGE,
-                "responseFilters",
-                "(L" + INTERNAL + "Response;)L" + INTERNAL + "HttpRequestImpl;",
-                Operation.CHECK_RESPONSE),
-            Hook.notice(
-                EXCHANGE,
-                "responseAsync",
-                "(Ljava/util/concurrent/Executor;" + TO_FUTURE,
-                Operation.START_EXCHANGE)));
+            "io.seawall.client.jdk.JdkAdapter",
+            "java.net.http.HttpClient",
+            Arrays.asList(
+                hook("send", ")Ljava/net/http/HttpResponse;", Operation.SEND),
+                hook("sendAsync", TO_FUTURE, Operation.SEND_ASYNC),
+                hook("sendAsync", PUSH_HANDLER + TO_FUTURE, Operation.SEND_ASYNC),
+                // Since Java 21. The client's close() calls them too.
+                onClient("shutdown", Operation.SHUTDOWN),
+                onClient("shutdownNow", Operation.SHUTDOWN_NOW),
+                // Once for the first request, and for each redirect and login.
+                Hook.notice(
+                    EXCHANGE,
+                    "requestFilters",
+                    "(L" + INTERNAL + "HttpRequestImpl;)V",
+                    Operation.START_REQUEST),
+                Hook.notice(
+                    EXCHANGE,
+                    "responseFilters",
+                    "(L" + INTERNAL + "Response;)L" + INTERNAL + "HttpRequestImpl;",
+                    Operation.CHECK_RESPONSE),
+                Hook.notice(
+                    EXCHANGE,
+                    "responseAsync",
+                    "(Ljava/util/concurrent/Executor;" + TO_FUTURE,
+                    Operation.START_EXCHANGE)))
+        .named("JDK HttpClient")
+        .calledThrough(new Api("JDK HttpClient", "send|sendAsync", "", CLIENT));
   }
 
   private static Hook onClient(String name, Operation operation) {

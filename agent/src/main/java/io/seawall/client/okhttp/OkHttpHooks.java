@@ -1,6 +1,7 @@
 package io.seawall.client.okhttp;
 
 import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Client.Api;
 import io.seawall.instrument.hook.Hook;
 import java.util.Arrays;
 
@@ -40,36 +41,46 @@ public final class OkHttpHooks {
   public static Client client() {
     String intercept = "(Lokhttp3/Interceptor$Chain;)Lokhttp3/Response;";
     return new Client(
-        "io.seawall.client.okhttp.adapter.OkHttpAdapter",
-        "okhttp3.OkHttpClient",
-        Arrays.asList(
-            onCall("execute", "()Lokhttp3/Response;", Operation.EXECUTE).withPrologueIn(REAL_CALLS),
-            onCall("enqueue", "(Lokhttp3/Callback;)V", Operation.ENQUEUE)
-                .withPrologueIn(REAL_CALLS),
-            onCall("cancel", "()V", Operation.CANCEL).withPrologueIn(REAL_CALLS),
-            Hook.notice(DISPATCHER, "cancelAll", "()V", Operation.CANCEL_ALL),
-            // Applications cancel by tag through this list, and wait for the count to be zero.
-            onDispatcher("queuedCalls", "()Ljava/util/List;", Operation.LIST_QUEUED),
-            onDispatcher("queuedCallsCount", "()I", Operation.COUNT_QUEUED),
-            onDispatcher("setIdleCallback", "(Ljava/lang/Runnable;)V", Operation.SET_IDLE_CALLBACK),
-            onDispatcher("getIdleCallback", "()Ljava/lang/Runnable;", Operation.GET_IDLE_CALLBACK),
-            onCall("isExecuted", "()Z", Operation.IS_EXECUTED),
-            // No prologue: OkHttp itself must see our cancel.
-            onCall("isCanceled", "()Z", Operation.IS_CANCELED),
-            Hook.around(
-                    CHAIN,
-                    "proceed",
-                    "(Lokhttp3/Request;)Lokhttp3/Response;",
-                    Operation.ADD_HEADERS)
-                .atSitesOf(CHAIN)
-                .onlyWithin(ADDS_HEADERS),
-            // Shows where the call is: in the application's interceptors, or on the network.
-            Hook.around(INTERCEPTOR, "intercept", intercept, Operation.INTERCEPT)
-                .atSitesOf(INTERCEPTOR)
-                .onlyWithin(RUNS_INTERCEPTORS),
-            Hook.around(BODY, "writeTo", "(Lokio/BufferedSink;)V", Operation.WRITE_BODY)
-                .atSitesOf(BODY)
-                .onlyWithin(TRANSMITS)));
+            "io.seawall.client.okhttp.adapter.OkHttpAdapter",
+            "okhttp3.OkHttpClient",
+            Arrays.asList(
+                onCall("execute", "()Lokhttp3/Response;", Operation.EXECUTE)
+                    .withPrologueIn(REAL_CALLS),
+                onCall("enqueue", "(Lokhttp3/Callback;)V", Operation.ENQUEUE)
+                    .withPrologueIn(REAL_CALLS),
+                onCall("cancel", "()V", Operation.CANCEL).withPrologueIn(REAL_CALLS),
+                Hook.notice(DISPATCHER, "cancelAll", "()V", Operation.CANCEL_ALL),
+                // Applications cancel by tag through this list, and wait for the count to be zero.
+                onDispatcher("queuedCalls", "()Ljava/util/List;", Operation.LIST_QUEUED),
+                onDispatcher("queuedCallsCount", "()I", Operation.COUNT_QUEUED),
+                onDispatcher(
+                    "setIdleCallback", "(Ljava/lang/Runnable;)V", Operation.SET_IDLE_CALLBACK),
+                onDispatcher(
+                    "getIdleCallback", "()Ljava/lang/Runnable;", Operation.GET_IDLE_CALLBACK),
+                onCall("isExecuted", "()Z", Operation.IS_EXECUTED),
+                // No prologue: OkHttp itself must see our cancel.
+                onCall("isCanceled", "()Z", Operation.IS_CANCELED),
+                Hook.around(
+                        CHAIN,
+                        "proceed",
+                        "(Lokhttp3/Request;)Lokhttp3/Response;",
+                        Operation.ADD_HEADERS)
+                    .atSitesOf(CHAIN)
+                    .onlyWithin(ADDS_HEADERS),
+                // Shows where the call is: in the application's interceptors, or on the network.
+                Hook.around(INTERCEPTOR, "intercept", intercept, Operation.INTERCEPT)
+                    .atSitesOf(INTERCEPTOR)
+                    .onlyWithin(RUNS_INTERCEPTORS),
+                Hook.around(BODY, "writeTo", "(Lokio/BufferedSink;)V", Operation.WRITE_BODY)
+                    .atSitesOf(BODY)
+                    .onlyWithin(TRANSMITS)))
+        .named("OkHttp", "3.12", "4.12", "5.5")
+        .since("3.12")
+        .inPackages("okhttp3", "okio")
+        .knownBy("okhttp3", "/internal/http/CallServerInterceptor")
+        // The engine before 3.4.
+        .knownBy("okhttp3", "/internal/http/HttpEngine")
+        .calledThrough(new Api("OkHttp", "execute|enqueue", "", CALL));
   }
 
   private static Hook onDispatcher(String name, String descriptor, Operation operation) {

@@ -1,6 +1,7 @@
 package io.seawall.client.url;
 
 import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Client.Api;
 import io.seawall.instrument.hook.Hook;
 import java.util.Arrays;
 
@@ -32,20 +33,30 @@ public final class UrlHooks {
   public static Client client() {
     String request = "(Lsun/net/www/MessageHeader;Lsun/net/www/http/PosterOutputStream;)V";
     return new Client(
-        "io.seawall.client.url.UrlAdapter",
-        "java.net.HttpURLConnection",
-        Arrays.asList(
-            onConnection("connect", "()V", Operation.CONNECT),
-            onConnection("getOutputStream", "()Ljava/io/OutputStream;", Operation.OUTPUT),
-            onConnection("getInputStream", "()Ljava/io/InputStream;", Operation.INPUT),
-            onConnection("disconnect", "()V", Operation.DISCONNECT),
-            opens(HTTP, "I)"),
-            opens(HTTP, "IZ)"),
-            opens(HTTPS, "I)"),
-            opens(HTTPS, "IZ)"),
-            Hook.notice(HTTP, "setCookieHeader", "()V", Operation.ASK_FOR_COOKIES),
-            Hook.notice(WIRE, "writeRequests", request, Operation.TRANSMIT),
-            Hook.notice(WIRE, "finished", "()V", Operation.RELEASE)));
+            "io.seawall.client.url.UrlAdapter",
+            "java.net.HttpURLConnection",
+            Arrays.asList(
+                onConnection("connect", "()V", Operation.CONNECT),
+                onConnection("getOutputStream", "()Ljava/io/OutputStream;", Operation.OUTPUT),
+                onConnection("getInputStream", "()Ljava/io/InputStream;", Operation.INPUT),
+                onConnection("disconnect", "()V", Operation.DISCONNECT),
+                opens(HTTP, "I)"),
+                opens(HTTP, "IZ)"),
+                opens(HTTPS, "I)"),
+                opens(HTTPS, "IZ)"),
+                Hook.notice(HTTP, "setCookieHeader", "()V", Operation.ASK_FOR_COOKIES),
+                Hook.notice(WIRE, "writeRequests", request, Operation.TRANSMIT),
+                Hook.notice(WIRE, "finished", "()V", Operation.RELEASE)))
+        .named("HttpURLConnection")
+        .calledThrough(
+            new Api("URL (remote if it is http)", "openStream|getContent", "java/net/", "URL"),
+            new Api(
+                "HttpURLConnection",
+                "connect|getInputStream|getOutputStream|getResponseCode",
+                "",
+                "java/net/URLConnection",
+                "java/net/HttpURLConnection",
+                "javax/net/ssl/HttpsURLConnection"));
   }
 
   /** After the look in the {@code ResponseCache}, and before the one among the idle sockets. */

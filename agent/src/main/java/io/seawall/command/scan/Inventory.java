@@ -2,8 +2,9 @@ package io.seawall.command.scan;
 
 import static java.util.stream.Collectors.joining;
 
+import io.seawall.client.Clients;
+import io.seawall.client.Frameworks;
 import io.seawall.instrument.weave.UncoveredClients;
-import io.seawall.monitor.report.Frameworks;
 import io.seawall.policy.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,7 @@ public final class Inventory {
   private static final int MOST_UNREADABLE = 20;
 
   private final boolean listsLibraries;
+  private final UncoveredClients uncoveredClients = new UncoveredClients(Clients.ALL);
   private final Map<String, List<String>> sitesByContainer = new TreeMap<>();
   private final Map<String, Map<String, Integer>> librarySites = new TreeMap<>();
   private final Map<String, Set<String>> uncovered = new TreeMap<>();
@@ -31,7 +33,7 @@ public final class Inventory {
   public void add(String container, String entry, byte[] classFile) {
     try {
       ClassReader reader = new ClassReader(classFile);
-      String client = UncoveredClients.nameOf(reader.getClassName());
+      String client = uncoveredClients.nameOf(reader.getClassName());
       if (client != null) {
         uncovered.computeIfAbsent(client, key -> new TreeSet<>()).add(container);
       }

@@ -1,46 +1,20 @@
 package io.seawall.command.scan;
 
+import io.seawall.client.Clients;
+import io.seawall.instrument.hook.Client.Api;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The methods by which code calls a covered client, or a framework that does so in turn. */
 final class RemoteMethods {
-  private static final class Api {
-    final String name;
-    final Pattern methods;
-
-    Api(String name, String methods) {
-      this.name = name;
-      this.methods = Pattern.compile(methods);
-    }
-  }
-
-  private static final Map<String, Api> BY_OWNER = new HashMap<>();
+  private static final Map<String, List<Api>> BY_OWNER = new HashMap<>();
 
   static {
-    add("JDK HttpClient", "send|sendAsync", "java/net/http/", "HttpClient");
-    add("OkHttp", "execute|enqueue", "okhttp3/", "Call");
-    add("URL (remote if it is http)", "openStream|getContent", "java/net/", "URL");
-    String exchanges = "connect|getInputStream|getOutputStream|getResponseCode";
-    add("HttpURLConnection", exchanges, "java/net/", "URLConnection", "HttpURLConnection");
-    add("HttpURLConnection", exchanges, "javax/net/ssl/", "HttpsURLConnection");
-    add(
-        "Apache HttpClient 4",
-        "execute",
-        "org/apache/http/",
-        "client/HttpClient",
-        "impl/client/CloseableHttpClient",
-        "impl/client/DefaultHttpClient",
-        "client/fluent/Request");
-    add(
-        "Apache HttpClient 5",
-        "execute|executeOpen",
-        "org/apache/hc/client5/http/",
-        "classic/HttpClient",
-        "impl/classic/CloseableHttpClient",
-        "fluent/Request");
+    Clients.ALL.forEach(client -> client.apis().forEach(RemoteMethods::add));
     add(
         "JDBC",
         "execute.*|commit|rollback|connect",
@@ -51,6 +25,7 @@ final class RemoteMethods {
         "Connection",
         "Driver");
     add("JDBC", "getConnection", "", "java/sql/DriverManager", "javax/sql/DataSource");
+    // Frameworks that need no hook, since they call one of the clients.
     String spring = "org/springframework/";
     add(
         "RestTemplate",
@@ -71,7 +46,6 @@ final class RemoteMethods {
         "JdbcOperations",
         "namedparam/NamedParameterJdbcTemplate");
     add("Retrofit", "execute|enqueue", "retrofit2/", "Call");
-    add("Feign", "target", "feign/", "Feign$Builder");
     add(
         "MyBatis",
         "select.*|insert|update|delete|getMapper",
@@ -86,13 +60,19 @@ final class RemoteMethods {
 
   /** The client or framework that the method belongs to, or null if it makes no remote call. */
   static @Nullable String apiOf(String owner, String method) {
-    Api api = BY_OWNER.get(owner);
-    return api != null && api.methods.matcher(method).matches() ? api.name : null;
+    for (Api api : BY_OWNER.getOrDefault(owner, Collections.emptyList())) {
+      if (method.matches(api.methods)) {
+        return api.name;
+      }
+    }
+    return null;
   }
 
-  private static void add(String name, String methods, String prefix, String... owners) {
-    for (String owner : owners) {
-      BY_OWNER.put(prefix + owner, new Api(name, methods));
-    }
+  private static void add(String name, String methods, String prefix, String... types) {
+    add(new Api(name, methods, prefix, types));
+  }
+
+  private static void add(Api api) {
+    api.owners.forEach(owner -> BY_OWNER.computeIfAbsent(owner, key -> new ArrayList<>()).add(api));
   }
 }

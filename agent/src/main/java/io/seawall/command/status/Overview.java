@@ -1,8 +1,10 @@
 package io.seawall.command.status;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.seawall.guard.Count;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
@@ -16,22 +18,7 @@ import java.util.Map;
 
 /** What the terminal and the page both say of a report. Its texts are as the report has them. */
 final class Overview {
-  static final List<String> COLUMNS =
-      Arrays.asList(
-          "Destination",
-          "Policy",
-          "Mode",
-          "Breaker",
-          "Calls",
-          "Failed",
-          "Timeouts",
-          "Retries",
-          "Refused",
-          "Peak",
-          "p50",
-          "p99.9",
-          "Max",
-          "Timeout");
+  static final List<String> COLUMNS = new ArrayList<>(cells(new Traffic()).keySet());
 
   /** The columns before this one hold names, and the others numbers. */
   static final int FIRST_NUMBER = 4;
@@ -74,23 +61,42 @@ final class Overview {
   }
 
   static List<String> row(Traffic traffic) {
-    Latency latency = traffic.latency;
-    return Arrays.asList(
-        traffic.destination,
-        traffic.policy,
-        traffic.isUnmatched() ? "-" : traffic.mode,
-        traffic.breaker.isEmpty() ? "-" : traffic.breaker,
-        number(traffic.count(Count.CALLS)),
-        number(traffic.count(Count.FAILURES)),
-        number(traffic.count(Count.TIMEOUTS)),
-        number(traffic.count(Count.RETRIES)),
-        number(traffic.refusals()),
-        traffic.peakConcurrency
-            + (traffic.concurrencyLimit == 0 ? "" : "/" + traffic.concurrencyLimit),
-        time(latency.perMille(500)),
-        time(latency.perMille(999)),
-        time(latency.max()),
-        time(traffic.timeoutMicros));
+    return new ArrayList<>(cells(traffic).values());
+  }
+
+  /** By heading. */
+  private static Map<String, String> cells(Traffic traffic) {
+    Map<String, String> cells = new LinkedHashMap<>();
+    cells.put("Destination", traffic.destination);
+    cells.put("Policy", traffic.policy);
+    cells.put("Mode", traffic.isUnmatched() ? "-" : traffic.mode);
+    cells.put("Breaker", traffic.breaker.isEmpty() ? "-" : traffic.breaker);
+    Map<String, List<Count>> counts =
+        Arrays.stream(Count.values())
+            .filter(count -> count.column != null)
+            .collect(groupingBy(count -> count.column, LinkedHashMap::new, toList()));
+    // Sums, such as that of the refusals, come after the single counts.
+    counts.entrySet().stream()
+        .sorted(Comparator.comparingInt(column -> column.getValue().size()))
+        .forEachOrdered(
+            column ->
+                cells.put(
+                    column.getKey(),
+                    number(column.getValue().stream().mapToLong(traffic::count).sum())));
+    for (Gauge gauge : Gauge.values()) {
+      if (gauge.column != null) {
+        String value = Long.toString(traffic.gauge(gauge));
+        if (gauge.isSet(traffic.gauge(gauge))) {
+          cells.merge(gauge.column, value, (first, next) -> first + "/" + next);
+        }
+        cells.putIfAbsent(gauge.column, "-");
+      }
+    }
+    cells.put("p50", time(traffic.latency.perMille(500)));
+    cells.put("p99.9", time(traffic.latency.perMille(999)));
+    cells.put("Max", time(traffic.latency.max()));
+    cells.put("Timeout", time(traffic.timeoutMicros));
+    return cells;
   }
 
   static String title(Traffic traffic) {

@@ -2,8 +2,8 @@ package io.seawall.command.suggest;
 
 import static java.util.stream.Collectors.joining;
 
+import io.seawall.client.Frameworks;
 import io.seawall.monitor.report.Caller;
-import io.seawall.monitor.report.Frameworks;
 import io.seawall.monitor.report.Latency;
 import io.seawall.policy.Durations;
 import io.seawall.policy.yaml.CanonicalText;
@@ -129,21 +129,25 @@ final class DestinationPolicies {
                 : " The figures lack "
                     + evidence.cutShort
                     + " tries that a timeout in force ended."));
-    if (timeout.micros > 0) {
+    if (timeout.micros > 0 && evidence.canHave("timeout")) {
       key("timeout", Durations.format(timeout.micros * 1000));
     }
     writeBreakerAndBulkhead();
   }
 
   private void writeBreakerAndBulkhead() {
-    reason(
-        "Twice the peak of "
-            + evidence.peakConcurrency
-            + " at once in one JVM, and at least "
-            + LEAST_BULKHEAD
-            + ".");
-    key("bulkhead", "" + Math.max(LEAST_BULKHEAD, 2 * evidence.peakConcurrency));
-    key("breaker", "on");
+    if (evidence.canHave("bulkhead")) {
+      reason(
+          "Twice the peak of "
+              + evidence.peakConcurrency
+              + " at once in one JVM, and at least "
+              + LEAST_BULKHEAD
+              + ".");
+      key("bulkhead", "" + Math.max(LEAST_BULKHEAD, 2 * evidence.peakConcurrency));
+    }
+    if (evidence.canHave("breaker")) {
+      key("breaker", "on");
+    }
   }
 
   private void begin(String title, @Nullable String className) {

@@ -2,8 +2,11 @@ package io.seawall.command.suggest;
 
 import io.seawall.guard.Count;
 import io.seawall.monitor.report.Caller;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Traffic;
+import io.seawall.policy.destination.Protocol;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,7 +25,7 @@ final class Evidence {
   /** Of the JVM where it was highest, since limits are per JVM. */
   long peakConcurrency;
 
-  /** Tries that an enforced timeout ended, whose true length is unknown. */
+  /** Attempts that an enforced timeout ended, whose true length is unknown. */
   long cutShort;
 
   Evidence(Traffic first) {
@@ -36,10 +39,15 @@ final class Evidence {
     calls += traffic.count(Count.CALLS);
     latency.add(traffic.latency);
     slowestConnectMicros = Math.max(slowestConnectMicros, traffic.connectLatency.max());
-    peakConcurrency = Math.max(peakConcurrency, traffic.peakConcurrency);
+    peakConcurrency = Math.max(peakConcurrency, traffic.gauge(Gauge.PEAK_CONCURRENCY));
     cutShort += traffic.mode.equals("enforce") ? traffic.count(Count.TIMEOUTS) : 0;
     traffic.callers.forEach(
         (name, caller) -> callers.computeIfAbsent(name, key -> new Caller()).add(caller));
+  }
+
+  /** Whether a policy for this destination may have the section. */
+  boolean canHave(String section) {
+    return !Protocol.having(section, Protocol.named(Collections.singletonList(protocol))).isEmpty();
   }
 
   /** Whether slow calls are what this class does, as in a long poll, a download or a report. */

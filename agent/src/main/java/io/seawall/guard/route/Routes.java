@@ -2,7 +2,6 @@ package io.seawall.guard.route;
 
 import io.seawall.guard.Environment;
 import io.seawall.guard.Guard;
-import io.seawall.guard.Watchdog;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.destination.Destination;
 import java.util.ArrayList;
@@ -71,10 +70,6 @@ public final class Routes {
       }
     }
     return guards;
-  }
-
-  public Watchdog watchdog() {
-    return environment.watchdog;
   }
 
   /** The route may be kept, as it is for a connection. */

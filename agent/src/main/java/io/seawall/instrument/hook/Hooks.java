@@ -5,14 +5,17 @@ import java.util.List;
 
 /** Every client's hooks. Rewritten code names a hook by its place in this table. */
 public final class Hooks {
-  private final List<Hook> hooks = new ArrayList<>();
-  private final List<Client> clients = new ArrayList<>();
+  public final List<Client> clients;
 
-  public Hooks(List<Client> all) {
-    for (Client client : all) {
+  private final List<Hook> hooks = new ArrayList<>();
+  private final List<Client> owners = new ArrayList<>();
+
+  public Hooks(List<Client> clients) {
+    this.clients = clients;
+    for (Client client : clients) {
       for (Hook hook : client.hooks) {
         hooks.add(hook);
-        clients.add(client);
+        owners.add(client);
       }
     }
   }
@@ -26,6 +29,6 @@ public final class Hooks {
   }
 
   Client clientOf(int id) {
-    return clients.get(id);
+    return owners.get(id);
   }
 }

@@ -21,7 +21,7 @@ public final class LoadedClasses {
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       ClassLoader loader = type.getClassLoader();
       if (!Transformer.isAnAgents(loader)) {
-        Transformer.noteIfUncovered(type.getName().replace('.', '/'));
+        transformer.noteIfUncovered(type.getName().replace('.', '/'));
         // Java 8 offers a lambda's class, whose name has a slash, and then fails on it.
         if (!OwnClasses.isJdk(loader)
             && instrumentation.isModifiableClass(type)

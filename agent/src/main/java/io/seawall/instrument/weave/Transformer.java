@@ -19,10 +19,12 @@ public final class Transformer implements ClassFileTransformer {
 
   private final HookIndex index;
   private final TypeScan telltales;
+  private final UncoveredClients uncovered;
 
   public Transformer(Hooks hooks) {
     index = new HookIndex(hooks);
     telltales = new TypeScan(index.telltaleTypes);
+    uncovered = new UncoveredClients(hooks.clients);
   }
 
   public void install(Instrumentation instrumentation) throws UnmodifiableClassException {
@@ -69,8 +71,8 @@ public final class Transformer implements ClassFileTransformer {
         "cannot rewrite " + className + ", so its calls may not be protected: " + fault);
   }
 
-  static void noteIfUncovered(String internalName) {
-    String client = UncoveredClients.nameOf(internalName);
+  void noteIfUncovered(String internalName) {
+    String client = uncovered.nameOf(internalName);
     if (client != null) {
       Log.unprotectedFromAnotherThread("calls through " + client + " are not protected");
     }

@@ -1,7 +1,11 @@
 package io.seawall.instrument.weave;
 
+import io.seawall.instrument.hook.Client;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,15 +13,43 @@ import org.jspecify.annotations.Nullable;
  * since frameworks load a client's public type merely to see whether it is there.
  */
 public final class UncoveredClients {
-  private static final String OKHTTP = "okhttp3/internal/http/CallServerInterceptor";
-  private static final String APACHE4 = "org/apache/http/impl/execchain/MainClientExec";
-  private static final String APACHE5 = "org/apache/hc/client5/http/impl/classic/MainClientExec";
+  private final Map<String, String> names = new HashMap<>();
 
-  private static final String APACHE4_DIRECTOR =
-      "org/apache/http/impl/client/DefaultRequestDirector";
-  private static final Map<String, String> NAMES = new HashMap<>();
+  /** A build that shades a library changes the beginning of its names and keeps their ends. */
+  private final Map<String, String> relocatedByEnding = new HashMap<>();
 
-  static {
+  private final Set<String> covered = new HashSet<>();
+
+  /** A covered client takes precedence over its entry here. */
+  public UncoveredClients(List<Client> clients) {
+    addWellKnown();
+    for (Client client : clients) {
+      covered.addAll(client.telltales().keySet());
+      for (String ending : client.telltales().values()) {
+        relocatedByEnding.put(ending, "a relocated " + client.name());
+      }
+    }
+  }
+
+  /** The client that this class gives away, or null. Several classes may give the same name. */
+  public @Nullable String nameOf(String internalClassName) {
+    if (covered.contains(internalClassName)) {
+      return null;
+    }
+    String name = names.get(internalClassName);
+    if (name != null) {
+      return name;
+    }
+    for (Map.Entry<String, String> relocated : relocatedByEnding.entrySet()) {
+      if (internalClassName.endsWith(relocated.getKey())) {
+        return relocated.getValue();
+      }
+    }
+    return null;
+  }
+
+  private void addWellKnown() {
+    relocatedByEnding.put("/netty/bootstrap/Bootstrap", "a relocated Netty");
     add("Netty", "io/netty/bootstrap/Bootstrap", "org/jboss/netty/bootstrap/ClientBootstrap");
     add("Reactor Netty", "reactor/netty/http/client/HttpClientConnect");
     add("gRPC", "io/grpc/internal/ManagedChannelImpl");
@@ -30,7 +62,7 @@ public final class UncoveredClients {
         "org/apache/http/impl/nio/client/CloseableHttpAsyncClientBase",
         "org/apache/hc/client5/http/impl/async/AbstractHttpAsyncClientBase");
     add("Commons HttpClient 3", "org/apache/commons/httpclient/HttpMethodDirector");
-    add("OkHttp 2", "com/squareup/okhttp/Call");
+    add("OkHttp 2", "com/squareup/okhttp/Call", "com/squareup/okhttp/internal/http/HttpEngine");
     add("AsyncHttpClient", "org/asynchttpclient/DefaultAsyncHttpClient");
     add("Vert.x HttpClient", "io/vertx/core/http/impl/HttpClientImpl");
     add("R2DBC", "io/r2dbc/spi/Statement");
@@ -51,38 +83,9 @@ public final class UncoveredClients {
     add("JNDI LDAP", "com/sun/jndi/ldap/LdapClient");
   }
 
-  private UncoveredClients() {}
-
-  /** The client that this class gives away, or null. Several classes may give the same name. */
-  public static @Nullable String nameOf(String internalClassName) {
-    String name = NAMES.get(internalClassName);
-    return name != null ? name : relocated(internalClassName);
-  }
-
-  /** A build that shades a library changes the beginning of its names and keeps their ends. */
-  private static @Nullable String relocated(String name) {
-    if (name.endsWith("/internal/http/CallServerInterceptor")) {
-      return name.equals(OKHTTP) ? null : "a relocated OkHttp";
-    }
-    if (name.endsWith("/impl/execchain/MainClientExec")
-        || name.endsWith("/impl/classic/MainClientExec")) {
-      return name.equals(APACHE4) || name.equals(APACHE5) ? null : "a relocated Apache HttpClient";
-    }
-    if (name.endsWith("/impl/client/DefaultRequestDirector")) {
-      return name.equals(APACHE4_DIRECTOR) ? null : "a relocated Apache HttpClient";
-    }
-    if (name.endsWith("/internal/http/HttpEngine")) {
-      // The engine of OkHttp before 3.4.
-      return name.startsWith("okhttp3/") || name.startsWith("com/squareup/okhttp/")
-          ? null
-          : "a relocated OkHttp";
-    }
-    return name.endsWith("/netty/bootstrap/Bootstrap") ? "a relocated Netty" : null;
-  }
-
-  private static void add(String client, String... classes) {
+  private void add(String client, String... classes) {
     for (String name : classes) {
-      NAMES.put(name, client);
+      names.put(name, client);
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.seawall.monitor.measure;
 
+import io.seawall.client.Frameworks;
 import io.seawall.jvm.Callers;
 import io.seawall.monitor.report.Caller;
-import io.seawall.monitor.report.Frameworks;
 import io.seawall.policy.Text;
 import java.lang.reflect.Proxy;
 import java.util.function.LongSupplier;

@@ -8,6 +8,7 @@ import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Role;
 import io.seawall.monitor.report.Caller;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.Text;
 import io.seawall.policy.destination.Address;
@@ -17,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -135,16 +135,16 @@ final class DestinationMeter implements Meter {
     traffic.policy = policy;
     traffic.mode = mode;
     describeDestination(traffic);
-    long longestTry = timeout.oneAttemptNanos;
+    long longestAttempt = timeout.oneAttemptNanos;
     traffic.timeoutMicros =
-        longestTry == TimeoutSettings.NONE ? 0 : NANOSECONDS.toMicros(longestTry);
+        longestAttempt == TimeoutSettings.NONE ? 0 : NANOSECONDS.toMicros(longestAttempt);
     for (Count count : Count.values()) {
       traffic.counts.put(count, counts[count.ordinal()].sum());
     }
     latency.addTo(traffic.latency);
     traffic.latencySumMicros = latencySum.sum();
     connectLatency.addTo(traffic.connectLatency);
-    traffic.peakConcurrency = peak.get();
+    traffic.gauges.put(Gauge.PEAK_CONCURRENCY, peak.get());
     synchronized (this) {
       traffic.breakerHistory.addAll(changes);
       callers.forEach((name, caller) -> traffic.caller(name).add(caller));
@@ -158,8 +158,7 @@ final class DestinationMeter implements Meter {
       return;
     }
     traffic.destination = bounded(destination.toString());
-    traffic.protocol =
-        isInbound() ? Traffic.INBOUND : destination.protocol.name().toLowerCase(Locale.ROOT);
+    traffic.protocol = isInbound() ? Traffic.INBOUND : destination.protocol.word;
     for (Address address : destination.addresses) {
       traffic.hosts.add(bounded(address.toString()));
     }

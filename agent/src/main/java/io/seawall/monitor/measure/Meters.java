@@ -4,6 +4,7 @@ import io.seawall.guard.BreakerState;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Meter;
 import io.seawall.guard.route.MeterSource;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.InboundPolicy;
@@ -73,12 +74,14 @@ public final class Meters implements MeterSource {
   }
 
   private static void addState(Guard guard, Traffic traffic) {
-    traffic.waiting += guard.permitsInUse();
-    if (!traffic.policy.equals(Traffic.OVERFLOW)) {
-      BreakerState state = guard.breakerState();
-      traffic.breaker = state == null ? "" : state.word();
-      traffic.concurrencyLimit = guard.permitLimit();
+    boolean shared = traffic.policy.equals(Traffic.OVERFLOW);
+    for (Gauge gauge : Gauge.values()) {
+      if (gauge.kind == Gauge.Kind.LEVEL || (gauge.kind == Gauge.Kind.LIMIT && !shared)) {
+        traffic.gauges.merge(gauge, gauge.reader.applyAsLong(guard), Long::sum);
+      }
     }
+    BreakerState state = shared ? null : guard.breakerState();
+    traffic.breaker = state == null ? "" : state.word();
   }
 
   private synchronized List<DestinationMeter> metersNow() {

@@ -2,11 +2,13 @@ package io.seawall.monitor.publish;
 
 import io.seawall.guard.Count;
 import io.seawall.jvm.log.Log;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -53,20 +55,25 @@ public final class MBeans {
   private static Map<String, Object> attributesOf(Traffic traffic) {
     Map<String, Object> values = new LinkedHashMap<>();
     for (Count count : Count.values()) {
-      StringBuilder name = new StringBuilder();
-      for (String word : count.key().split("-", -1)) {
-        name.append(Character.toUpperCase(word.charAt(0))).append(word, 1, word.length());
-      }
-      values.put(name.toString(), traffic.count(count));
+      values.put(attributeOf(count), traffic.count(count));
     }
-    values.put("WaitingCalls", traffic.waiting);
-    values.put("PeakConcurrency", traffic.peakConcurrency);
-    values.put("ConcurrencyLimit", traffic.concurrencyLimit);
+    for (Gauge gauge : Gauge.values()) {
+      values.put(attributeOf(gauge), traffic.gauge(gauge));
+    }
     values.put("BreakerState", traffic.breaker);
     values.put("LatencyP50Micros", traffic.latency.perMille(500));
     values.put("LatencyP99Micros", traffic.latency.perMille(990));
     values.put("LatencyP999Micros", traffic.latency.perMille(999));
     return values;
+  }
+
+  /** For example, {@code WaitingCalls} for {@code WAITING_CALLS}. */
+  private static String attributeOf(Enum<?> constant) {
+    StringBuilder name = new StringBuilder();
+    for (String word : constant.name().split("_", -1)) {
+      name.append(word.charAt(0)).append(word.substring(1).toLowerCase(Locale.ROOT));
+    }
+    return name.toString();
   }
 
   private void show(String name, Map<String, Object> values) {

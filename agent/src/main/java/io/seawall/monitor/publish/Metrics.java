@@ -11,11 +11,13 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.seawall.guard.BreakerState;
 import io.seawall.guard.Count;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 
@@ -61,10 +63,13 @@ final class Metrics {
     for (Count count : Count.values()) {
       counter(count.key().replace('-', '_'), count.meaning, each(traffic -> traffic.count(count)));
     }
-    gauge("waiting_calls", "Calls that wait on it now.", each(traffic -> traffic.waiting));
-    Map<Labels, Long> limits = each(traffic -> traffic.concurrencyLimit);
-    limits.values().removeIf(limit -> limit == 0);
-    gauge("concurrency_limit", "The most calls at once, as set or as found by auto.", limits);
+    for (Gauge gauge : Gauge.values()) {
+      if (gauge.kind != Gauge.Kind.PEAK) {
+        Map<Labels, Long> values = each(traffic -> traffic.gauge(gauge));
+        values.values().removeIf(value -> !gauge.isSet(value));
+        gauge(gauge.name().toLowerCase(Locale.ROOT), gauge.meaning, values);
+      }
+    }
     gauge("breaker_state", "1 for the state that the breaker is in, else 0.", breakerStates());
     HistogramSnapshot.Builder latency =
         HistogramSnapshot.builder()

@@ -21,7 +21,7 @@ public final class Traffic {
   public String policy = "";
   public String mode = "";
 
-  /** http, jdbc or {@link #INBOUND}. */
+  /** The word of a protocol, such as http, or {@link #INBOUND}. */
   public String protocol = "";
 
   public String destination = "";
@@ -32,17 +32,13 @@ public final class Traffic {
   public long timeoutMicros;
 
   public final Map<Count, Long> counts = new EnumMap<>(Count.class);
+  public final Map<Gauge, Long> gauges = new EnumMap<>(Gauge.class);
 
   /** Of the tries that succeeded, streams and connects apart. */
   public final Latency latency = new Latency();
 
   public long latencySumMicros;
   public final Latency connectLatency = new Latency();
-  public long waiting;
-  public long peakConcurrency;
-
-  /** The bulkhead's limit, or 0. */
-  public long concurrencyLimit;
 
   public String breaker = "";
 
@@ -55,10 +51,8 @@ public final class Traffic {
     return counts.getOrDefault(count, 0L);
   }
 
-  public long refusals() {
-    return count(Count.BREAKER_REFUSALS)
-        + count(Count.BULKHEAD_REFUSALS)
-        + count(Count.RATE_LIMIT_REFUSALS);
+  public long gauge(Gauge gauge) {
+    return gauges.getOrDefault(gauge, 0L);
   }
 
   public boolean isUnmatched() {

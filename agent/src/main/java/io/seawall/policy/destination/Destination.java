@@ -48,9 +48,13 @@ public final class Destination {
     this.hash = 31 * where + Objects.hashCode(database);
   }
 
-  public static Destination http(String host, int port) {
+  public static Destination of(Protocol protocol, String host, int port) {
     return new Destination(
-        Protocol.HTTP, "", Collections.singletonList(new Address(host, port)), null, true);
+        protocol, "", Collections.singletonList(new Address(host, port)), null, true);
+  }
+
+  public static Destination http(String host, int port) {
+    return of(Protocol.HTTP, host, port);
   }
 
   /** A negative port is the scheme's usual one. */
@@ -126,10 +130,15 @@ public final class Destination {
     return hash;
   }
 
-  /** Such as {@code api:443}, {@code a:5432,b:5433/orders} or {@code jdbc:h2/test}. */
+  /**
+   * Such as {@code api:443}, {@code a:5432,b:5433/orders} or {@code jdbc:h2/test}. Any other
+   * protocol comes first, as in {@code tcp://api:443}. This text names a destination in MBeans, the
+   * log and {@code status}, where two protocols on one port must not look alike.
+   */
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder(scheme);
+    StringBuilder text = new StringBuilder(protocol.coveredByDefault ? "" : protocol.word + "://");
+    text.append(scheme);
     for (int i = 0; i < addresses.size(); i++) {
       text.append(i == 0 ? "" : ",").append(addresses.get(i));
     }

@@ -1,7 +1,130 @@
 package io.seawall.policy.destination;
 
-/** The kind of a remote call. {@code HTTP} includes https. */
-public enum Protocol {
-  HTTP,
-  JDBC
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table of protocols, with a constant for each row. Matching, the checks of a policy file, the
+ * report and the commands all follow it, and none of them names a protocol.
+ */
+public abstract class Protocol {
+  private static final List<Protocol> ROWS = new ArrayList<>();
+
+  public static final Protocol HTTP =
+      new Protocol(
+          "HTTP",
+          /* coveredByDefault= */ true,
+          "http://host/path https://host/path",
+          "host class path method",
+          "timeout retry retry.max-retry-after breaker bulkhead rate-limit fallback fault"
+              + " deadline-header") {
+        @Override
+        public @Nullable Destination destinationOf(String url) {
+          try {
+            URL parsed = new URL(url);
+            return schemes().contains(parsed.getProtocol()) && !parsed.getHost().isEmpty()
+                ? Destination.http(parsed.getProtocol(), parsed.getHost(), parsed.getPort())
+                : null;
+          } catch (MalformedURLException notHttp) {
+            return null;
+          }
+        }
+      };
+
+  public static final Protocol JDBC =
+      new Protocol(
+          "JDBC",
+          /* coveredByDefault= */ true,
+          "jdbc:...",
+          "host class database",
+          "timeout retry retry.statements breaker bulkhead rate-limit fault") {
+        @Override
+        public @Nullable Destination destinationOf(String url) {
+          return url.regionMatches(true, 0, "jdbc:", 0, 5) ? Destination.jdbc(url) : null;
+        }
+      };
+
+  /** Its name in a sentence. */
+  public final String title;
+
+  /** Its name in a policy file, a report and a metric's label: the title in lower case. */
+  public final String word;
+
+  /**
+   * Whether a policy with no {@code protocol} covers it. This is false for every protocol but HTTP
+   * and JDBC, or else an upgrade would put an existing {@code timeout: 10s} on calls that are meant
+   * to last, such as a subscription.
+   */
+  public final boolean coveredByDefault;
+
+  /** How to write its URLs, for a user who wrote one that cannot be read. */
+  public final List<String> urlForms;
+
+  private final List<String> keys;
+
+  /**
+   * Adds a row. Each list is separated by spaces.
+   *
+   * @param matchKeys the keys of {@code match} that its calls can be tested against
+   * @param sections the sections that act on its calls, and those keys of {@code retry} that change
+   *     the longest wait
+   */
+  Protocol(
+      String title, boolean coveredByDefault, String urlForms, String matchKeys, String sections) {
+    this.title = title;
+    this.word = title.toLowerCase(Locale.ROOT);
+    this.coveredByDefault = coveredByDefault;
+    this.urlForms = Arrays.asList(urlForms.split(" ", -1));
+    this.keys = Arrays.asList((matchKeys + " " + sections).split(" ", -1));
+    ROWS.add(this);
+  }
+
+  /** Null if the URL is another protocol's, or cannot be read. */
+  public abstract @Nullable Destination destinationOf(String url);
+
+  /** Whether a match key such as {@code path}, or a section such as {@code retry}, applies. */
+  public final boolean has(String key) {
+    return keys.contains(key);
+  }
+
+  /** Such as http and https. */
+  public final List<String> schemes() {
+    List<String> schemes = new ArrayList<>();
+    for (String form : urlForms) {
+      schemes.add(form.substring(0, form.indexOf(':')));
+    }
+    return schemes;
+  }
+
+  public static List<Protocol> all() {
+    return Collections.unmodifiableList(ROWS);
+  }
+
+  /** Those that {@code match.protocol} covers if it lists these words, which may be none. */
+  public static List<Protocol> named(List<String> words) {
+    List<Protocol> named = new ArrayList<>();
+    for (Protocol protocol : ROWS) {
+      if (words.isEmpty() ? protocol.coveredByDefault : words.contains(protocol.word)) {
+        named.add(protocol);
+      }
+    }
+    return named;
+  }
+
+  /** Those among the given ones to which the key applies. */
+  public static List<Protocol> having(String key, List<Protocol> among) {
+    List<Protocol> having = new ArrayList<>();
+    for (Protocol protocol : among) {
+      if (protocol.has(key)) {
+        having.add(protocol);
+      }
+    }
+    return having;
+  }
 }

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Which calls a policy is for. The tests run on every call, so they allocate nothing. */
 public final class Match {
-  /** Covers every call. */
+  /** Covers every call, also of a protocol that a policy would have to name. */
   public static final Match ANY;
 
   static {
     List<String> any = Collections.emptyList();
-    ANY = new Match(any, any, null, any, any, any);
+    ANY = new Match(any, any, Protocol.all(), any, any, any);
   }
 
   private final HostPattern[] hosts;
@@ -24,14 +24,15 @@ public final class Match {
   private final Glob[] paths;
   private final String[] methods;
   private final Glob[] databases;
-  private final boolean http;
-  private final boolean jdbc;
 
-  /** An empty list or a null protocol sets no condition. */
+  /** Those whose calls can match. For example, a {@code path} rules out JDBC. */
+  public final List<Protocol> protocols;
+
+  /** An empty list of patterns or methods sets no condition. */
   public Match(
       List<String> hosts,
       List<String> classes,
-      @Nullable Protocol protocol,
+      List<Protocol> named,
       List<String> paths,
       List<String> methods,
       List<String> databases) {
@@ -56,19 +57,18 @@ public final class Match {
       this.databases[i] = Glob.name(databases.get(i));
     }
     this.methods = methods.toArray(new String[0]);
-    this.http = protocol != Protocol.JDBC && databases.isEmpty();
-    this.jdbc = protocol != Protocol.HTTP && paths.isEmpty() && methods.isEmpty();
-  }
-
-  /** Whether any call of this protocol can match. */
-  boolean coversProtocol(Protocol protocol) {
-    return protocol == Protocol.HTTP ? http : jdbc;
+    List<Protocol> possible = hosts.isEmpty() ? named : Protocol.having("host", named);
+    possible = classes.isEmpty() ? possible : Protocol.having("class", possible);
+    possible = paths.isEmpty() ? possible : Protocol.having("path", possible);
+    possible = methods.isEmpty() ? possible : Protocol.having("method", possible);
+    possible = databases.isEmpty() ? possible : Protocol.having("database", possible);
+    this.protocols = Collections.unmodifiableList(possible);
   }
 
   /** Tests {@code protocol}, {@code host} and {@code database}. */
   public boolean coversDestination(Destination destination) {
     String database = destination.database;
-    return coversProtocol(destination.protocol)
+    return protocols.contains(destination.protocol)
         && (databases.length == 0 || (database != null && any(databases, database)))
         && (hosts.length == 0 || coversAnyOf(destination.addresses));
   }
@@ -106,7 +106,7 @@ public final class Match {
   public @Nullable String failedKey(
       Destination destination, String method, String path, List<String> callers) {
     String database = destination.database;
-    if (!coversProtocol(destination.protocol)) {
+    if (!protocols.contains(destination.protocol)) {
       return "protocol";
     }
     if (hosts.length > 0 && !coversAnyOf(destination.addresses)) {
@@ -140,8 +140,7 @@ public final class Match {
         return false;
       }
     }
-    return (http || !other.http)
-        && (jdbc || !other.jdbc)
+    return protocols.containsAll(other.protocols)
         && (hosts.length == 0 || other.hosts.length > 0)
         && (methods.length == 0
             || (other.methods.length > 0
@@ -151,7 +150,7 @@ public final class Match {
         && coverAllOf(databases, other.databases);
   }
 
-  /** The number of its patterns, and one more. */
+  /** What comparing it costs: the number of its patterns, and one more. */
   public int size() {
     return 1 + hosts.length + classes.length + paths.length + databases.length;
   }

@@ -1,6 +1,12 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.policy.Text;
+import io.seawall.policy.destination.Protocol;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
@@ -80,30 +86,73 @@ final class Contradictions {
     }
   }
 
+  /**
+   * Each key of a match leaves only the protocols that have it. For example, {@code database}
+   * leaves JDBC, so neither {@code path} nor {@code fallback} can stand beside it.
+   */
   private void checkProtocol(Setting policy, Setting match, Node at) {
-    String protocol =
-        match.has("protocol") && match.list("protocol").size() == 1 ? match.text("protocol") : "";
-    String http =
-        match.has("path")
-            ? "path"
-            : match.has("method") ? "method" : protocol.equals("http") ? "protocol: http" : null;
-    String jdbc =
-        match.has("database") ? "database" : protocol.equals("jdbc") ? "protocol: jdbc" : null;
-    if (http != null && jdbc != null) {
-      findings.error(
-          at,
-          "no call has both " + http + " and " + jdbc,
-          "remove one, or write a policy for HTTP and another for JDBC");
+    List<String> words =
+        match.has("protocol") ? match.list("protocol") : Collections.<String>emptyList();
+    Map<String, List<Protocol>> conditions = new LinkedHashMap<>();
+    for (Key key : match.key.children) {
+      List<Protocol> having = Protocol.having(key.name, Protocol.all());
+      if (match.has(key.name) && !having.isEmpty()) {
+        conditions.put(key.name, having);
+      }
     }
-    Setting fallback = policy.find("fallback");
-    boolean hasFallback = fallback != null && fallback.on;
-    if (jdbc != null && (hasFallback || policy.has("deadline-header"))) {
-      findings.error(
-          at,
-          (hasFallback ? "fallback" : "deadline-header")
-              + " is for HTTP, and this policy has "
-              + jdbc,
-          "remove it");
+    if (!words.isEmpty()) {
+      conditions.put("protocol: " + String.join(", ", words), Protocol.named(words));
+    }
+    List<Protocol> left = words.isEmpty() ? Protocol.named(words) : Protocol.all();
+    String reason = "no protocol named";
+    for (Map.Entry<String, List<Protocol>> condition : conditions.entrySet()) {
+      List<Protocol> both = new ArrayList<>(left);
+      both.retainAll(condition.getValue());
+      if (both.isEmpty()) {
+        reportConflict(reason, left.get(0), condition.getKey(), condition.getValue().get(0), at);
+        checkSections(policy, left, reason, at);
+        checkSections(policy, condition.getValue(), condition.getKey(), at);
+        return;
+      }
+      reason = both.size() < left.size() ? condition.getKey() : reason;
+      left = both;
+    }
+    checkSections(policy, left, reason, at);
+  }
+
+  /** Names the two in the order of the table of protocols. */
+  private void reportConflict(String key, Protocol its, String otherKey, Protocol other, Node at) {
+    if (Protocol.all().indexOf(its) > Protocol.all().indexOf(other)) {
+      reportConflict(otherKey, other, key, its, at);
+      return;
+    }
+    findings.error(
+        at,
+        "no call has both " + key + " and " + otherKey,
+        "remove one, or write a policy for " + its.title + " and another for " + other.title);
+  }
+
+  /** Refuses a section that is written in the policy itself and acts on none of its calls. */
+  private void checkSections(Setting policy, List<Protocol> protocols, String reason, Node at) {
+    for (Key key : Keys.DEFAULTS.children) {
+      Setting section = policy.find(key.name);
+      if (section == null
+          || !(key.isLeaf() ? policy.has(key.name) : section.on)
+          || !Protocol.having(key.name, protocols).isEmpty()) {
+        continue;
+      }
+      List<String> titles = new ArrayList<>();
+      for (Protocol protocol : Protocol.having(key.name, Protocol.all())) {
+        titles.add(protocol.title);
+      }
+      // No protocol lists the mode, which is for all.
+      if (!titles.isEmpty()) {
+        findings.error(
+            at,
+            key.name + " is for " + Text.oneOf(titles) + ", and this policy has " + reason,
+            "remove it");
+        return;
+      }
     }
   }
 }

@@ -1,6 +1,8 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.Match;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +21,11 @@ final class HiddenPolicies {
   /** Takes the policies in order, and returns the one that hides this one. */
   @Nullable Node hiderOf(Setting written, Match match, Node at) {
     String text = CanonicalText.flow(written);
-    Node hider = byText.getOrDefault("{}", byText.get(text));
+    Node hider = byText.get(text);
+    // A policy with no match leaves the protocols that must be named to later policies.
+    if (Protocol.named(Collections.<String>emptyList()).containsAll(match.protocols)) {
+      hider = byText.getOrDefault("{}", hider);
+    }
     hider = hider != null ? hider : wider(match);
     if (hider == null) {
       byText.put(text, at);

@@ -2,8 +2,10 @@ package io.seawall.policy.yaml;
 
 import io.seawall.policy.Durations;
 import io.seawall.policy.Text;
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.HostPattern;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +32,7 @@ enum Kind {
   SWITCH("true or false"),
   MODE("enforce, observe or off", "enforce", "observe", "off"),
   JITTER("full or none", "full", "none"),
-  PROTOCOL("http (which covers https) or jdbc", "http", "jdbc"),
+  PROTOCOL(Protocol.all()),
   METHOD(
       "an HTTP method such as GET or POST",
       "GET",
@@ -74,6 +76,21 @@ enum Kind {
   Kind(String expected, String... words) {
     this.expected = expected;
     this.words = String.join(" ", words);
+  }
+
+  Kind(List<Protocol> protocols) {
+    List<String> names = new ArrayList<>();
+    List<String> choices = new ArrayList<>();
+    for (Protocol protocol : protocols) {
+      List<String> others = protocol.schemes();
+      others.remove(protocol.word);
+      names.add(protocol.word);
+      choices.add(
+          protocol.word
+              + (others.isEmpty() ? "" : " (which covers " + String.join(", ", others) + ")"));
+    }
+    this.expected = Text.oneOf(choices);
+    this.words = String.join(" ", names);
   }
 
   List<String> words() {

@@ -51,7 +51,8 @@ final class Policies {
     }
     Setting match = inbound.get("match");
     List<String> any = Collections.emptyList();
-    Match requests = new Match(any, any, null, match.list("path"), match.list("method"), any);
+    List<Protocol> http = Collections.singletonList(Protocol.HTTP);
+    Match requests = new Match(any, any, http, match.list("path"), match.list("method"), any);
     List<String> tidyPaths = new ArrayList<>();
     for (String path : match.list("path")) {
       boolean trailing = path.length() > 1 && path.endsWith("/");
@@ -63,7 +64,7 @@ final class Policies {
     }
     return new InboundPolicy(
         policy(inbound, ceiling, requests, sections),
-        new Match(any, any, null, tidyPaths, match.list("method"), any),
+        new Match(any, any, http, tidyPaths, match.list("method"), any),
         ports,
         inbound.nanos("retry-after"),
         inbound.nanos("deadline"),
@@ -96,14 +97,10 @@ final class Policies {
   }
 
   private static Match match(Setting match) {
-    Protocol protocol =
-        match.list("protocol").size() == 1
-            ? Protocol.valueOf(match.text("protocol").toUpperCase(Locale.ROOT))
-            : null;
     return new Match(
         match.list("host"),
         match.list("class"),
-        protocol,
+        Protocol.named(match.list("protocol")),
         match.list("path"),
         match.list("method"),
         match.list("database"));

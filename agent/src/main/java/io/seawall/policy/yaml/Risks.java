@@ -3,6 +3,7 @@ package io.seawall.policy.yaml;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.Match;
 import io.seawall.policy.settings.BreakerSettings;
 import io.seawall.policy.settings.RetrySettings;
@@ -11,7 +12,6 @@ import org.yaml.snakeyaml.nodes.Node;
 
 /** Warns of valid settings that are unlikely to do what their author wants. */
 final class Risks {
-
   private final Findings findings;
   private final HiddenPolicies hidden = new HiddenPolicies();
 
@@ -62,7 +62,7 @@ final class Risks {
   }
 
   private void checkOtherSections(Setting merged, Policy policy, Node at) {
-    if (policy.bulkhead == null && isMeantToEnforce(merged)) {
+    if (policy.bulkhead == null && isMeantToEnforce(merged) && canHave(policy, "bulkhead")) {
       findings.warn(
           at,
           "this policy has no bulkhead, so one slow destination can hold every thread",
@@ -112,8 +112,12 @@ final class Risks {
     return Policies.mode(merged) == Mode.ENFORCE;
   }
 
+  private static boolean canHave(Policy policy, String section) {
+    return !Protocol.having(section, policy.match.protocols).isEmpty();
+  }
+
   private void warnOfNoTimeout(Setting merged, Policy policy, Node at) {
-    if (isMeantToEnforce(merged)) {
+    if (isMeantToEnforce(merged) && canHave(policy, "timeout")) {
       findings.warn(
           at,
           "this policy has no timeout, so a call can hang for ever"

@@ -3,6 +3,7 @@ package io.seawall.command.suggest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.guard.Count;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.Mode;
@@ -47,7 +48,7 @@ class SuggestionTest {
   @Test
   void aFleetsCallsAddUpButItsPeaksDoNot() throws Exception {
     Traffic half = traffic("api", 999, SECOND);
-    half.peakConcurrency = 30;
+    half.gauges.put(Gauge.PEAK_CONCURRENCY, 30L);
     assertThat(policyFor("a.B", half)).isNull();
     assertThat(text(half)).contains("needs 1,000", "999");
     Policy policy = policyFor("a.B", half, half);

@@ -25,6 +25,7 @@ class MatchTest {
       {host: [x, "b:5433"]} | false | true
       {host: "b:5432"} | false | false
       {protocol: [http, jdbc]} | true | true
+      {protocol: [http, http]} | true | false
       {protocol: jdbc} | false | true
       {path: /**} | true | false
       {method: GET} | true | false

@@ -99,6 +99,7 @@ class ProblemsTest {
       match: {path: orders} | 3:17 | a path such as
       match: {path: "/a?b"} | 3:17 | leave out the query
       match: {protocol: jdbc, path: /a} | 3:10 | no call has both
+      match: {protocol: http, database: d} | 3:10 | no call has both protocol: http and database
       match: {method: GET, database: d} | 3:10 | no call has both
       match: &m {<<: *m} | 3:10 | cannot merge
       timeout: ${UNSET} | 3:12 | UNSET is not set

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.guard.Count;
 import io.seawall.monitor.report.Caller;
+import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import java.io.IOException;
@@ -110,9 +111,9 @@ public final class ReportReader {
     for (Count count : Count.values()) {
       traffic.counts.put(count, fields.number(count.key()));
     }
-    traffic.waiting = fields.number("waiting");
-    traffic.peakConcurrency = fields.number("peak-concurrency");
-    traffic.concurrencyLimit = fields.number("concurrency-limit");
+    for (Gauge gauge : Gauge.values()) {
+      traffic.gauges.put(gauge, fields.number(gauge.key));
+    }
     traffic.latency.add(fields.latency("latency-us"));
     traffic.connectLatency.add(fields.latency("connect-latency-us"));
     traffic.breaker = fields.text("breaker");

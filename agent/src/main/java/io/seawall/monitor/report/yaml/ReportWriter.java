@@ -110,9 +110,7 @@ public final class ReportWriter {
     fields.put("mode", traffic.mode);
     fields.put("timeout-us", traffic.timeoutMicros);
     traffic.counts.forEach((count, value) -> fields.put(count.key(), value));
-    fields.put("waiting", traffic.waiting);
-    fields.put("peak-concurrency", traffic.peakConcurrency);
-    fields.put("concurrency-limit", traffic.concurrencyLimit);
+    traffic.gauges.forEach((gauge, value) -> fields.put(gauge.key, value));
     fields.put("latency-us", buckets(traffic.latency));
     fields.put("connect-latency-us", buckets(traffic.connectLatency));
     fields.put("breaker", traffic.breaker);

@@ -1,5 +1,6 @@
-package io.seawall.monitor.report;
+package io.seawall.client;
 
+import io.seawall.instrument.hook.Client;
 import java.util.regex.Pattern;
 
 /** Tells an application's own classes from the JDK, and from well-known libraries and servers. */
@@ -9,14 +10,15 @@ public final class Frameworks {
           "java javax jakarta jdk sun com.sun io.seawall kotlin kotlinx scala groovy clojure"
               + " org.codehaus.groovy org.apache org.springframework org.hibernate org.mybatis"
               + " org.jooq org.jdbi org.eclipse org.glassfish org.jboss org.wildfly org.xnio"
-              + " io.undertow io.quarkus io.micronaut io.dropwizard weblogic com.ibm.ws okhttp3"
-              + " okio retrofit2 feign com.squareup reactor io.reactivex io.netty io.grpc"
+              + " io.undertow io.quarkus io.micronaut io.dropwizard weblogic com.ibm.ws"
+              + " retrofit2 com.squareup reactor io.reactivex io.netty io.grpc"
               + " com.google.common com.google.api com.google.cloud com.google.inject"
               + " com.fasterxml com.amazonaws software.amazon com.azure com.netflix"
               + " io.github.resilience4j dev.failsafe io.micrometer io.opentelemetry net.bytebuddy"
               + " net.sf.cglib com.zaxxer com.mchange io.agroal com.alibaba.druid com.p6spy"
               + " org.postgresql org.mariadb com.mysql org.h2 org.hsqldb org.sqlite oracle"
-              + " com.microsoft.sqlserver net.sourceforge.jtds com.ibm.db2 ch.qos.logback org.aspectj");
+              + " com.microsoft.sqlserver net.sourceforge.jtds com.ibm.db2 ch.qos.logback org.aspectj"
+              + packagesOfClients());
   private static final Pattern MIGRATION = packages("org.flywaydb liquibase");
 
   private Frameworks() {}
@@ -28,6 +30,16 @@ public final class Frameworks {
 
   public static boolean isMigrationTool(String className) {
     return MIGRATION.matcher(className).lookingAt();
+  }
+
+  private static String packagesOfClients() {
+    StringBuilder names = new StringBuilder();
+    for (Client client : Clients.ALL) {
+      for (String name : client.packages()) {
+        names.append(' ').append(name);
+      }
+    }
+    return names.toString();
   }
 
   private static Pattern packages(String names) {

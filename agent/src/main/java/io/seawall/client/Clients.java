@@ -1,0 +1,35 @@
+package io.seawall.client;
+
+import io.seawall.client.apache.ApacheHooks;
+import io.seawall.client.feign.FeignHooks;
+import io.seawall.client.jdbc.JdbcHooks;
+import io.seawall.client.jdk.JdkHooks;
+import io.seawall.client.okhttp.OkHttpHooks;
+import io.seawall.client.socket.SocketHooks;
+import io.seawall.client.url.UrlHooks;
+import io.seawall.instrument.hook.Client;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * The clients that Seawall protects. A new one is listed here and nowhere else. The commands load
+ * this class too, so a descriptor must not touch its adapter, its library or the bridge.
+ */
+public final class Clients {
+  public static final List<Client> ALL;
+
+  static {
+    List<Client> clients = new ArrayList<>();
+    clients.add(JdkHooks.client());
+    clients.add(OkHttpHooks.client());
+    clients.addAll(JdbcHooks.clients());
+    clients.add(SocketHooks.client());
+    clients.addAll(ApacheHooks.clients());
+    clients.add(UrlHooks.client());
+    clients.add(FeignHooks.client());
+    ALL = Collections.unmodifiableList(clients);
+  }
+
+  private Clients() {}
+}
