@@ -28,17 +28,17 @@ class ArchitectureTest {
           """
           launch:           launch
           jvm:              jvm..
-          policy:           policy..
+          policy:           policy.. jvm.log
           guard:            guard.. policy.. jvm..
           instrument:       instrument.. call guard.route jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..
           inbound:          inbound.. client call instrument.hook guard.. policy..
           monitor:          monitor.. client guard.. policy.. jvm..
-          monitor.report:   monitor.report.. guard policy..
+          monitor.report:   monitor.report.. guard policy.. jvm.log
           lifecycle:        lifecycle client inbound instrument.. monitor.. guard.. policy.. jvm..
-          command.status:   command.status monitor.report guard policy..
-          command.suggest:  command.suggest client monitor.report guard policy..
-          command.scan:     command.scan client instrument.hook instrument.weave policy..
+          command.status:   command.status monitor.report guard policy.. jvm.log
+          command.suggest:  command.suggest client monitor.report guard policy.. jvm.log
+          command.scan:     command.scan client instrument.hook instrument.weave jvm.log
           """)
   void dependenciesPointOneWay(String layer, String allowed) {
     String[] packages =

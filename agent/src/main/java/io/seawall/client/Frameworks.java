@@ -15,9 +15,7 @@ public final class Frameworks {
               + " com.google.common com.google.api com.google.cloud com.google.inject"
               + " com.fasterxml com.amazonaws software.amazon com.azure com.netflix"
               + " io.github.resilience4j dev.failsafe io.micrometer io.opentelemetry net.bytebuddy"
-              + " net.sf.cglib com.zaxxer com.mchange io.agroal com.alibaba.druid com.p6spy"
-              + " org.postgresql org.mariadb com.mysql org.h2 org.hsqldb org.sqlite oracle"
-              + " com.microsoft.sqlserver net.sourceforge.jtds com.ibm.db2 ch.qos.logback org.aspectj"
+              + " net.sf.cglib ch.qos.logback org.aspectj"
               + packagesOfClients());
   private static final Pattern MIGRATION = packages("org.flywaydb liquibase");
 

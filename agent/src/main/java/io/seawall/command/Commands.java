@@ -1,8 +1,8 @@
 package io.seawall.command;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.yaml.ReportReader;
-import io.seawall.policy.Text;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import java.io.File;
 import java.io.IOException;

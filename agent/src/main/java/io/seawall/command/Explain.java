@@ -2,9 +2,9 @@ package io.seawall.command;
 
 import static java.util.stream.Collectors.toList;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
-import io.seawall.policy.Text;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.yaml.InvalidPolicyException;

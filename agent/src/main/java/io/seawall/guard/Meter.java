@@ -11,13 +11,16 @@ public interface Meter {
   /** A call begins, on the application's thread. */
   void called(Role role);
 
-  /** This many calls of the role's kind now wait on the destination. */
+  /** This many calls of the role's kind are now in flight. */
   void waiting(Role role, int calls);
 
-  /** A try has ended. A stream is one that is meant to go on, so its time says nothing. */
+  /** An attempt has ended. A stream, such as a WebSocket, is meant to last, so it is not timed. */
   void ended(Role role, Outcome outcome, long waitedNanos, boolean stream);
 
-  /** A body is still being read long after its try began, and may never end. Once for a try. */
+  /**
+   * A body is still being read {@link #LONG_NANOS} after its attempt began. Called at most once for
+   * an attempt.
+   */
   void stillReading();
 
   /** Counts what a guard did or, in observe mode, would have done. */

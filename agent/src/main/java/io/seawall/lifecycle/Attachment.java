@@ -23,9 +23,9 @@ public final class Attachment {
 
   /** The argument names a file that holds the policy file's path, and then takes the answer. */
   public static void start(String argument, Instrumentation instrumentation) throws Exception {
-    Path letter = Paths.get(argument);
-    Options options = new Options(Files.readAllLines(letter, UTF_8).get(0));
-    Files.write(letter, attach(options, instrumentation), UTF_8, WRITE, TRUNCATE_EXISTING);
+    Path exchangeFile = Paths.get(argument);
+    Options options = new Options(Files.readAllLines(exchangeFile, UTF_8).get(0));
+    Files.write(exchangeFile, attach(options, instrumentation), UTF_8, WRITE, TRUNCATE_EXISTING);
   }
 
   private static List<String> attach(Options options, Instrumentation instrumentation)

@@ -9,8 +9,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reloads the policy file once it has stood still from one look to the next. It compares contents,
- * which sees through a rename, a swapped symlink and a clock that is coarse.
+ * Polls the policy file, and reloads it once two polls in a row find the same new content, so that
+ * a half-written file is not read. Comparing contents also notices a rename, a swapped symlink, and
+ * an edit within one tick of a coarse clock.
  */
 final class PolicyWatcher extends Ticker {
   private static final int MILLIS = 500;
@@ -19,7 +20,7 @@ final class PolicyWatcher extends Ticker {
   private final Deployment deployment;
   private final File file;
 
-  /** Both are null for a file that could not be read. */
+  /** The content last loaded or rejected, and the last polled. Null if it could not be read. */
   private byte @Nullable [] judged;
 
   private byte @Nullable [] seen;
@@ -38,25 +39,25 @@ final class PolicyWatcher extends Ticker {
     byte[] bytes = null;
     try {
       bytes = PolicyReader.bytesOf(file);
-      if (isNewAndStill(bytes)) {
+      if (isNewAndStable(bytes)) {
         Revision next = new Revision(file, bytes, deployment.inForce.ceiling);
         deployment.reload(next);
         Log.info("reloaded " + file + ", " + next.content.summary());
       }
     } catch (InvalidPolicyException invalid) {
-      if (bytes != null || isNewAndStill(null)) {
+      if (bytes != null || isNewAndStable(null)) {
         deployment.reloadFailed();
         log(invalid.problems());
       }
     }
   }
 
-  private boolean isNewAndStill(byte @Nullable [] bytes) {
+  private boolean isNewAndStable(byte @Nullable [] bytes) {
     long modified = file.lastModified();
-    boolean still = Arrays.equals(bytes, seen) && modified == seenModified;
+    boolean stable = Arrays.equals(bytes, seen) && modified == seenModified;
     seen = bytes;
     seenModified = modified;
-    if (!still || Arrays.equals(bytes, judged)) {
+    if (!stable || Arrays.equals(bytes, judged)) {
       return false;
     }
     judged = bytes;

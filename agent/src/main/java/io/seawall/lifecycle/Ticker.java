@@ -31,7 +31,7 @@ abstract class Ticker implements Runnable {
           tick();
         }
       } catch (InterruptedException byTheApplication) {
-        // Some interrupt every thread they find.
+        // Some applications interrupt every thread that they find.
       } catch (RuntimeException | Error fault) {
         Log.fault("one " + job + " step was skipped", fault);
       }

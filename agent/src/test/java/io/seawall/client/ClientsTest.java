@@ -97,7 +97,13 @@ class ClientsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"okhttp3.Call, true", "okio.Buffer, true", "feign.Util, true", "feigned.A, false"})
+  @CsvSource({
+    "okhttp3.Call, true",
+    "okio.Buffer, true",
+    "feign.Util, true",
+    "org.h2.Driver, true",
+    "feigned.A, false"
+  })
   void aClientsOwnClassesAreNotTheApplications(String className, boolean expected) {
     assertThat(Frameworks.includes(className)).isEqualTo(expected);
   }

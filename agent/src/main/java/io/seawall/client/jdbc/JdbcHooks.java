@@ -1,6 +1,7 @@
 package io.seawall.client.jdbc;
 
 import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Client.Api;
 import io.seawall.instrument.hook.Hook;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +50,24 @@ public final class JdbcHooks {
     table.statements();
     table.streamParameters();
     table.poolReturns();
-    return new Client("io.seawall.client.jdbc.JdbcAdapter", "java.sql.Connection", table.hooks);
+    return new Client("io.seawall.client.jdbc.JdbcAdapter", "java.sql.Connection", table.hooks)
+        // The drivers, and then the pools and proxies.
+        .inPackages(
+            ("org.postgresql org.mariadb com.mysql org.h2 org.hsqldb org.sqlite oracle"
+                    + " com.microsoft.sqlserver net.sourceforge.jtds com.ibm.db2"
+                    + " com.zaxxer com.mchange io.agroal com.alibaba.druid com.p6spy")
+                .split(" ", -1))
+        .calledThrough(
+            new Api(
+                "JDBC",
+                "execute.*|commit|rollback|connect",
+                "java/sql/",
+                "Statement",
+                "PreparedStatement",
+                "CallableStatement",
+                "Connection",
+                "Driver"),
+            new Api("JDBC", "getConnection", "", "java/sql/DriverManager", "javax/sql/DataSource"));
   }
 
   /** A client apart, since a server on Java 8 may have its own copy of these types. */

@@ -5,7 +5,7 @@ import static java.nio.file.FileVisitOption.FOLLOW_LINKS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toList;
 
-import io.seawall.policy.Text;
+import io.seawall.jvm.log.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.seawall.client.Clients;
 import io.seawall.client.Frameworks;
 import io.seawall.instrument.weave.UncoveredClients;
-import io.seawall.policy.Text;
+import io.seawall.jvm.log.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -15,16 +15,6 @@ final class RemoteMethods {
 
   static {
     Clients.ALL.forEach(client -> client.apis().forEach(RemoteMethods::add));
-    add(
-        "JDBC",
-        "execute.*|commit|rollback|connect",
-        "java/sql/",
-        "Statement",
-        "PreparedStatement",
-        "CallableStatement",
-        "Connection",
-        "Driver");
-    add("JDBC", "getConnection", "", "java/sql/DriverManager", "javax/sql/DataSource");
     // Frameworks that need no hook, since they call one of the clients.
     String spring = "org/springframework/";
     add(

@@ -1,8 +1,8 @@
 package io.seawall.command.status;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
-import io.seawall.policy.Text;
 import java.util.List;
 
 /** A report as one HTML page that runs no script and loads nothing. */

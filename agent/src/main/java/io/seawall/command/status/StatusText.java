@@ -1,8 +1,8 @@
 package io.seawall.command.status;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
-import io.seawall.policy.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;

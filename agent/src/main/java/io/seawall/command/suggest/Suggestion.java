@@ -3,9 +3,9 @@ package io.seawall.command.suggest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
-import io.seawall.policy.Text;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
 import java.util.ArrayList;

@@ -14,7 +14,7 @@ final class Candidate {
   private final @Nullable MeterSource meters;
   private volatile @Nullable Guard guard;
 
-  /** The guard of the policy's namesake before a reload. */
+  /** The guard of the policy that had this name before a reload. */
   private @Nullable Guard previous;
 
   private Candidate(Policy policy, Destination destination, @Nullable MeterSource meters) {

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Chooses the inbound policies of one request. It gets the first that matches it as it is spelt.
- * Which handler another spelling reaches is not known here, so it must also pass the first limit on
- * each thing that it may stand for. No spelling but its own makes it exempt.
+ * Chooses the inbound policies of one request. It gets the first policy that matches its path as
+ * written. A server may send another spelling to the same handler, such as {@code /orders/} or
+ * {@code //orders} for {@code /orders}, so the request must also pass the first limit on each path
+ * that it may stand for. An exemption holds only for the path as written: one for {@code
+ * /health/**} does not exempt {@code /health/../orders}.
  */
 final class InboundRouteChoice {
   private final InboundRoute[] inboundRoutes;
@@ -32,7 +34,7 @@ final class InboundRouteChoice {
     exempt = own < inboundRoutes.length && isOff(own);
   }
 
-  /** Limits, or else one exemption, or nothing. */
+  /** The limits to pass, or else the one policy that exempts the request, or nothing. */
   static List<InboundRoute> of(InboundRoute[] inboundRoutes, RoutableRequest request) {
     return new InboundRouteChoice(inboundRoutes, request).choose(request);
   }

@@ -16,7 +16,7 @@ final class Plan {
   final Rules rules;
   final Candidate[] candidates;
 
-  /** Of each candidate, among all the policies. */
+  /** The position of each candidate in the policy file. */
   private final int[] positions;
 
   Plan(Rules rules, Destination destination, @Nullable Plan previous) {

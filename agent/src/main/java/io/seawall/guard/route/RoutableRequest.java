@@ -12,7 +12,9 @@ public interface RoutableRequest {
   /** The path as the client sent it, by which a framework may choose again. */
   String rawPath();
 
-  /** The prefix that chose the handler, in a server that looks no further. */
+  /**
+   * The prefix that chose the handler, in a server that routes by prefix alone, as the JDK's does.
+   */
   @Nullable String prefix();
 
   int port();

@@ -71,14 +71,18 @@ public final class Route {
     return null;
   }
 
-  boolean deservesAnotherRound() {
-    boolean deserves = used;
+  /**
+   * Whether it was used since this was last asked, or holds a permit or a breaker that is not
+   * closed.
+   */
+  boolean checkInUse() {
+    boolean inUse = used;
     used = false;
     for (Candidate candidate : plan.candidates) {
       Guard guard = candidate.guardIfAny();
-      deserves |= guard != null && guard.isBusy();
+      inUse |= guard != null && guard.isBusy();
     }
-    return deserves;
+    return inUse;
   }
 
   void addGuardsTo(List<Guard> guards) {

@@ -90,14 +90,17 @@ public final class Routes {
     return routes.size();
   }
 
-  /** Goes round the routes, and spares those that are busy or were used since the last round. */
+  /**
+   * Clock eviction: goes round the routes, and spares those that are busy or were used since the
+   * last round.
+   */
   private synchronized void evict() {
     for (int chances = MOST_CHANCES; routes.size() >= MOST_ROUTES; chances--) {
       if (!hand.hasNext()) {
         hand = routes.values().iterator();
       }
       Route route = hand.next();
-      if (chances <= 0 || !route.deservesAnotherRound()) {
+      if (chances <= 0 || !route.checkInUse()) {
         routes.remove(route.destination, route);
         route.evicted = true;
       }

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Rewrites the classes that an application loaded before the agent was attached. */
 public final class LoadedClasses {
-  /** The JVM stands still for each batch. */
+  /** The JVM pauses all threads while it redefines a batch. */
   private static final int BATCH = 25;
 
   private LoadedClasses() {}

@@ -65,12 +65,7 @@ public final class Log {
 
   /** Keeps a name that holds a line break from forging a second line. */
   private static String line(String text) {
-    StringBuilder line = new StringBuilder("seawall: ");
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      line.append(Character.isISOControl(c) ? '?' : c);
-    }
-    return line.toString();
+    return "seawall: " + Text.printable(text);
   }
 
   /** slf4j-simple finds its settings through the context loader. */

@@ -2,8 +2,8 @@ package io.seawall.monitor.measure;
 
 import io.seawall.client.Frameworks;
 import io.seawall.jvm.Callers;
+import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Caller;
-import io.seawall.policy.Text;
 import java.lang.reflect.Proxy;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;

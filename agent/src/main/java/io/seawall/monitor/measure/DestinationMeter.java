@@ -7,10 +7,10 @@ import io.seawall.guard.Count;
 import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Role;
+import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Traffic;
-import io.seawall.policy.Text;
 import io.seawall.policy.destination.Address;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.TimeoutSettings;
@@ -45,7 +45,7 @@ final class DestinationMeter implements Meter {
   private final Deque<String> changes = new ArrayDeque<>();
   volatile TimeoutSettings timeout = TimeoutSettings.OFF;
 
-  /** The overflow has no destination. */
+  /** The destination is null for the meter that all share once the report is full. */
   DestinationMeter(
       String policy, String mode, @Nullable Destination destination, CallerFinder finder) {
     this.policy = policy;

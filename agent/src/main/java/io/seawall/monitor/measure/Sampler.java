@@ -4,7 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Caps how often something is done, after a burst of two seconds' worth. */
+/**
+ * Caps how often a stack is walked, after a burst of two seconds' worth. It never waits or spins.
+ */
 final class Sampler {
   private static final long BURST_NANOS = SECONDS.toNanos(2);
 

@@ -11,7 +11,7 @@ public final class Caller {
   /** The bodies that it went on reading for a long time. */
   public long longReads;
 
-  /** Its tries that took half a second or more. */
+  /** Its attempts that took half a second or more. */
   public final Latency slow = new Latency();
 
   public void add(Caller other) {

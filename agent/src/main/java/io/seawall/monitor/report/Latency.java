@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** How long tries took: a count for each bucket, which is known by its longest time in µs. */
+/** How long attempts took: a count for each bucket, which is known by its longest time in µs. */
 public final class Latency {
   private final NavigableMap<Long, Long> buckets = new TreeMap<>();
 
-  /** A negative count takes tries away, as far as there are any. */
+  /** A negative count takes attempts away, as far as there are any. */
   public void add(long micros, long count) {
     if (buckets.merge(micros, count, Long::sum) <= 0) {
       buckets.remove(micros);
@@ -37,7 +37,7 @@ public final class Latency {
     return buckets.tailMap(micros, false).values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** The time within which this many of each thousand tries ended; 0 if there were none. */
+  /** The time within which this many of each thousand attempts ended; 0 if there were none. */
   public long perMille(int share) {
     long left = (long) Math.ceil(count() * (double) share / 1000);
     for (Map.Entry<Long, Long> bucket : buckets.entrySet()) {

@@ -28,13 +28,13 @@ public final class Traffic {
   public final List<String> hosts = new ArrayList<>();
   public String database = "";
 
-  /** The longest that the policy lets one try take, or 0. */
+  /** The longest that the policy lets one attempt take, or 0. */
   public long timeoutMicros;
 
   public final Map<Count, Long> counts = new EnumMap<>(Count.class);
   public final Map<Gauge, Long> gauges = new EnumMap<>(Gauge.class);
 
-  /** Of the tries that succeeded, streams and connects apart. */
+  /** Of the attempts that succeeded, other than streams and connects. */
   public final Latency latency = new Latency();
 
   public long latencySumMicros;

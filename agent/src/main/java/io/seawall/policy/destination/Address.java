@@ -1,6 +1,6 @@
 package io.seawall.policy.destination;
 
-import io.seawall.policy.Text;
+import io.seawall.jvm.log.Text;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

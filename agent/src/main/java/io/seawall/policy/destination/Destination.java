@@ -1,6 +1,6 @@
 package io.seawall.policy.destination;
 
-import io.seawall.policy.Text;
+import io.seawall.jvm.log.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

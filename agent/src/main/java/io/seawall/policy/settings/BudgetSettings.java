@@ -4,7 +4,7 @@ package io.seawall.policy.settings;
 public final class BudgetSettings {
   public final int burst;
 
-  /** The fraction of a token that a successful first try adds. */
+  /** The fraction of a token that a successful first attempt adds. */
   public final double refill;
 
   public BudgetSettings(int burst, double refill) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code retry} section. */
 public final class RetrySettings {
 
-  /** The first try included. */
+  /** The first attempt included. */
   public final int attempts;
 
   public final long backoffNanos;
@@ -39,8 +39,8 @@ public final class RetrySettings {
     this.budget = budget;
   }
 
-  /** The pause after this many tries, before jitter shortens it. */
-  public double longestPauseNanos(int tries) {
-    return Math.min(backoffNanos * Math.pow(multiplier, tries - 1), (double) maxBackoffNanos);
+  /** The pause after this many attempts, before jitter shortens it. */
+  public double longestPauseNanos(int made) {
+    return Math.min(backoffNanos * Math.pow(multiplier, made - 1), (double) maxBackoffNanos);
   }
 }

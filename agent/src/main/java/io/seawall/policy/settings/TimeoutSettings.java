@@ -9,7 +9,7 @@ public final class TimeoutSettings {
   public final long totalNanos;
   public final long idleNanos;
 
-  /** The longest that any one try can take. */
+  /** The longest that any one attempt can take. */
   public final long oneAttemptNanos;
 
   public TimeoutSettings(long attemptNanos, long totalNanos, long idleNanos) {

@@ -1,7 +1,7 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.policy.Mode;
-import io.seawall.policy.Text;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.seawall.policy.yaml;
 
-import io.seawall.policy.Text;
+import io.seawall.jvm.log.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

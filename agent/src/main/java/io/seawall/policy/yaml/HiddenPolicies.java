@@ -18,7 +18,7 @@ final class HiddenPolicies {
   private final Map<Match, Node> earlier = new LinkedHashMap<>();
   private long comparisons;
 
-  /** Takes the policies in order, and returns the one that hides this one. */
+  /** Takes the policies in order, and returns the earlier one that hides this one, if any. */
   @Nullable Node hiderOf(Setting written, Match match, Node at) {
     String text = CanonicalText.flow(written);
     Node hider = byText.get(text);

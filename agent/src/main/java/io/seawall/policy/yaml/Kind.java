@@ -1,7 +1,7 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.policy.Durations;
-import io.seawall.policy.Text;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.HostPattern;
 import java.nio.charset.StandardCharsets;

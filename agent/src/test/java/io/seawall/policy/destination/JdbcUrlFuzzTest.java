@@ -3,7 +3,7 @@ package io.seawall.policy.destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.FuzzTarget;
-import io.seawall.policy.Text;
+import io.seawall.jvm.log.Text;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.FuzzTarget;
+import io.seawall.jvm.log.Text;
 import io.seawall.policy.PolicyFile;
-import io.seawall.policy.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

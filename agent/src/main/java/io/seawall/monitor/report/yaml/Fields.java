@@ -1,7 +1,7 @@
 package io.seawall.monitor.report.yaml;
 
+import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Latency;
-import io.seawall.policy.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

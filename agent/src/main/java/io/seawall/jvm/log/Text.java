@@ -1,4 +1,4 @@
-package io.seawall.policy;
+package io.seawall.jvm.log;
 
 import java.util.List;
 
