@@ -97,7 +97,7 @@ final class SqlReader {
       return scanner.calls(NESTING) && holdsAWrite() ? Sql.WRITE : unlessMoreFollows(query, true);
     }
     if (scanner.take("merge")) {
-      /** Its own INSERT and UPDATE are no further statements, and it always ends in a semicolon. */
+      // Its own INSERT and UPDATE are no further statements, and it always ends in a semicolon.
       return Sql.WRITE;
     }
     if (scanner.take("insert")) {
