@@ -214,7 +214,14 @@
               <target>
                 <property name="merged" value="${project.build.directory}/merged.zip"/>
                 <property name="agent" value="${project.build.directory}/seawall-agent.jar"/>
+                <property name="unpacked" value="${project.build.directory}/unpacked"/>
                 <delete file="${agent}"/>
+                <delete dir="${unpacked}"/>
+                <!-- Renaming entries straight from the zip would reopen it for each of them. -->
+                <unzip src="${merged}" dest="${unpacked}">
+                  <patternset includes="**/*.class" excludes="io/seawall/launch/**"/>
+                  <globmapper from="*.class" to="core/*.classdata"/>
+                </unzip>
                 <jar destfile="${agent}" filesonly="true" modificationtime="2026-01-01T00:00:00">
                   <manifest>
                     <attribute name="Premain-Class" value="io.seawall.launch.Launcher"/>
@@ -226,10 +233,7 @@
                   </manifest>
                   <fileset dir="src/main/jar"/>
                   <zipfileset src="${merged}" includes="io/seawall/launch/*.class"/>
-                  <mappedresources>
-                    <zipfileset src="${merged}" includes="**/*.class" excludes="io/seawall/launch/**"/>
-                    <globmapper from="*.class" to="core/*.classdata"/>
-                  </mappedresources>
+                  <fileset dir="${unpacked}"/>
                   <zipfileset src="${merged}" excludes="**/*.class,META-INF/**" prefix="core"/>
                 </jar>
               </target>
