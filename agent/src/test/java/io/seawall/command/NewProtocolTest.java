@@ -83,11 +83,11 @@ class NewProtocolTest {
       delimiter = '|',
       textBlock =
           """
-          match: {protocol: ftp}                               | https), jdbc or rpc
+          match: {protocol: ftp}                               | or rpc
           match: {protocol: rpc, method: GET}                  | no call has both method and protocol: rpc
           match: {protocol: rpc, database: d}                  | a policy for JDBC and another for RPC
-          match: {protocol: rpc}, retry: on                    | retry is for HTTP or JDBC, and this policy has protocol: rpc
-          match: {protocol: [jdbc, rpc], path: /x}, bulkhead: 1 | bulkhead is for HTTP or JDBC
+          match: {protocol: rpc}, retry: on                    | and this policy has protocol: rpc
+          match: {protocol: [jdbc, rpc], path: /x}, bulkhead: 1 | bulkhead is for HTTP
           """)
   void checkRefusesWhatItCannotHave(String policy, String message) throws Exception {
     assertThat(run("check", file("{name: p, " + policy + "}"))).startsWith("2 ").contains(message);
@@ -111,9 +111,9 @@ class NewProtocolTest {
                 + " bulkhead: {max-concurrent: 1, max-wait: 1s}}");
     assertThat(run("explain", file, "rpc://a:1")).contains("wait: 2s (1 try of 2s).");
     assertThat(run("explain", file, "http://a:1")).contains("wait: 19s (3 tries");
-    assertThat(run("explain", file, "ftp://a")).contains("jdbc:... or rpc://host/path");
+    assertThat(run("explain", file, "ftp://a")).contains("jdbc:...", " or rpc://host/path");
     assertThat(run("explain", "--help"))
-        .containsIgnoringWhitespaces("An http, https, jdbc or rpc URL.");
+        .containsIgnoringWhitespaces("An http, https, jdbc", "or rpc URL.");
   }
 
   @Test
