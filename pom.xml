@@ -24,6 +24,13 @@
     <javac.lint>-Xlint:-options</javac.lint>
     <nullaway.level>OFF</nullaway.level>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=io.seawall</errorprone>
+    <format.phase>validate</format.phase>
+    <!-- The tests of a plain "mvn verify". The profile "full" lifts these limits. -->
+    <tier>contract</tier>
+    <it.groups>contract</it.groups>
+    <unit.excludedGroups>slow</unit.excludedGroups>
+    <skip.fullTierModules>true</skip.fullTierModules>
+    <skip.unitTests>${maven.test.skip}</skip.unitTests>
   </properties>
 
   <dependencyManagement>
@@ -62,6 +69,40 @@
 
   <profiles>
     <profile>
+      <!-- Adds the slow unit tests, and the other versions, JDKs, servers and outages. -->
+      <id>full</id>
+      <activation>
+        <!-- An integration test that is named runs whatever its tier. -->
+        <property><name>it.test</name></property>
+      </activation>
+      <properties>
+        <tier>full</tier>
+        <it.groups/>
+        <unit.excludedGroups/>
+        <skip.fullTierModules>false</skip.fullTierModules>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-integration-test</id>
+      <activation>
+        <property><name>it.test</name></property>
+      </activation>
+      <properties>
+        <skip.unitTests>true</skip.unitTests>
+        <!-- The name matches in one module, and the others must not fail for that. -->
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-unit-test</id>
+      <activation>
+        <property><name>test</name></property>
+      </activation>
+      <properties>
+        <unit.excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
       <!-- -Dquick builds without the formatter and the linters. -->
       <id>checks</id>
       <activation>
@@ -84,7 +125,7 @@
             </configuration>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>${format.phase}</phase>
                 <goals><goal>check</goal></goals>
               </execution>
             </executions>

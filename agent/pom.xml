@@ -12,7 +12,6 @@
   <name>Seawall agent</name>
 
   <properties>
-    <!-- The search for races takes as long as all other unit tests together. -->
     <forkCount>2</forkCount>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
@@ -157,6 +156,13 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skip>${skip.unitTests}</skip>
+          <excludedGroups>${unit.excludedGroups}</excludedGroups>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <format.phase>prepare-package</format.phase>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
@@ -88,7 +89,7 @@
         <executions>
           <execution>
             <!-- The guard is measured as it is packaged, where no class path can see it. -->
-            <phase>generate-resources</phase>
+            <phase>prepare-package</phase>
             <goals><goal>run</goal></goals>
             <configuration>
               <target>
@@ -103,6 +104,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- It needs the agent's jar, which "mvn test" does not build. -->
+          <execution><id>default-compile</id><phase>package</phase></execution>
+          <execution><id>default-testCompile</id><phase>none</phase></execution>
+        </executions>
         <configuration>
           <useIncrementalCompilation>false</useIncrementalCompilation>
           <annotationProcessorPaths combine.children="append">
@@ -113,6 +119,18 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution><id>default-test</id><phase>none</phase></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution><id>default-jar</id><phase>none</phase></execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -30,6 +30,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <format.phase>prepare-package</format.phase>
     <!-- Applications under test (src/main) also run on Java 8; those that use a newer API do not. -->
     <maven.compiler.release/>
     <maven.compiler.source>8</maven.compiler.source>
@@ -60,11 +61,34 @@
 
   <build>
     <plugins>
+      <!-- These modules have no unit tests, so they are built in phases that "mvn test" never reaches. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution><id>default-resources</id><phase>prepare-package</phase></execution>
+          <execution><id>default-testResources</id><phase>pre-integration-test</phase></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution><id>default-compile</id><phase>prepare-package</phase></execution>
+          <execution><id>default-testCompile</id><phase>pre-integration-test</phase></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution><id>default-test</id><phase>none</phase></execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <groups>${it.groups}</groups>
           <systemPropertyVariables>
+            <tier>${tier}</tier>
             <seawall.root>${maven.multiModuleProjectDirectory}</seawall.root>
           </systemPropertyVariables>
         </configuration>

@@ -54,12 +54,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
@@ -69,6 +63,7 @@
 
   <properties>
     <jars>${project.build.directory}/jars</jars>
+    <skipITs>${skip.fullTierModules}</skipITs>
   </properties>
 
   <build>
@@ -83,6 +78,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration><skip>${skipITs}</skip></configuration>
         <executions>
           <execution>
             <id>apache-clients</id>

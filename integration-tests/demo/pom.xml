@@ -13,6 +13,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <skipITs>${skip.fullTierModules}</skipITs>
   </properties>
 
   <dependencies>

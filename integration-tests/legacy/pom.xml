@@ -15,6 +15,7 @@
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
     <spring.version>5.3.39</spring.version>
+    <skipITs>${skip.fullTierModules}</skipITs>
   </properties>
 
   <dependencies>

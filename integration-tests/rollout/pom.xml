@@ -11,6 +11,10 @@
   <artifactId>it-rollout</artifactId>
   <description>Scan, observe, suggest, reload, attach and watch, as an operator would.</description>
 
+  <properties>
+    <skipITs>${skip.fullTierModules}</skipITs>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.seawall</groupId>
@@ -36,12 +40,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -49,6 +49,7 @@
       </activation>
       <properties>
         <skipITs>false</skipITs>
+        <it.groups/>
       </properties>
     </profile>
   </profiles>

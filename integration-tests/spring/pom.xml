@@ -16,6 +16,7 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <boot.version>3.5.16</boot.version>
     <retrofit.version>3.0.0</retrofit.version>
+    <skipITs>${skip.fullTierModules}</skipITs>
   </properties>
 
   <dependencyManagement>

@@ -14,6 +14,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <skipITs>${skip.fullTierModules}</skipITs>
   </properties>
 
   <dependencies>
@@ -55,6 +56,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration><skip>${skipITs}</skip></configuration>
         <executions>
           <execution>
             <phase>pre-integration-test</phase>

@@ -12,9 +12,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Lincheck explores the interleavings of each race between a caller and the watchdog. */
+@Tag("slow")
 class RaceTest {
   private static final int INTERLEAVINGS = 150;
   private static final Policy QUEUEING =

@@ -8,6 +8,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.policy.destination.Destination;
 import java.util.List;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RoutesTest {
@@ -55,6 +56,7 @@ class RoutesTest {
   }
 
   @Test
+  @Tag("slow")
   void aMillionHostsLeaveABoundedTableThatKeepsOpenBreakersAndHeldPermits() {
     Guard sick = guard("sick.internal", "/");
     FakeWorld.calls(sick, 10, Outcome.FAILURE);

@@ -1,10 +1,10 @@
 package io.seawall.it.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.example.probe.Sandboxed;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
@@ -21,10 +21,8 @@ import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,16 +86,16 @@ final class SecurityManagerIT {
     // Only now, so that the timeout meets a call that waits and not a client that loads.
     assertThat(call(silent.port(), ways)).allMatch(line -> line.contains("seawall: timeout"));
     assertThat(call(silent.port(), List.of("Jdbc")).get(0)).contains("seawall: timeout");
-    patiently().until(() -> silent.open() == 0);
+    Eventually.patiently("the sockets are closed", () -> silent.open() == 0);
     assertThat(call(postgres.port(), List.of("Query")).get(0)).contains("seawall: timeout");
-    patiently().until(() -> postgres.running("pg_sleep(61)") == 0);
+    Eventually.patiently("the query has ended", () -> postgres.running("pg_sleep(61)") == 0);
     assertThat(List.of(status(port), status(port))).containsExactly(204, 429);
 
     assertDenied(ways);
 
-    patiently().until(() -> metrics().contains("policy=\"flaky\""));
+    Eventually.patiently("the metrics are served", () -> metrics().contains("policy=\"flaky\""));
     Files.writeString(policyFile(), policies().replace("1/h", "1000/s"));
-    patiently().until(() -> status(port) == 204);
+    Eventually.patiently("the file is reloaded", () -> status(port) == 204);
     // Java 21 itself complains about a URLPermission in the grants.
     assertThat(service.awaitExit().stderr().lines().filter(line -> line.contains(" seawall: ")))
         .isNotEmpty()
@@ -198,9 +196,5 @@ final class SecurityManagerIT {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
-  }
-
-  private static ConditionFactory patiently() {
-    return await().atMost(Duration.ofSeconds(40)).ignoreExceptionsInstanceOf(IOException.class);
   }
 }

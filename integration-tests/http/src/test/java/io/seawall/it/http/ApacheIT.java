@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -21,8 +22,8 @@ final class ApacheIT {
   private static final Reply STALL = status(200, "half", "Content-Length: 1000").then(SILENCE);
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: timed, match: {path: /timed}, timeout: 1s}
           - {name: quick, match: {path: /quick}, retry: {backoff: 1ms, methods: [GET, PUT]}}
@@ -46,7 +47,7 @@ final class ApacheIT {
   @MethodSource("all")
   void aDiscardedResponseGivesItsConnectionBackToAPoolOfOne(Caller caller) throws Exception {
     FaultServer server = RIG.server(BUSY.then(SILENCE), BUSY, OK);
-    RIG.get(caller, server, "/quick").with("pool", 1).call(3).forEach(Outcome::isOk);
+    RIG.get(caller, server, "/quick").with("pool", 1).call(3).forEach(HttpOutcome::isOk);
   }
 
   @ParameterizedTest
@@ -56,10 +57,10 @@ final class ApacheIT {
     Reply whole = exchange -> exchange.respond(503, "Content-Length: 6\r\n\r\nno");
     FaultServer server = RIG.server(whole, SILENCE);
     Pending pausing = RIG.get(caller, server, "/paced").with("pool", 1).start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
 
     RIG.get(caller, server, "/unmatched").start();
-    Eventually.sees(server, 2);
+    server.awaitRequests(2);
     assertThat(server.requests().get(1).target()).isEqualTo("/unmatched");
     assertThat(pausing.isDone()).isFalse();
   }
@@ -70,14 +71,14 @@ final class ApacheIT {
     FaultServer server = RIG.server(SILENCE);
     Pending.outcomes(RIG.get(caller, server, "/brief").with("pool", 2).start(40))
         .forEach(outcome -> outcome.isTimeout(caller.client()));
-    Eventually.isIdle(server);
+    server.awaitIdle();
 
     int before = server.requests().size();
     Hold hold = new Hold();
     List<Pending> calls = RIG.get(caller, server.script(hold.then(OK)), "/unmatched").start(2);
-    Eventually.sees(server, before + 2);
+    server.awaitRequests(before + 2);
     hold.release();
-    Pending.outcomes(calls).forEach(Outcome::isOk);
+    Pending.outcomes(calls).forEach(HttpOutcome::isOk);
   }
 
   @ParameterizedTest
@@ -86,7 +87,7 @@ final class ApacheIT {
     for (Wire wire : caller.client().family().wires()) {
       FaultServer server = RIG.server(wire, OK, SILENCE, OK);
       RIG.get(caller, server, "/warm-up").with("ownRetries", "eager").call().isOk();
-      Outcome outcome =
+      HttpOutcome outcome =
           RIG.get(caller, server, "/timed").with("ownRetries", "eager").sending("POST", "x").call();
 
       assertThat(outcome.isTimeout(caller.client()).seen().flag("canceled")).isFalse();
@@ -108,20 +109,20 @@ final class ApacheIT {
   void closingAStalledBodyDoesNotHang(Caller caller) throws Exception {
     FaultServer server = RIG.server(STALL);
     RIG.get(caller, server, "/timed").with("neglect", "close-twice").call().is(200, "").took(1000);
-    Eventually.isIdle(server);
+    server.awaitIdle();
   }
 
   @ParameterizedTest
   @MethodSource("all")
   void theStreamCanStillBeCastAndAborted(Caller caller) throws Exception {
     FaultServer server = RIG.server(STALL);
-    Outcome unmatched = RIG.get(caller, server, "/unmatched").with("neglect", "abort").call();
-    Outcome outcome = RIG.get(caller, server, "/quick").with("neglect", "abort").call();
+    HttpOutcome unmatched = RIG.get(caller, server, "/unmatched").with("neglect", "abort").call();
+    HttpOutcome outcome = RIG.get(caller, server, "/quick").with("neglect", "abort").call();
 
     // Version 5 complains when the response is closed afterwards.
     assertThat(outcome.messages()).isEqualTo(unmatched.messages());
     assertThat(outcome.causedBy(ClassCastException.class)).isFalse();
-    Eventually.isIdle(server);
+    server.awaitIdle();
   }
 
   @ParameterizedTest
@@ -131,7 +132,7 @@ final class ApacheIT {
       Reply broken = status(500, "broken");
       FaultServer server = RIG.server(broken, OK, broken, OK);
       assertThat(RIG.get(caller, server, "/breaker").with("neglect", neglect).call(4))
-          .extracting(Outcome::status)
+          .extracting(HttpOutcome::status)
           .containsExactly(500, 200, 500, 200);
     }
   }
@@ -143,7 +144,7 @@ final class ApacheIT {
       FaultServer server = RIG.server(BUSY, OK, SILENCE);
       RIG.get(caller, server, "/quick").with("via", via).call().isOk();
       RIG.get(caller, server, "/timed").with("via", via).call().isTimeout(caller.client());
-      Eventually.isIdle(server);
+      server.awaitIdle();
     }
   }
 

@@ -1,14 +1,15 @@
 package io.seawall.it.http;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.seawall.it.http.app.Application;
 import io.seawall.it.http.app.Fields;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
-import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Tls;
+import io.seawall.it.support.rig.ForkedApplication;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,15 +19,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A forked {@link Application} that many tests use at once. */
-final class App implements AutoCloseable {
-  private final RunningJvm jvm;
+final class App extends ForkedApplication {
   private final AtomicInteger ids = new AtomicInteger();
-  private final Map<Integer, CompletableFuture<Outcome>> waiting = new ConcurrentHashMap<>();
+  private final Map<Integer, CompletableFuture<HttpOutcome>> waiting = new ConcurrentHashMap<>();
   private final List<String> complaints = new CopyOnWriteArrayList<>();
-  private final Thread reader = new Thread(this::readOutcomes);
 
   /** Starts it under this policy, or without the agent if that is null. */
   App(Client client, String policy, String... options) throws IOException {
+    super(describe(client, options), policy);
+  }
+
+  private static Jvm describe(Client client, String... options) throws IOException {
     Jvm fork = Jvm.of(Application.class).on(Jdk.of(client.java()));
     fork.args(client.family().driver().getName()).options(Tls.trustOptions()).options(options);
     if (client.java() > 8) {
@@ -37,9 +40,7 @@ final class App implements AutoCloseable {
         fork.withJarsIn(Path.of("target", "clients", directory));
       }
     }
-    jvm = (policy == null ? fork : fork.policy(policy)).start();
-    reader.setDaemon(true);
-    reader.start();
+    return fork;
   }
 
   Order get(FaultServer server, String path) {
@@ -48,7 +49,7 @@ final class App implements AutoCloseable {
 
   Pending start(Fields order) {
     int id = ids.incrementAndGet();
-    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+    CompletableFuture<HttpOutcome> outcome = new CompletableFuture<>();
     waiting.put(id, outcome);
     send(order.put("id", id));
     return new Pending(this, id, outcome);
@@ -60,19 +61,7 @@ final class App implements AutoCloseable {
   }
 
   void send(Fields command) {
-    try {
-      jvm.send(command.encode());
-    } catch (IOException e) {
-      throw new UncheckedIOException(stderr(), e);
-    }
-  }
-
-  String stderr() {
-    try {
-      return jvm.stderr();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    sendLine(command.encode());
   }
 
   /** What the application saw that no client may do, such as a second callback. */
@@ -80,24 +69,24 @@ final class App implements AutoCloseable {
     return complaints;
   }
 
-  private void readOutcomes() {
-    try {
-      while (true) {
-        Fields line = Fields.parse(jvm.readLineWhenever());
-        if (line.has("complaint")) {
-          complaints.add(line.text("complaint"));
-        } else {
-          waiting.remove(line.number("id")).complete(new Outcome(line));
-        }
-      }
-    } catch (IOException | InterruptedException | AssertionError | RuntimeException ended) {
-      waiting.values().forEach(outcome -> outcome.completeExceptionally(ended));
+  @Override
+  public void assertHealthy() {
+    assertThat(complaints).isEmpty();
+    super.assertHealthy();
+  }
+
+  @Override
+  protected void deliver(String line) {
+    Fields fields = Fields.parse(line);
+    if (fields.has("complaint")) {
+      complaints.add(fields.text("complaint"));
+    } else {
+      waiting.remove(fields.number("id")).complete(new HttpOutcome(fields));
     }
   }
 
   @Override
-  public void close() {
-    reader.interrupt();
-    jvm.close();
+  protected void ended(Throwable cause) {
+    waiting.values().forEach(outcome -> outcome.completeExceptionally(cause));
   }
 }

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Only the destination's failures open its breaker, are retried, or get a fallback. */
 final class BlameIT {
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - name: all
             match: {path: /all}
@@ -62,7 +62,7 @@ final class BlameIT {
   @EachEngine
   void anInterceptorThatThrowsBeforeTheRequestIsNoFailure(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK);
-    Outcome outcome = RIG.get(caller, server, "/all").with("interceptor", "refuses").call();
+    HttpOutcome outcome = RIG.get(caller, server, "/all").with("interceptor", "refuses").call();
 
     assertThat(outcome.isFailure(IOException.class).messages()).contains("by the interceptor");
     RIG.get(caller, server, "/all").call().isOk();
@@ -73,7 +73,7 @@ final class BlameIT {
     FaultServer server = RIG.server(status(403, "forbidden"));
     // Unlike getResponseCode, that style does not swallow the exception.
     Order order = RIG.get(caller, server, "/all").with("style", "openStream");
-    Outcome outcome = order.with("interceptor", "rejects").call();
+    HttpOutcome outcome = order.with("interceptor", "rejects").call();
 
     assertThat(outcome.isFailure(IOException.class).messages()).contains("by the interceptor");
     // HttpURLConnection tries once more by itself.
@@ -96,7 +96,7 @@ final class BlameIT {
   void aBadCertificateGetsNoFallbackNotEvenByOpeningTheBreaker(Caller caller) throws Exception {
     FaultServer server = RIG.server(Wire.HTTP1_TLS, OK);
     String url = server.url("not.in.the.certificate.test", "/all");
-    for (Outcome outcome : RIG.get(caller, server, "/all").with("url", url).call(2)) {
+    for (HttpOutcome outcome : RIG.get(caller, server, "/all").with("url", url).call(2)) {
       assertThat(outcome.isFailure(IOException.class).messages()).doesNotContain("seawall:");
     }
     assertThat(server.connections()).hasSize(2);
@@ -106,10 +106,10 @@ final class BlameIT {
   @MethodSource("queueing")
   void aTimeoutInTheClientsQueueOrPoolIsNoFailure(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK);
-    Order stuck = RIG.get(caller, server, "/queued").with("busy", Fault.gate(server));
+    Order stuck = RIG.get(caller, server, "/queued").with("busy", HttpFault.gate(server));
     stuck.call().isTimeout(caller.client());
     if (caller.isApache()) {
-      Outcome ownTimeout = stuck.with("ownTimeouts", 100).call().isFailure(IOException.class);
+      HttpOutcome ownTimeout = stuck.with("ownTimeouts", 100).call().isFailure(IOException.class);
       assertThat(ownTimeout.messages()).doesNotContain("seawall");
     }
 
@@ -123,7 +123,7 @@ final class BlameIT {
     Order unread = RIG.get(caller, server, "/unread").with("style", "stream");
 
     assertThat(unread.with("neglect", "leak").call(4))
-        .extracting(Outcome::status)
+        .extracting(HttpOutcome::status)
         .containsExactly(500, 200, 500, 200);
   }
 
@@ -136,7 +136,7 @@ final class BlameIT {
     Order order = RIG.get(caller, server, "/unhurried");
     order.call().isOk();
     Pending first = order.start();
-    Eventually.sees(server, 2);
+    server.awaitRequests(2);
 
     assertThat(order.call().messages()).contains("too many concurrent streams");
     hold.release();
@@ -159,7 +159,7 @@ final class BlameIT {
     FaultServer server = RIG.server(status(200, "start").then(SILENCE));
     Order order = RIG.get(caller, server, "/unhurried").with("ownTimeouts", 1000);
 
-    Outcome alone = RIG.alone(caller, server, "/unhurried").with("ownTimeouts", 1000).call();
+    HttpOutcome alone = RIG.alone(caller, server, "/unhurried").with("ownTimeouts", 1000).call();
     order.call().isFailure(alone.types().get(0));
     order.call().isRefusal("breaker");
   }
@@ -169,7 +169,7 @@ final class BlameIT {
   void aCallThatClosingItsClientEndsIsNoFailure(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE);
     List<Pending> calls = RIG.get(caller, server, "/all").with("then", "close").start(20);
-    Eventually.sees(server, 20);
+    server.awaitRequests(20);
     calls.get(0).cancel();
 
     Pending.outcomes(calls).forEach(outcome -> outcome.isFailure(IOException.class));
@@ -181,7 +181,7 @@ final class BlameIT {
   void anInterruptThatClosesAVirtualThreadsSocketIsNoFailure(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE, OK);
     Pending call = RIG.get(caller, server, "/all").with("virtual", true).start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
 
     call.interrupt().outcome().isFailure(IOException.class);
     RIG.get(caller, server, "/all").call().isOk();

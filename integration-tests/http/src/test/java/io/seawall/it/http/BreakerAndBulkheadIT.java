@@ -5,13 +5,12 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Connection;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What is refused, and that every permit and probe slot comes back however a call ends. */
@@ -19,8 +18,8 @@ final class BreakerAndBulkheadIT {
   private static final Reply BROKEN = status(500, "broken");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - name: breaker
             match: {path: /breaker}
@@ -42,27 +41,14 @@ final class BreakerAndBulkheadIT {
             match: {path: /both}
             breaker: {consecutive-failures: 1, open: 500ms, probes: 1}
             bulkhead: 1
-          - {name: one, match: {path: /one}, bulkhead: 1}
           - {name: patient, match: {path: /patient}, bulkhead: {max-concurrent: 1, max-wait: 20s}}
           - name: pausing
             match: {path: /pausing}
             bulkhead: 1
             retry: {backoff: 3s, jitter: none}
-          - {name: eight, match: {path: /eight}, bulkhead: {max-concurrent: 8, max-wait: 20ms}}
           - {name: twenty, match: {path: /twenty}, timeout: 3s, bulkhead: 20}
           - {name: brief, match: {path: /brief}, timeout: 100ms}
           """);
-
-  @EachCaller
-  void anOpenBreakerKeepsCallsFromOneServerOnly(Caller caller) throws Exception {
-    FaultServer server = RIG.server(BROKEN);
-    Order order = RIG.get(caller, server, "/breaker");
-    order.call(2).forEach(outcome -> outcome.is(500, "broken"));
-
-    Pending.outcomes(order.start(50)).forEach(outcome -> outcome.isRefusal("breaker"));
-    assertThat(server.requests()).hasSize(2);
-    RIG.get(caller, RIG.server(OK), "/breaker").call().isOk();
-  }
 
   @EachCaller
   void aNotFoundIsNoFailure(Caller caller) throws Exception {
@@ -80,13 +66,13 @@ final class BreakerAndBulkheadIT {
     order.call().isRefusal("breaker");
   }
 
-  @EachCaller
+  @SharedRule
   void oneProbeGoesThroughAndItsOutcomeDecides(Caller caller) throws Exception {
     Hold hold = new Hold();
     FaultServer server = RIG.server(BROKEN, hold.then(BROKEN), OK);
     Order order = RIG.get(caller, server, "/probe");
     Pending probe = openAndProbe(order, order);
-    Eventually.sees(server, 2);
+    server.awaitRequests(2);
     order.call().isRefusal("breaker");
 
     hold.release();
@@ -100,7 +86,7 @@ final class BreakerAndBulkheadIT {
     for (String crash : List.of("exception", "error")) {
       FaultServer server = RIG.server(BROKEN, OK);
       Order order = RIG.get(caller, server, "/probe");
-      Outcome probe =
+      HttpOutcome probe =
           openAndProbe(order, RIG.get(caller, server, "/probe").with("crash", crash)).outcome();
 
       assertThat(probe.messages()).contains("crash");
@@ -113,7 +99,7 @@ final class BreakerAndBulkheadIT {
     FaultServer server = RIG.server(BROKEN, SILENCE);
     Order order = RIG.get(caller, server, "/probe");
     Pending probe = openAndProbe(order, order);
-    Eventually.sees(server, 2);
+    server.awaitRequests(2);
     caller.giveUp(probe).outcome();
 
     assertRecovers(order, server);
@@ -127,7 +113,7 @@ final class BreakerAndBulkheadIT {
       openAndProbe(
           order,
           RIG.get(caller, server, "/expiring").with("style", "stream").with("neglect", "leak"));
-      Eventually.sees(server, 2);
+      server.awaitRequests(2);
       assertRecovers(order, server);
     }
   }
@@ -138,28 +124,13 @@ final class BreakerAndBulkheadIT {
     FaultServer server = RIG.server(BROKEN.then(hold), OK);
     Order order = RIG.get(caller, server, "/both");
     Pending reading = order.start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     Thread.sleep(1500);
 
     order.call(3).forEach(outcome -> outcome.isRefusal("bulkhead"));
     hold.release();
     reading.outcome().is(500, "broken");
-    order.call(2).forEach(Outcome::isOk);
-  }
-
-  @EachCaller
-  void aFullBulkheadRefusesUntilACallEnds(Caller caller) throws Exception {
-    Hold hold = new Hold();
-    FaultServer server = RIG.server(hold.then(OK));
-    Order order = RIG.get(caller, server, "/one");
-    Pending first = order.start();
-    Eventually.sees(server, 1);
-
-    Pending.outcomes(order.start(50)).forEach(outcome -> outcome.isRefusal("bulkhead"));
-    assertThat(server.requests()).hasSize(1);
-    hold.release();
-    first.outcome().isOk();
-    order.call(20).forEach(Outcome::isOk);
+    order.call(2).forEach(HttpOutcome::isOk);
   }
 
   @EachCaller
@@ -168,26 +139,16 @@ final class BreakerAndBulkheadIT {
     FaultServer server = RIG.server(hold.then(OK));
     Order order = RIG.get(caller, server, "/patient");
     List<Pending> calls = order.start(3);
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     Pending impatient = order.start();
     assertThat(impatient.within(300)).isEmpty();
 
-    assertThat(caller.giveUp(impatient).outcome().took(0).failed()).isTrue();
+    assertThat(caller.giveUp(impatient).outcome().didNotWait().failed()).isTrue();
     assertThat(server.requests()).hasSize(1);
     hold.release();
-    Pending.outcomes(calls).forEach(Outcome::isOk);
+    Pending.outcomes(calls).forEach(HttpOutcome::isOk);
     order.call().isOk();
     assertThat(server.requests()).hasSize(4);
-  }
-
-  @EachCaller
-  void aResponseThatIsNeverReadKeepsNoPermit(Caller caller) throws Exception {
-    FaultServer server = RIG.server(status(200, "").then(SILENCE));
-    RIG.get(caller, server, "/one")
-        .with("style", "stream")
-        .with("neglect", "leak")
-        .call(3)
-        .forEach(outcome -> outcome.is(200, ""));
   }
 
   @EachCaller
@@ -195,7 +156,7 @@ final class BreakerAndBulkheadIT {
     FaultServer server = RIG.server(status(503, "busy"), OK);
     Order order = RIG.get(caller, server, "/pausing");
     Pending pausing = order.start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     assertThat(pausing.within(1000)).isEmpty();
 
     order.call().isOk();
@@ -203,43 +164,9 @@ final class BreakerAndBulkheadIT {
   }
 
   @EachCaller
-  void afterEveryKindOfEndingTheLimitIsExactlyWhatItWas(Caller caller) throws Exception {
-    FaultServer server = RIG.server(OK.after(5));
-    Random random = new Random(7);
-    for (int round = 0; round < 15; round++) {
-      Pending.outcomes(
-          Stream.generate(() -> mistreat(RIG.get(caller, server, "/eight"), random))
-              .limit(16)
-              .toList());
-    }
-    Thread.sleep(1000);
-
-    Hold hold = new Hold();
-    List<Pending> calls = RIG.get(caller, server.script(hold.then(OK)), "/eight").start(9);
-    Eventually.holds("one is refused", () -> calls.stream().anyMatch(Pending::isDone));
-    Thread.sleep(300);
-    hold.release();
-    assertThat(Pending.outcomes(calls))
-        .filteredOn(Outcome::failed)
-        .singleElement()
-        .matches(Outcome::refused);
-  }
-
-  private static Pending mistreat(Order order, Random random) {
-    return switch (random.nextInt(6)) {
-      case 0 -> order.start().cancel();
-      case 1 -> order.start().interrupt();
-      case 2 -> order.with("crash", "error").start();
-      case 3 -> order.with("style", "stream").with("neglect", "close-twice").start();
-      case 4 -> order.with("style", "stream").with("neglect", "leak").start();
-      default -> order.start();
-    };
-  }
-
-  @EachCaller
   void aFloodAtAHungServerIsRefusedOrTimedOutAndLeavesNoSocket(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE);
-    List<Outcome> outcomes = Pending.outcomes(RIG.get(caller, server, "/twenty").start(100));
+    List<HttpOutcome> outcomes = Pending.outcomes(RIG.get(caller, server, "/twenty").start(100));
 
     assertThat(outcomes)
         .filteredOn(outcome -> !outcome.refused())
@@ -253,7 +180,7 @@ final class BreakerAndBulkheadIT {
     FaultServer server = RIG.server(SILENCE);
     Pending.outcomes(RIG.get(caller, server, "/brief").start(100))
         .forEach(outcome -> outcome.isTimeout(caller.client()));
-    Eventually.isIdle(server);
+    server.awaitIdle();
   }
 
   @EachClient
@@ -263,8 +190,9 @@ final class BreakerAndBulkheadIT {
         RIG.server(exchange -> OK.after(90 + count.incrementAndGet() % 12).serve(exchange));
     Order order = RIG.get(caller, server, "/brief").with("linger", 20);
     for (int round = 0; round < 15; round++) {
-      for (Outcome outcome : Pending.outcomes(order.start(4))) {
-        Outcome checked = outcome.failed() ? outcome.isTimeout(caller.client()) : outcome.isOk();
+      for (HttpOutcome outcome : Pending.outcomes(order.start(4))) {
+        HttpOutcome checked =
+            outcome.failed() ? outcome.isTimeout(caller.client()) : outcome.isOk();
         assertThat(checked.seen().flag("interrupted")).isFalse();
       }
     }
@@ -282,6 +210,6 @@ final class BreakerAndBulkheadIT {
     server.script(OK);
     Eventually.holds("a call succeeds", () -> !order.with("linger", 100).call().failed());
     server.script(OK.after(100));
-    Pending.outcomes(order.start(3)).forEach(Outcome::isOk);
+    Pending.outcomes(order.start(3)).forEach(HttpOutcome::isOk);
   }
 }

@@ -18,8 +18,8 @@ final class CacheIT {
       status(200, "ok", "Cache-Control: max-age=3600", "Content-Length: 2");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - name: all
             match: {path: /all/*}
@@ -58,7 +58,7 @@ final class CacheIT {
     FaultServer server = RIG.server(OK);
     Order cacheOnly = get(caller, server, "/all/item").header("Cache-Control", "only-if-cached");
 
-    assertThat(cacheOnly.call(2)).extracting(Outcome::status).containsOnly(504);
+    assertThat(cacheOnly.call(2)).extracting(HttpOutcome::status).containsOnly(504);
     assertThat(server.requests()).isEmpty();
     get(caller, server, "/all/item").call().isOk();
   }
@@ -81,7 +81,7 @@ final class CacheIT {
   @MethodSource("callers")
   void aRateLimitRefusesOnlyWhatNeedsTheNetwork(Caller caller) throws Exception {
     FaultServer server = RIG.server(CACHEABLE);
-    get(caller, server, "/rate/item").call(3).forEach(Outcome::isOk);
+    get(caller, server, "/rate/item").call(3).forEach(HttpOutcome::isOk);
     get(caller, server, "/rate/other").call().isRefusal("rate");
 
     assertThat(server.requests()).hasSize(1);

@@ -20,6 +20,13 @@ record Caller(Client client, boolean async) {
     return Stream.concat(all(), of(List.of(Client.APACHE_LEGACY))).distinct();
   }
 
+  /** For a rule that lives wholly in shared code: one blocking and one asynchronous caller. */
+  static Stream<Caller> oneOfEachKind() {
+    return System.getProperty("callers") != null
+        ? all()
+        : Stream.of(new Caller(Client.OKHTTP_5, false), new Caller(Client.JDK, true));
+  }
+
   /** Those that run the application's interceptors. */
   static Stream<Caller> intercepting() {
     return everyEngine().filter(caller -> caller.isOkHttp() || caller.isApache());
@@ -27,6 +34,7 @@ record Caller(Client client, boolean async) {
 
   static Stream<Caller> of(List<Client> clients) {
     return clients.stream()
+        .filter(Client::isInTier)
         .flatMap(
             client -> client.family().async().stream().map(async -> new Caller(client, async)));
   }

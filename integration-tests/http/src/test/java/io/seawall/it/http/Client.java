@@ -7,6 +7,7 @@ import io.seawall.it.http.app.JdkDriver;
 import io.seawall.it.http.app.OkHttpDriver;
 import io.seawall.it.http.app.UrlDriver;
 import io.seawall.it.support.Jdk;
+import io.seawall.it.support.Tier;
 import io.seawall.it.support.http.Wire;
 import java.net.SocketTimeoutException;
 import java.net.http.HttpTimeoutException;
@@ -63,6 +64,14 @@ record Client(String name, Family family, String jars, int java) {
   /** The clients on which every rule is tested. */
   static final List<Client> MAIN =
       List.of(JDK, OKHTTP_3, OKHTTP_4, OKHTTP_5, APACHE_4, APACHE_5, URL);
+
+  /** The newest version of each client, on the JDK that runs the tests. */
+  private static final List<Client> NEWEST =
+      List.of(JDK, OKHTTP_5, APACHE_4, APACHE_LEGACY, APACHE_5, URL);
+
+  boolean isInTier() {
+    return Tier.isFull() || NEWEST.contains(this);
+  }
 
   /** Another version of this client, or the same with more jars. */
   Client with(String otherName, String otherJars) {

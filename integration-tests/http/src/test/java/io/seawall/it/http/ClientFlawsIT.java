@@ -6,6 +6,7 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Connection;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
@@ -23,8 +24,8 @@ final class ClientFlawsIT {
   private static final int STILL_HANGS_MILLIS = 1500;
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: timed, match: {path: /timed}, timeout: 1s}
           - {name: later, match: {path: /later}, timeout: 3s}
@@ -46,7 +47,7 @@ final class ClientFlawsIT {
     }
 
     Pending.outcomes(calls).forEach(outcome -> outcome.isTimeoutInBody(caller.client()).took(1000));
-    Eventually.isIdle(server);
+    server.awaitIdle();
     assertStillHang(alone);
   }
 
@@ -60,9 +61,9 @@ final class ClientFlawsIT {
     calls.addAll(RIG.get(caller, server, "/later").with("orTimeout", 100).start(200));
 
     Pending.outcomes(calls).forEach(outcome -> outcome.isFailure(TimeoutException.class));
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     Eventually.holds("closed", () -> server.connections().stream().noneMatch(Connection::isOpen));
-    Eventually.sees(unguarded, 20);
+    unguarded.awaitRequests(20);
     assertThat(unguarded.requests()).allMatch(Exchange::isOpen);
   }
 
@@ -83,13 +84,13 @@ final class ClientFlawsIT {
   @MethodSource("io.seawall.it.http.Caller#asyncOkHttp")
   void aBlockedLookUpFreesTheCallerAndSendsNothingLater(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK);
-    String url = server.url(Fault.gate(server), "/timed");
+    String url = server.url(HttpFault.gate(server), "/timed");
     Pending alone =
         RIG.alone(caller, server, "/timed").with("url", url).with("callTimeout", 1000).start();
     Pending call = RIG.get(caller, server, "/timed").with("url", url).start();
 
     call.outcome().isTimeout(caller.client()).took(1000);
-    call.app().open(Fault.gate(server));
+    call.app().open(HttpFault.gate(server));
     assertStillHang(List.of(alone));
     assertThat(server.requests()).isEmpty();
   }

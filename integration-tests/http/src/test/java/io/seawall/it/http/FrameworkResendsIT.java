@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.http.app.AwsDriver;
 import io.seawall.it.http.app.FeignDriver;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -29,8 +30,8 @@ final class FrameworkResendsIT {
 
   /** Each policy has one try, so every resend here is the framework's. */
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
               """
           - {name: plain, match: {path: /plain/**}, timeout: 2s}
           - name: listed
@@ -95,11 +96,11 @@ final class FrameworkResendsIT {
     stacks().forEach(stack -> isDone(stack.post(server, "/rest").call()));
   }
 
-  private static void isDone(Outcome outcome) {
+  private static void isDone(HttpOutcome outcome) {
     assertThat(outcome.failed()).as("%s", outcome).isFalse();
   }
 
-  private static void isTimeout(Outcome outcome) {
+  private static void isTimeout(HttpOutcome outcome) {
     assertThat(outcome.messages()).as("%s", outcome).contains("seawall: timeout");
   }
 
@@ -234,7 +235,7 @@ final class FrameworkResendsIT {
   void aReadIsSentAgainThoughAWriteThatItsErrorDecoderMadeTimedOut() throws Exception {
     FaultServer server = RIG.server(status(503, "{}", "Retry-After: 0"), DONE);
     Order read = new Stack(FEIGN, "url").get(server, "/plain");
-    Outcome outcome = read.with("reportTo", RIG.server(SILENCE).url("/plain/errors")).call();
+    HttpOutcome outcome = read.with("reportTo", RIG.server(SILENCE).url("/plain/errors")).call();
 
     isDone(outcome);
     assertThat(outcome.seen().flag("reportFailed")).isTrue();

@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -23,11 +24,12 @@ final class FreshTriesIT {
   private static final Reply BUSY = status(503, "busy");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: retried, match: {path: /retried}, retry: {backoff: 1ms, methods: [GET, PUT]}}
-          - {name: upload, match: {path: /upload}, timeout: 1s}
+          # Time to fill the socket on a busy machine, or the connection would not be stuck.
+          - {name: upload, match: {path: /upload}, timeout: 3s}
           - name: header
             match: {path: /header}
             timeout: 20s
@@ -60,7 +62,7 @@ final class FreshTriesIT {
       FaultServer second = RIG.server(afterLogin(BUSY), afterLogin(BUSY), afterLogin(OK));
       FaultServer first = RIG.server(redirectTo(second));
       Order order = RIG.get(caller, first, "/retried").with("login", second.port());
-      Outcome outcome = order.with("via", via).call();
+      HttpOutcome outcome = order.with("via", via).call();
 
       assertThat(first.requests()).extracting(it -> it.header("Authorization")).containsOnlyNulls();
       if (caller.isUrlConnection()) {

@@ -20,8 +20,8 @@ final class InterceptorsIT {
   private static final Reply BUSY = status(503, "busy");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: breaker, match: {path: /breaker}, timeout: 3s, breaker: {consecutive-failures: 1, open: 1h}}
           - {name: retried, match: {path: /retried}, retry: {backoff: 1ms, methods: [GET, PUT]}}
@@ -61,7 +61,7 @@ final class InterceptorsIT {
     FaultServer placeholder = RIG.refusingServer();
     rewritten(caller, placeholder, RIG.server(BUSY)).call().is(503, "busy");
 
-    rewritten(caller, placeholder, RIG.server(OK)).call(2).forEach(Outcome::isOk);
+    rewritten(caller, placeholder, RIG.server(OK)).call(2).forEach(HttpOutcome::isOk);
     assertThat(RIG.app(caller.client(), true).stderr())
         .contains(placeholder.port() + " to other hosts, which get no breaker");
   }
@@ -81,7 +81,7 @@ final class InterceptorsIT {
   void noCallWaitsForAPermitInsideALockThatThePermitsHolderNeeds(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK.after(1000), OK);
     Pending holder = RIG.get(caller, server, "/single").with("interceptor", "locks-after").start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
 
     RIG.get(caller, server, "/single").with("interceptor", "locks-before").call().isOk();
     holder.outcome().isOk();
@@ -101,7 +101,7 @@ final class InterceptorsIT {
     for (String path : List.of("/retried", "/observed")) {
       Order order = RIG.get(new Caller(Client.APACHE_5, false), RIG.server(OK), path);
       assertThat(order.with("pool", 1).with("interceptor", "abandons").call(3))
-          .extracting(Outcome::messages)
+          .extracting(HttpOutcome::messages)
           .containsOnly("abandoned by the interceptor");
     }
   }

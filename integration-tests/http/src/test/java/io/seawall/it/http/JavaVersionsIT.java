@@ -44,7 +44,7 @@ final class JavaVersionsIT {
         FaultServer server = FaultServer.start(status(503, "busy"), OK, SILENCE)) {
       app.get(server, "/retried").call().isOk();
       app.get(server, "/retried").start();
-      Eventually.sees(server, 3);
+      server.awaitRequests(3);
       app.get(server, "/retried").call().isRefusal("bulkhead");
       app.get(server, "/timed").call().isTimeout(client);
       app.get(server, "/timed").call().isRefusal("breaker");

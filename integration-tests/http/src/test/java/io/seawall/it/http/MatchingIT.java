@@ -23,8 +23,8 @@ final class MatchingIT {
   private static final Reply BUSY = status(503, "busy");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: watch, match: {path: /api/watch}, mode: off}
           - name: api
@@ -44,7 +44,7 @@ final class MatchingIT {
   private static int tries(Caller caller, String host, String path, String field, String value)
       throws IOException {
     FaultServer server = RIG.server(BUSY);
-    Outcome outcome =
+    HttpOutcome outcome =
         RIG.get(caller, server, path).with("url", server.url(host, path)).with(field, value).call();
     assertThat(outcome.status()).as("%s", outcome).isEqualTo(503);
     return server.requests().size();
@@ -84,9 +84,9 @@ final class MatchingIT {
   void anUnmatchedOrHealthyCallLooksAsItDoesAlone(Caller caller) throws Exception {
     for (String path : List.of("/unmatched", "/all")) {
       FaultServer server = RIG.server(status(201, "made", "X-Marker: m"));
-      Outcome alone =
+      HttpOutcome alone =
           RIG.alone(caller, server, path).sending("POST", "order").header("X-Tenant", "7").call();
-      Outcome outcome =
+      HttpOutcome outcome =
           RIG.get(caller, server, path).sending("POST", "order").header("X-Tenant", "7").call();
 
       for (String field :
@@ -103,19 +103,19 @@ final class MatchingIT {
     }
   }
 
-  @EachCaller
+  @SharedRule
   void aLongPollCanBeExemptFromItsHostsPolicy(Caller caller) throws Exception {
     Hold hold = new Hold();
     FaultServer server = RIG.server(hold.then(OK));
     List<Pending> watches = RIG.get(caller, server, "/api/watch").start(2);
-    Eventually.sees(server, 2);
+    server.awaitRequests(2);
 
     RIG.get(caller, server, "/api/items").call().isTimeout(caller.client());
     RIG.get(caller, server, "/api/items").call().isRefusal("breaker");
     Pending later = RIG.get(caller, server, "/api/watch").start();
     assertThat(later.within(1000)).isEmpty();
     hold.release();
-    Pending.outcomes(watches).forEach(Outcome::isOk);
+    Pending.outcomes(watches).forEach(HttpOutcome::isOk);
     later.outcome().isOk();
   }
 
@@ -132,7 +132,7 @@ final class MatchingIT {
       Order order =
           new Order(app, server.url("user:s3cret@127.0.0.1", "/x?token=s3cret"))
               .header("Authorization", "s3cret");
-      List<Outcome> outcomes = new ArrayList<>(List.of(order.call().isTimeout(client)));
+      List<HttpOutcome> outcomes = new ArrayList<>(List.of(order.call().isTimeout(client)));
       order.call(300).forEach(outcome -> outcomes.add(outcome.isRefusal("breaker")));
 
       assertThat(outcomes).noneMatch(outcome -> outcome.messages().contains("s3cret"));

@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.RESET;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -18,8 +19,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** A policy with every section, which would refuse, cut, repeat and replace if it were enforced. */
 final class ObserveIT {
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
       - name: observed
         mode: observe
@@ -50,7 +51,7 @@ final class ObserveIT {
       server.script(reply);
       for (Order call :
           List.of(order.apply(server), order.apply(server).sending("POST", "order"))) {
-        Outcome outcome = call.call();
+        HttpOutcome outcome = call.call();
         seen.add(List.of(outcome.failed(), outcome.status(), outcome.seen().text("body")));
       }
     }

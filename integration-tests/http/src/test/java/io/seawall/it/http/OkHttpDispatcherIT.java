@@ -18,8 +18,8 @@ final class OkHttpDispatcherIT {
   private static final Reply BUSY = status(503, "busy");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: timed, match: {path: /timed}, timeout: 1s}
           - {name: paused, match: {path: /paused}, retry: {backoff: 1s, jitter: none}}
@@ -43,8 +43,8 @@ final class OkHttpDispatcherIT {
     Hold hold = new Hold();
     FaultServer server = RIG.server(hold.then(OK), OK);
     Pending first = RIG.get(caller, server, "/single").start();
-    Eventually.sees(server, 1);
-    Outcome second = RIG.get(caller, server, "/single").with("then", "cancel-queued").call();
+    server.awaitRequests(1);
+    HttpOutcome second = RIG.get(caller, server, "/single").with("then", "cancel-queued").call();
     hold.release();
 
     assertThat(second.isFailure(IOException.class).seen().number("queued")).isEqualTo(1);
@@ -76,7 +76,7 @@ final class OkHttpDispatcherIT {
         new Caller(new Client("OkHttp on Java 21", Client.Family.OKHTTP, "okhttp5", 21), true);
     FaultServer server = RIG.server(OK.after(1500), OK);
     RIG.get(caller, server, "/single").start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     RIG.get(caller, server, "/single").with("virtual", true).with("then", "close").call().isOk();
 
     hasNoComplaint(caller);

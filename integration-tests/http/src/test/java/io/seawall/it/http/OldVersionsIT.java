@@ -56,7 +56,7 @@ final class OldVersionsIT {
         order.sending("POST", "order").call().isOk();
         int before = server.requests().size();
         Pending hanging = order.start();
-        Eventually.sees(server, before + 1);
+        server.awaitRequests(before + 1);
         hanging.cancel().outcome().isFailure(IOException.class);
       }
 
@@ -78,7 +78,7 @@ final class OldVersionsIT {
       assertThat(server.requests().get(1).header("X-Timeout-Ms")).isNotNull();
 
       app.get(server, "/timed").call().isTimeout(client);
-      Eventually.isIdle(server);
+      server.awaitIdle();
       assertThat(app.stderr()).doesNotContain("internal fault", "not protected");
     }
   }

@@ -36,12 +36,12 @@ final class Order {
     return Stream.generate(this::start).limit(count).toList();
   }
 
-  Outcome call() {
+  HttpOutcome call() {
     return start().outcome();
   }
 
   /** Makes this many calls, one after another. */
-  List<Outcome> call(int count) {
+  List<HttpOutcome> call(int count) {
     return Stream.generate(this::call).limit(count).toList();
   }
 }

@@ -6,6 +6,7 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.FaultServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,8 +18,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  */
 final class OverloadSectionsIT {
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
       - name: fallback
         match: {path: /fallback}
@@ -67,11 +68,15 @@ final class OverloadSectionsIT {
   }
 
   @EachCaller
-  void aRateLimitRefusesOrPaces(Caller caller) throws Exception {
+  void aRateLimitCountsEachCallOnce(Caller caller) throws Exception {
     FaultServer limited = RIG.server(OK);
-    RIG.get(caller, limited, "/rate").call(2).forEach(Outcome::isOk);
+    RIG.get(caller, limited, "/rate").call(2).forEach(HttpOutcome::isOk);
     RIG.get(caller, limited, "/rate").call().isRefusal("rate limit");
     assertThat(limited.requests()).hasSize(2);
+  }
+
+  @SharedRule
+  void aRateLimitPacesCallsThatMayWait(Caller caller) throws Exception {
     long start = System.nanoTime();
     RIG.get(caller, RIG.server(OK), "/paced").start(3).forEach(call -> call.outcome().isOk());
     assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(1900));
@@ -90,7 +95,7 @@ final class OverloadSectionsIT {
     RIG.get(caller, server, "/late").call().isOk().took(500);
   }
 
-  @EachCaller
+  @SharedRule
   void aForcedBreakerIgnoresTheCalls(Caller caller) throws Exception {
     FaultServer server = RIG.server(status(500, "broken"));
     RIG.get(caller, server, "/open").call().isRefusal("breaker");
@@ -98,7 +103,7 @@ final class OverloadSectionsIT {
     assertThat(server.requests()).hasSize(3);
   }
 
-  @EachCaller
+  @SharedRule
   void anAutoLimitLetsAHealthyServerBeAndFallsUnderOverload(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK.after(200));
     Order order = RIG.get(caller, server, "/auto");
@@ -108,7 +113,7 @@ final class OverloadSectionsIT {
         "the limit has fallen below 10",
         () ->
             order.start(10).stream().map(Pending::outcome).toList().stream()
-                .anyMatch(Outcome::refused));
+                .anyMatch(HttpOutcome::refused));
   }
 
   @EachCaller

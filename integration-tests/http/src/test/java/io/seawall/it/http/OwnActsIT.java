@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -25,8 +26,8 @@ final class OwnActsIT {
   private static final Client OKHTTP_3_14 = Client.OKHTTP_3.with("OkHttp 3.14", "okhttp3.14 okio1");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - name: roomy
             match: {path: /roomy}
@@ -62,7 +63,7 @@ final class OwnActsIT {
       order.with("size", 400_000).with("style", "steps").with("then", "close").call().is(0, "");
       server.readUploads();
 
-      Eventually.sees(server, 1);
+      server.awaitRequests(1);
       Eventually.holds("whole", () -> server.requests().get(0).body().length() == 400_000);
     }
   }
@@ -72,7 +73,7 @@ final class OwnActsIT {
   void closingTheClientLetsACallThatWaitsForAPermitFinish(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK.after(1500), OK);
     Pending first = RIG.get(caller, server, "/single").start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     RIG.get(caller, server, "/single").sending("POST", "order").with("then", "close").call().isOk();
 
     first.outcome().isOk();
@@ -82,7 +83,7 @@ final class OwnActsIT {
   @Test
   void closingTheJdksClientLetsARetryFinish() throws Exception {
     Order order = RIG.get(new Caller(Client.JDK_21, true), RIG.server(BUSY, OK), "/paused");
-    Outcome outcome = order.with("then", "close").call().isOk();
+    HttpOutcome outcome = order.with("then", "close").call().isOk();
 
     assertThat(outcome.seen().number("closedAfter")).as("close waits").isGreaterThan(1000);
   }
@@ -106,7 +107,7 @@ final class OwnActsIT {
       Order order = RIG.app(caller.client(), server == guarded).get(server, "/roomy");
       Pending call =
           order.with("async", async).sending("POST", "an order").with("source", "slow").start();
-      Eventually.sees(server, 1);
+      server.awaitRequests(1);
 
       assertThat(caller.giveUp(call).outcome().failed()).isTrue();
       Eventually.holds("whole", () -> server.requests().get(0).body().equals("an order"));
@@ -130,7 +131,7 @@ final class OwnActsIT {
     Hold hold = new Hold();
     FaultServer server = RIG.server(hold.then(OK), OK);
     Pending first = RIG.get(caller, server, "/single").start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     RIG.get(caller, server, "/single").with("then", "abort").call().isFailure(IOException.class);
     hold.release();
 
@@ -146,7 +147,7 @@ final class OwnActsIT {
     assertThat(silent.requests()).hasSize(1);
 
     FaultServer slow = RIG.server(BUSY.after(2000), OK.after(3000));
-    Outcome outcome = RIG.get(caller, slow, "/roomy").with("callTimeout", 4000).call();
+    HttpOutcome outcome = RIG.get(caller, slow, "/roomy").with("callTimeout", 4000).call();
     assertThat(outcome.isFailure(IOException.class).messages()).doesNotContain("seawall");
     assertThat(slow.requests()).hasSize(2);
   }
@@ -156,7 +157,7 @@ final class OwnActsIT {
   void theApplicationsOwnTimeoutEndsAWaitForAPermit(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE, OK);
     RIG.get(caller, server, "/single").with("ownTimeouts", 60_000).start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
 
     Order order = RIG.get(caller, server, "/single").with("callTimeout", 500);
     if (caller.isOkHttp() && caller.async()) {
@@ -172,7 +173,7 @@ final class OwnActsIT {
   @MethodSource("okHttp")
   void aCallIsCanceledAfterItsOwnTimeoutButNotAfterOurs(Caller caller) throws Exception {
     for (String path : List.of("/roomy", "/observed")) {
-      Outcome own = RIG.get(caller, RIG.server(SILENCE), path).with("callTimeout", 300).call();
+      HttpOutcome own = RIG.get(caller, RIG.server(SILENCE), path).with("callTimeout", 300).call();
       assertThat(own.seen().flag("canceled")).as("%s", own).isTrue();
     }
     Order post = RIG.get(caller, RIG.server(SILENCE), "/timed").sending("POST", "order");
@@ -204,7 +205,7 @@ final class OwnActsIT {
   void aResponseLeadsBackToTheApplicationsOwnBodyAndTimeout(Caller caller) throws Exception {
     for (String path : List.of("/roomy", "/observed")) {
       Order order = RIG.get(caller, RIG.server(BUSY, OK), path).sending("PUT", "file");
-      Outcome outcome = order.with("source", "stream").with("callTimeout", 60_000).call();
+      HttpOutcome outcome = order.with("source", "stream").with("callTimeout", 60_000).call();
       assertThat(outcome.seen().flag("ownRequest")).as("%s", outcome).isTrue();
     }
   }
@@ -223,7 +224,7 @@ final class OwnActsIT {
   void aReaderThatGoesOnAfterOurTimeoutDoesNotSpin(Caller caller) throws Exception {
     FaultServer server = RIG.server(status(200, "start").then(SILENCE));
     Order order = RIG.get(caller, server, "/timed").with("style", "stream");
-    Outcome outcome = order.with("patience", 1000).call().isFailure(IOException.class);
+    HttpOutcome outcome = order.with("patience", 1000).call().isFailure(IOException.class);
 
     assertThat(outcome.messages()).contains("seawall: timeout");
     assertThat(outcome.seen().number("timeouts")).isEqualTo(caller.isJdk() ? 0 : 1);

@@ -8,18 +8,18 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A call that the application is making. */
-record Pending(App app, int id, CompletableFuture<Outcome> result) {
+record Pending(App app, int id, CompletableFuture<HttpOutcome> result) {
   private static final int PATIENCE_MILLIS = 20_000;
 
-  static List<Outcome> outcomes(List<Pending> calls) {
+  static List<HttpOutcome> outcomes(List<Pending> calls) {
     return calls.stream().map(Pending::outcome).toList();
   }
 
-  Outcome outcome() {
+  HttpOutcome outcome() {
     return within(PATIENCE_MILLIS).orElseThrow(() -> new AssertionError("The call still hangs"));
   }
 
-  Optional<Outcome> within(long millis) {
+  Optional<HttpOutcome> within(long millis) {
     return Optional.ofNullable(result.copy().completeOnTimeout(null, millis, MILLISECONDS).join());
   }
 

@@ -7,13 +7,13 @@ import static io.seawall.it.support.http.Reply.drip;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Connection;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.http.WebSocketHandshakeException;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -35,8 +35,8 @@ final class RetryIT {
   private static final Reply BUSY = status(503, "busy", "X-Marker: busy");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: quick, match: {path: /quick}, retry: {backoff: 1ms}}
           - {name: unlimited, match: {path: /unlimited}, retry: {backoff: 1ms, budget: off}}
@@ -51,7 +51,7 @@ final class RetryIT {
           Wire.HTTP1,
           Wire.HTTP2);
 
-  @EachCaller
+  @SharedRule
   void pausesGrowUntilATrySucceeds(Caller caller) throws Exception {
     FaultServer server = RIG.server(BUSY, BUSY, OK);
     RIG.get(caller, server, "/paced").header("X-Tenant", "7").call().isOk();
@@ -67,21 +67,6 @@ final class RetryIT {
     // Two resets, since the JDK's client absorbs the first by itself.
     RIG.alone(caller, RIG.server(RESET, RESET, OK), "/quick").call().isFailure(IOException.class);
     RIG.get(caller, RIG.server(RESET, RESET, OK), "/quick").call().isOk();
-  }
-
-  @EachCaller
-  void whenTriesRunOutTheLastResponseIsReadable(Caller caller) throws Exception {
-    FaultServer server = RIG.server(BUSY, BUSY, status(502, "last", "X-Marker: last"), OK);
-    Outcome outcome = RIG.get(caller, server, "/quick").call().is(502, "last");
-    assertThat(outcome.seen().text("marker")).isEqualTo("last");
-  }
-
-  @EachCaller
-  void whenTriesRunOutTheLastExceptionHasItsUsualType(Caller caller) throws Exception {
-    try (FaultServer server = FaultServer.refusing(Wire.HTTP1)) {
-      Outcome outcome = RIG.get(caller, server, "/paced").call().isFailure(ConnectException.class);
-      assertThat(outcome.took(1200).messages()).doesNotContain("seawall");
-    }
   }
 
   @EachCaller
@@ -102,7 +87,7 @@ final class RetryIT {
   void aCertificateErrorIsNotRetried(Caller caller) throws Exception {
     FaultServer server = RIG.server(Wire.HTTP1_TLS, OK);
     String url = server.url("not.in.the.certificate.test", "/quick");
-    Outcome outcome = RIG.get(caller, server, "/quick").with("url", url).call();
+    HttpOutcome outcome = RIG.get(caller, server, "/quick").with("url", url).call();
 
     // Java 11's send wraps it in a plain IOException.
     assertThat(outcome.causedBy(SSLException.class)).as("%s", outcome).isTrue();
@@ -117,7 +102,7 @@ final class RetryIT {
     assertThat(server.requests()).hasSize(2);
   }
 
-  @EachCaller
+  @SharedRule
   void theBudgetCapsTheExtraLoadOfAnOutage(Caller caller) throws Exception {
     FaultServer server = RIG.server(BUSY);
     RIG.get(caller, server, "/quick").with("times", 150).call();
@@ -145,8 +130,8 @@ final class RetryIT {
     for (Wire wire : caller.plainWires()) {
       FaultServer server =
           RIG.server(wire, BUSY.then(SILENCE), BUSY.then(drip("x".repeat(1000), 100_000, 1)), OK);
-      RIG.get(caller, server, "/quick").call().isOk().took(0);
-      Eventually.isIdle(server);
+      RIG.get(caller, server, "/quick").call().isOk().didNotWait();
+      server.awaitIdle();
     }
   }
 
@@ -154,7 +139,7 @@ final class RetryIT {
   @MethodSource("io.seawall.it.http.Caller#jdk")
   void theBodyHandlerSeesOnlyTheResponseThatTheApplicationGets(Caller caller) throws Exception {
     for (String style : List.of("ofFile", "fromSubscriber", "ofByteArrayConsumer", "ofPublisher")) {
-      Outcome outcome =
+      HttpOutcome outcome =
           RIG.get(caller, RIG.server(BUSY, BUSY, OK), "/quick").with("style", style).call();
       assertThat(outcome.isOk().seen().text("handled")).isEqualTo("200");
     }
@@ -167,12 +152,12 @@ final class RetryIT {
       FaultServer server = RIG.server(status(503, "x".repeat(200_000)), SILENCE);
       Order order = RIG.get(caller, server, "/crowded");
       Pending call = order.with("style", style).start();
-      Eventually.sees(server, 1);
+      server.awaitRequests(1);
       Eventually.holds(
           "another call has the permit",
           () -> order.start().within(200).isEmpty() && server.requests().size() > 1);
 
-      Outcome outcome = call.outcome().is(503, "x".repeat(200));
+      HttpOutcome outcome = call.outcome().is(503, "x".repeat(200));
       assertThat(outcome.seen().number("length")).isEqualTo(200_000);
     }
   }
@@ -187,7 +172,7 @@ final class RetryIT {
     assertThat(server.requests()).hasSize(1);
   }
 
-  @EachCaller
+  @SharedRule
   void retryAfterIsNeverUndercut(Caller caller) throws Exception {
     Map<String, Integer> millis =
         Map.of("2", 2000, "1.5", 1500, "0", 0, "-1", 0, "", 0, "soon", 0, date(-1), 0);
@@ -197,7 +182,7 @@ final class RetryIT {
       servers.put(value, RIG.server(status(429, "wait", "Retry-After: " + value), OK));
       calls.add(RIG.get(caller, servers.get(value), "/quick").start());
     }
-    Pending.outcomes(calls).forEach(Outcome::isOk);
+    Pending.outcomes(calls).forEach(HttpOutcome::isOk);
     servers.forEach(
         (value, server) ->
             assertThat(server.requests().get(1).arrivedAfter(server.requests().get(0)))
@@ -210,7 +195,7 @@ final class RetryIT {
     // The first is over the time left, the others over max-retry-after too.
     for (String value : List.of("4", "299.997", "0,120", "9".repeat(30), date(1))) {
       FaultServer server = RIG.server(status(429, "wait", "Retry-After: " + value), OK);
-      RIG.get(caller, server, "/total").call().is(429, "wait").took(0);
+      RIG.get(caller, server, "/total").call().is(429, "wait").didNotWait();
     }
     FaultServer twice =
         RIG.server(status(429, "wait", "Retry-After: 1", "Retry-After: 60", "Retry-After: 1"), OK);

@@ -74,7 +74,7 @@ final class SandboxIT {
       upload.with("async", async).with("via", "context").with("style", "stream").call().isOk();
       app.get(server, "/spare").with("async", async).call().is(200, "spare");
       app.get(server, "/timed").with("async", async).call().isTimeout(client);
-      Eventually.isIdle(server);
+      server.awaitIdle();
     }
   }
 }

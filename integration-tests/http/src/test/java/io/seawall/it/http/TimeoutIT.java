@@ -6,7 +6,7 @@ import static io.seawall.it.support.http.Reply.drip;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.it.support.http.Connection;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -20,8 +20,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What a timeout ends, and what it must leave alone. */
 final class TimeoutIT {
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
           """
           - {name: attempt, match: {path: /attempt}, timeout: 1s}
           - {name: long, match: {path: /long}, timeout: 1m, retry: {backoff: 1ms}}
@@ -39,32 +39,12 @@ final class TimeoutIT {
           Wire.HTTP2);
 
   @EachCaller
-  void aTimeoutClosesTheSocketAndNamesThePolicyAndDestination(Caller caller) throws Exception {
-    FaultServer server = RIG.server(SILENCE);
-    Outcome outcome = RIG.get(caller, server, "/attempt").call().isTimeout(caller.client());
-
-    assertThat(outcome.took(1000).messages())
-        .contains("attempt", "127.0.0.1:" + server.port(), "1s");
-    Eventually.holds("closed", () -> server.connections().stream().noneMatch(Connection::isOpen));
-    assertThat(server.requests()).singleElement().matches(Exchange::wasAbandoned);
-  }
-
-  @EachCaller
   void theTotalEndsTheLastTryEarly(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE);
     RIG.get(caller, server, "/total").call().isTimeout(caller.client()).took(2500);
 
-    Eventually.isIdle(server);
+    server.awaitIdle();
     assertThat(server.requests()).hasSizeBetween(2, 3).allMatch(Exchange::wasAbandoned);
-  }
-
-  @EachCaller
-  void aTryThatTimedOutIsFollowedByOneThatSucceeds(Caller caller) throws Exception {
-    FaultServer server = RIG.server(SILENCE, OK);
-    Outcome outcome = RIG.get(caller, server, "/total").call().isOk().took(1000);
-
-    assertThat(server.requests()).hasSize(2);
-    assertThat(outcome.seen().flag("canceled")).as("the call says it was cancelled").isFalse();
   }
 
   @EachCaller
@@ -91,7 +71,7 @@ final class TimeoutIT {
     FaultServer server = RIG.server(Wire.HTTP2, OK, hold.then(OK), SILENCE, OK);
     RIG.get(caller, server, "/long").call().isOk();
     Pending other = RIG.get(caller, server, "/long").start();
-    Eventually.sees(server, 2);
+    server.awaitRequests(2);
 
     RIG.get(caller, server, "/attempt").call().isTimeout(caller.client());
     Eventually.holds("the stream is reset", server.requests().get(2)::wasAbandoned);
@@ -121,7 +101,7 @@ final class TimeoutIT {
     FaultServer server = RIG.server(SILENCE);
     for (String own : List.of("callTimeout", "ownTimeouts")) {
       Pending alone = RIG.alone(caller, server, "/long").with(own, 1000).start();
-      Outcome outcome =
+      HttpOutcome outcome =
           RIG.get(caller, server, "/long").sending("POST", "x").with(own, 1000).call();
 
       assertThat(outcome.took(1000).types().get(0)).isEqualTo(alone.outcome().types().get(0));
@@ -137,8 +117,8 @@ final class TimeoutIT {
 
     RIG.get(caller, silent, "/idle").call().isTimeout(caller.client()).took(1000);
     inBody.outcome().isTimeout(caller.client()).took(2500);
-    Eventually.isIdle(silent);
-    Eventually.isIdle(stalls);
+    silent.awaitIdle();
+    stalls.awaitIdle();
   }
 
   @EachCaller
@@ -152,7 +132,7 @@ final class TimeoutIT {
         .isTimeout(caller.client())
         .took(1000);
     server.readUploads();
-    Eventually.isIdle(server);
+    server.awaitIdle();
   }
 
   @EachCaller
@@ -187,7 +167,7 @@ final class TimeoutIT {
       }
     }
     assertThat(Pending.outcomes(calls))
-        .noneMatch(Outcome::failed)
+        .noneMatch(HttpOutcome::failed)
         .allMatch(outcome -> outcome.seen().number("length") >= 200_000);
   }
 
@@ -218,7 +198,7 @@ final class TimeoutIT {
         .call()
         .isTimeoutInBody(caller.client())
         .took(1000);
-    Eventually.isIdle(server);
+    server.awaitIdle();
   }
 
   @ParameterizedTest
@@ -237,7 +217,7 @@ final class TimeoutIT {
           .call()
           .isTimeout(caller.client())
           .took(1000);
-      Eventually.isIdle(server);
+      server.awaitIdle();
     }
   }
 
@@ -248,7 +228,7 @@ final class TimeoutIT {
     Hold answer = new Hold();
     FaultServer server = RIG.server(Wire.HTTP2, answer.then(OK));
     Pending other = RIG.get(caller, server, "/long").start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     server.blockUploads();
 
     Order upload = RIG.get(caller, server, "/attempt").with("method", "PUT").with("large", true);

@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -24,8 +25,8 @@ final class UrlConnectionIT {
   private static final Reply BUSY = status(503, "busy");
 
   @RegisterExtension
-  static final Rig RIG =
-      new Rig(
+  static final HttpRig RIG =
+      new HttpRig(
               """
               - {name: timed, match: {path: /timed}, timeout: 1s}
               - {name: idle, match: {path: /idle}, timeout: {attempt: none, idle: 1s}}
@@ -70,11 +71,11 @@ final class UrlConnectionIT {
     for (Wire wire : caller.client().family().wires()) {
       FaultServer server = RIG.server(wire, OK, status(500, "half").then(SILENCE));
       RIG.get(caller, server, "/unmatched").call().isOk();
-      Outcome outcome = RIG.get(caller, server, "/timed").call().isTimeout(caller.client());
+      HttpOutcome outcome = RIG.get(caller, server, "/timed").call().isTimeout(caller.client());
 
       assertThat(outcome.took(1000).status()).isEqualTo(500);
       assertThat(server.connections()).hasSize(1);
-      Eventually.isIdle(server);
+      server.awaitIdle();
     }
   }
 
@@ -82,7 +83,7 @@ final class UrlConnectionIT {
   @MethodSource("all")
   void theConnectionKeepsItsClassAndItsSocketIsReused(Caller caller) throws Exception {
     FaultServer server = RIG.server(Wire.HTTP1_TLS, OK);
-    for (Outcome outcome : RIG.get(caller, server, "/warm-up").with("style", "steps").call(3)) {
+    for (HttpOutcome outcome : RIG.get(caller, server, "/warm-up").with("style", "steps").call(3)) {
       assertThat(outcome.isOk().seen().text("ownRequest")).endsWith(".HttpsURLConnectionImpl");
       assertThat(outcome.seen().text("cipher")).startsWith("TLS_");
     }
@@ -93,7 +94,7 @@ final class UrlConnectionIT {
   @MethodSource("all")
   void halfAHeadIsNeverTakenForAResponse(Caller caller) throws Exception {
     FaultServer server = RIG.server(exchange -> exchange.dripHead(200));
-    Outcome outcome = RIG.get(caller, server, "/timed").with("askAgain", true).call();
+    HttpOutcome outcome = RIG.get(caller, server, "/timed").with("askAgain", true).call();
     assertThat(outcome.isTimeout(caller.client()).seen().text("again"))
         .startsWith("seawall: timeout");
   }
@@ -150,9 +151,9 @@ final class UrlConnectionIT {
   void theStatusOfAStreamedRequestThatIsChallengedStaysReadable(Caller caller) throws Exception {
     FaultServer server = RIG.server(status(401, "no", "WWW-Authenticate: Basic realm=x"));
     Order put = RIG.get(caller, server, "/open/x").with("style", "steps").sending("PUT", "x");
-    Outcome alone =
+    HttpOutcome alone =
         RIG.get(caller, server, "/unmatched").with("style", "steps").sending("PUT", "x").call();
-    for (Outcome outcome : put.call(2)) {
+    for (HttpOutcome outcome : put.call(2)) {
       assertThat(outcome.status()).isEqualTo(alone.status());
       assertThat(outcome.messages()).isEqualTo(alone.messages());
     }
@@ -175,10 +176,10 @@ final class UrlConnectionIT {
     Hold hold = new Hold();
     FaultServer server = RIG.server(hold.then(OK));
     List<Pending> calls = RIG.get(caller, server, "/patient").with("style", "steps").start(4);
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     assertThat(Eventually.within(700, () -> server.requests().size() > 1)).isFalse();
     hold.release();
-    Pending.outcomes(calls).forEach(Outcome::isOk);
+    Pending.outcomes(calls).forEach(HttpOutcome::isOk);
   }
 
   @ParameterizedTest
@@ -195,10 +196,10 @@ final class UrlConnectionIT {
   void disconnectEndsAReadOnAnotherThread(Caller caller) throws Exception {
     FaultServer server = RIG.server(status(200, "half", "Content-Length: 1000").then(SILENCE));
     Pending call = RIG.get(caller, server, "/quick").start();
-    Eventually.sees(server, 1);
+    server.awaitRequests(1);
     assertThat(call.within(300)).isEmpty();
     call.cancel().outcome().isFailure(IOException.class);
-    Eventually.isIdle(server);
+    server.awaitIdle();
   }
 
   @ParameterizedTest
@@ -219,11 +220,11 @@ final class UrlConnectionIT {
     FaultServer proxy = RIG.server(SILENCE);
     for (Wire wire : caller.client().family().wires()) {
       FaultServer server = RIG.server(wire, OK);
-      Outcome outcome = RIG.get(caller, server, "/timed").with("proxy", proxy.port()).call();
+      HttpOutcome outcome = RIG.get(caller, server, "/timed").with("proxy", proxy.port()).call();
       assertThat(outcome.isTimeout(caller.client()).messages()).contains(":" + server.port());
     }
     assertThat(proxy.requests()).extracting(Exchange::method).containsExactly("GET", "CONNECT");
-    Eventually.isIdle(proxy);
+    proxy.awaitIdle();
   }
 
   @ParameterizedTest

@@ -1,16 +1,17 @@
 package io.seawall.it.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.jdbc.app.SessionsApp;
 import io.seawall.it.jdbc.app.Step;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
-import io.seawall.it.support.RunningJvm;
+import io.seawall.it.support.rig.ForkedApplication;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,25 +24,21 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 
 /** A forked {@link SessionsApp}, which many test threads can drive at once. */
-final class Application implements AutoCloseable {
+final class Application extends ForkedApplication {
   private static final Duration HEALTHY_STEP = Duration.ofSeconds(20);
 
-  private final RunningJvm jvm;
-  private final Map<String, BlockingQueue<Outcome>> outcomes = new ConcurrentHashMap<>();
+  private final Map<String, BlockingQueue<JdbcOutcome>> outcomes = new ConcurrentHashMap<>();
 
-  private Application(Jvm description) throws IOException {
-    jvm = description.start();
-    Thread reader = new Thread(this::deliverOutcomes, "outcomes");
-    reader.setDaemon(true);
-    reader.start();
+  private Application(Jvm described, String policy) throws IOException {
+    super(described, policy);
   }
 
   static Application alone() throws IOException {
-    return new Application(describe());
+    return new Application(describe(), null);
   }
 
   static Application under(String policy) throws IOException {
-    return new Application(describe().policy(policy));
+    return new Application(describe(), policy);
   }
 
   /** With pgjdbc and MariaDB's driver only, since the pools need a newer Java. */
@@ -49,13 +46,12 @@ final class Application implements AutoCloseable {
     Jvm jvm =
         Jvm.of(SessionsApp.class)
             .withJarsOf(org.postgresql.Driver.class, org.mariadb.jdbc.Driver.class);
-    return new Application(jvm.on(jdk).policy(policy));
+    return new Application(jvm.on(jdk), policy);
   }
 
   /** With this one driver and no pool. */
   static Application with(Path driver, String policy, String... options) throws IOException {
-    return new Application(
-        Jvm.of(SessionsApp.class).withJars(driver).options(options).policy(policy));
+    return new Application(Jvm.of(SessionsApp.class).withJars(driver).options(options), policy);
   }
 
   private static Jvm describe() throws IOException {
@@ -77,42 +73,31 @@ final class Application implements AutoCloseable {
     return new Session(name);
   }
 
-  String stderr() throws IOException {
-    return jvm.stderr();
+  @Override
+  public void assertHealthy() {
+    super.assertHealthy();
+    assertThat(stderr()).doesNotContain(DatabaseServer.PASSWORD);
   }
 
   @Override
-  public void close() {
-    jvm.close();
-  }
-
-  private String stackOf(String thread) throws IOException {
-    String jcmd = Jdk.current().tool("jcmd").toString();
-    Process dump = new ProcessBuilder(jcmd, String.valueOf(jvm.pid()), "Thread.print").start();
-    return Stream.of(new String(dump.getInputStream().readAllBytes(), UTF_8).split("\n\n", -1))
-        .filter(stack -> stack.contains('"' + thread + '"'))
-        .collect(joining());
-  }
-
-  private void deliverOutcomes() {
-    try {
-      while (true) {
-        List<String> fields = List.of(jvm.readLineWhenever().split("\t", -1));
-        BlockingQueue<Outcome> session = outcomes.get(fields.get(0));
-        if (session != null) {
-          session.add(Outcome.parse(fields.subList(1, fields.size())));
-        }
-      }
-    } catch (IOException | InterruptedException | AssertionError ended) {
-      // A session that still waits reports the silence itself.
-      outcomes.clear();
+  protected void deliver(String line) {
+    List<String> fields = List.of(line.split("\t", -1));
+    BlockingQueue<JdbcOutcome> session = outcomes.get(fields.get(0));
+    if (session != null) {
+      session.add(JdbcOutcome.parse(fields.subList(1, fields.size())));
     }
+  }
+
+  @Override
+  protected void ended(Throwable cause) {
+    // A session that still waits reports the silence itself.
+    outcomes.clear();
   }
 
   /** One session of the application. Its steps run in order, on one thread. */
   final class Session implements AutoCloseable {
     private final String name;
-    private final BlockingQueue<Outcome> queue = new LinkedBlockingQueue<>();
+    private final BlockingQueue<JdbcOutcome> queue = new LinkedBlockingQueue<>();
 
     private Session(String name) {
       this.name = name;
@@ -121,18 +106,18 @@ final class Application implements AutoCloseable {
 
     void start(Step step, Object... arguments) throws IOException {
       Stream<Object> words = Stream.concat(Stream.of(name, step), Stream.of(arguments));
-      jvm.send(words.map(String::valueOf).collect(joining("\t")));
+      sendLine(words.map(String::valueOf).collect(joining("\t")));
     }
 
     /** Empty if the step is still blocked. */
-    Optional<Outcome> await(Duration patience) throws InterruptedException {
+    Optional<JdbcOutcome> await(Duration patience) throws InterruptedException {
       return Optional.ofNullable(queue.poll(patience.toMillis(), MILLISECONDS));
     }
 
     /** Runs a step that must end, and may fail. */
-    Outcome attempt(Step step, Object... arguments) throws IOException, InterruptedException {
+    JdbcOutcome attempt(Step step, Object... arguments) throws IOException, InterruptedException {
       start(step, arguments);
-      Optional<Outcome> outcome = await(HEALTHY_STEP);
+      Optional<JdbcOutcome> outcome = await(HEALTHY_STEP);
       if (outcome.isEmpty()) {
         throw new AssertionError(step + " gave no answer, and is at:\n" + stackOf(name));
       }
@@ -141,14 +126,14 @@ final class Application implements AutoCloseable {
 
     /** Loading a driver's classes can outlast the timeout on a busy machine. */
     void awaitFirstLogin() throws Exception {
-      if (!Scene.within(HEALTHY_STEP.toMillis(), () -> attempt(Step.BORROW).succeeded())) {
+      if (!Eventually.within(HEALTHY_STEP.toMillis(), () -> attempt(Step.BORROW).succeeded())) {
         run(Step.BORROW);
       }
     }
 
     /** Runs a step that must succeed. */
     void run(Step step, Object... arguments) throws IOException, InterruptedException {
-      Outcome outcome = attempt(step, arguments);
+      JdbcOutcome outcome = attempt(step, arguments);
       if (!outcome.succeeded()) {
         throw new AssertionError(step + " " + outcome);
       }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.MariaDb;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -26,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** MySQL's cancel is a new login, which may reach another server, where its id is a stranger's. */
-@Execution(ExecutionMode.SAME_THREAD) // Each test needs the servers' next ids for itself.
+@Order(1) // Its tests run one by one. Each test needs the servers' next ids for itself.
 final class BalancerIT {
   /** It matches no login, as happens to a pool's. */
   private static final String POLICY =
@@ -52,6 +54,7 @@ final class BalancerIT {
         "drivers/mysql-connector-java-8.0.28.jar",
         "drivers/mysql-connector-java-5.1.49.jar"
       })
+  @Execution(ExecutionMode.SAME_THREAD)
   void theCancelSparesTheSameIdOnAnotherServer(String driver) throws Exception {
     try (Application application = Application.with(Path.of("target", driver), POLICY);
         FaultProxy balancer = new FaultProxy(own.port());
@@ -71,11 +74,12 @@ final class BalancerIT {
       Expect.timeout(session.attempt(AS_BILLING, EXECUTE, "select sleep(30)"));
 
       assertThat(strangers.get()).as("a sleep that ran to its end").isEqualTo("0");
-      assertThat(Scene.within(10_000, () -> own.running("sleep(30)") == 0)).isTrue();
+      assertThat(Eventually.within(10_000, () -> own.running("sleep(30)") == 0)).isTrue();
     }
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void mariaDbsCancelGoesToTheAddressThatTheNameHadAtTheLogin(@TempDir Path folder)
       throws Exception {
     Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 db.test\n");
@@ -92,7 +96,7 @@ final class BalancerIT {
 
       Expect.timeout(session.attempt(AS_BILLING, EXECUTE, "select sleep(30)"));
 
-      assertThat(Scene.within(3000, () -> own.running("sleep(30)") == 0)).isTrue();
+      assertThat(Eventually.within(3000, () -> own.running("sleep(30)") == 0)).isTrue();
     }
   }
 

@@ -20,7 +20,7 @@ final class CancelIT {
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL"})
   void aHundredCancelsThatAreDueAtOnceAllArriveAfterTheirCallersHaveGone(Driver driver)
       throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       List<Session> sessions = new ArrayList<>();
       for (int i = 0; i < 100; i++) {
         sessions.add(rig.connected(Pool.RAW));

@@ -12,6 +12,7 @@ import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.jdbc.app.Step;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +34,7 @@ final class ConnectIT {
   })
   void aDriversDataSourceIsBoundedAndSoIsItsConnection(Driver driver, String type, boolean pooled)
       throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = rig.session();
       session.run(OPEN_VENDOR, type, rig.url(), USER, PASSWORD, pooled);
       rig.proxy.acceptSilently();
@@ -43,13 +44,13 @@ final class ConnectIT {
       rig.proxy.blackHole();
       int sockets = rig.proxy.accepted();
       Expect.unknownOutcome(session.attempt(EXECUTE, rig.increment()));
-      assertThat(Scene.within(5000, () -> rig.proxy.openAmongFirst(sockets) == 0)).isTrue();
+      assertThat(Eventually.within(5000, () -> rig.proxy.openAmongFirst(sockets) == 0)).isTrue();
     }
   }
 
   @Test
   void aPoolWithoutAUrlIsKnownByItsConnections() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.session();
       String type = "org.postgresql.ds.PGSimpleDataSource";
       session.run(OPEN_VENDOR, type, rig.url(), USER, PASSWORD, true);
@@ -60,7 +61,7 @@ final class ConnectIT {
 
   @Test
   void aloneOneHungLoginEmptiesThePoolForGood() throws Exception {
-    try (Rig rig = Rig.withoutTheAgent(Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.withoutTheAgent(Driver.PGJDBC)) {
       Session session = hangTheReplacementLogin(rig);
       session.start(BORROW);
       Expect.stillBlocked(session);
@@ -69,20 +70,20 @@ final class ConnectIT {
 
   @Test
   void aPoolRefillsAfterOneHungLogin() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = hangTheReplacementLogin(rig);
-      assertThat(Scene.within(10_000, () -> session.attempt(BORROW).succeeded())).isTrue();
+      assertThat(Eventually.within(10_000, () -> session.attempt(BORROW).succeeded())).isTrue();
       session.run(EXECUTE, rig.increment());
       assertThat(rig.proxy.openAmongFirst(2)).isZero();
     }
   }
 
-  private static Session hangTheReplacementLogin(Rig rig) throws Exception {
+  private static Session hangTheReplacementLogin(JdbcRig rig) throws Exception {
     Session session = rig.connected(Pool.HIKARI);
     rig.proxy.acceptSilently();
     rig.proxy.reset();
     Expect.driversOwn(session.attempt(EXECUTE, rig.increment()), "08006");
-    assertThat(Scene.within(10_000, () -> rig.proxy.accepted() == 2)).isTrue();
+    rig.awaitAccepted(2);
     rig.proxy.healNewConnections();
     return session;
   }
@@ -90,10 +91,10 @@ final class ConnectIT {
   @ParameterizedTest
   @CsvSource({"PGJDBC, &loginTimeout=30", "MYSQL, &autoReconnect=true", "H2, ;AUTO_RECONNECT=TRUE"})
   void aLoginOnAnotherThreadOrThatReconnectsIsEnded(Driver driver, String option) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       rig.proxy.acceptSilently();
       Expect.timeout(rig.open(Pool.RAW, rig.url() + option, USER, PASSWORD).attempt(BORROW));
-      assertThat(Scene.within(5000, () -> rig.proxy.open() == 0)).isTrue();
+      assertThat(Eventually.within(5000, () -> rig.proxy.open() == 0)).isTrue();
       assertThat(rig.proxy.accepted()).isEqualTo(1);
     }
   }
@@ -102,7 +103,7 @@ final class ConnectIT {
   @CsvSource({"H2, jdbc:h2:, ;AUTO_RECONNECT=TRUE", "MARIADB, jdbc:mariadb:sequential:, ''"})
   void aDriverCannotAnswerOurAbortByRunningTheStatementAgain(
       Driver driver, String prefix, String option) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       String url = rig.url().replaceFirst("jdbc:\\w+:", prefix) + option;
       Session session = rig.open(Pool.RAW, url, USER, PASSWORD);
       session.run(BORROW);
@@ -115,19 +116,19 @@ final class ConnectIT {
 
   @Test
   void aWrappingDriverGetsThePolicyOfTheUrlWithinOnce() throws Exception {
-    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("narrow", Driver.PGJDBC)) {
       // A second permit for the inner layer would be refused.
       spied(rig).run(EXECUTE, rig.increment());
       assertThat(rig.count()).isEqualTo(1);
     }
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = spied(rig);
       rig.proxy.blackHole();
       Expect.unknownOutcome(session.attempt(EXECUTE, rig.increment()));
     }
   }
 
-  private static Session spied(Rig rig) throws Exception {
+  private static Session spied(JdbcRig rig) throws Exception {
     Session session =
         rig.open(Pool.HIKARI, rig.url().replace("jdbc:", "jdbc:p6spy:"), USER, PASSWORD);
     session.run(BORROW);
@@ -137,7 +138,7 @@ final class ConnectIT {
   @ParameterizedTest
   @ValueSource(strings = {"jdbc:mysql:loadbalance://", "jdbc:mysql://127.0.0.1:%d,"})
   void aDriverThatFailsOverIsCancelledAndCannotTryHostAfterHost(String start) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MYSQL)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MYSQL)) {
       String url = rig.url().replace("jdbc:mysql://", start.formatted(rig.proxy.port()));
       Session session = rig.open(Pool.RAW, url, USER, PASSWORD);
       session.run(BORROW);
@@ -153,7 +154,7 @@ final class ConnectIT {
 
   @Test
   void aConnectionWhoseLoginWasNotSeenIsBoundedThroughTheJdbcApi() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       Session session = rig.session();
       session.run(Step.OPEN_UNSEEN, rig.url() + "?user=" + USER + "&password=" + PASSWORD);
       session.run(BORROW);
@@ -174,12 +175,12 @@ final class ConnectIT {
         "jdbc:oracle:thin:app/\"%2$s\"@//127.0.0.1:%1$d/timed"
       })
   void aPasswordInTheUrlIsInNoOutput(String form) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       rig.proxy.acceptSilently();
       String url = form.formatted(rig.proxy.port(), PASSWORD);
-      Outcome outcome = rig.open(Pool.RAW, url, USER, PASSWORD).attempt(BORROW);
+      JdbcOutcome outcome = rig.open(Pool.RAW, url, USER, PASSWORD).attempt(BORROW);
       Expect.timeout(outcome);
-      assertThat(outcome.message() + Rig.guarded().stderr()).doesNotContain(PASSWORD);
+      assertThat(outcome.message() + JdbcRig.guarded().stderr()).doesNotContain(PASSWORD);
     }
   }
 }

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class DeadlineIT {
   private static final int PASSED = 0;
 
-  private static void expectDeadline(Outcome outcome) {
+  private static void expectDeadline(JdbcOutcome outcome) {
     Expect.ours(outcome, SQLTimeoutException.class, "timeout");
     assertThat(outcome.message()).contains("deadline");
   }
@@ -35,7 +35,7 @@ final class DeadlineIT {
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL", "H2"})
   void cancelsAQueryOnTheServer(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("patient", driver)) {
+    try (JdbcRig rig = JdbcRig.under("patient", driver)) {
       Session session = rig.connected(Pool.HIKARI);
       session.run(ENTER_REQUEST, 3000);
       session.start(EXECUTE, rig.slowQuery());
@@ -49,7 +49,7 @@ final class DeadlineIT {
   @ParameterizedTest
   @EnumSource(names = {"BORROW", "READ_ROWS", "SAVEPOINT"})
   void endsAWaitInABlackHoleAndOpensNoBreaker(Step step) throws Exception {
-    try (Rig rig = Rig.under("patient", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("patient", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.RAW);
       session.run(QUERY, rig.driver.manyRows(), 2);
       rig.proxy.blackHole();
@@ -64,7 +64,7 @@ final class DeadlineIT {
   @ParameterizedTest
   @EnumSource(Pool.class)
   void nothingStartsAfterItAndTheConnectionIsKept(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("patient", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("patient", Driver.PGJDBC)) {
       Session session = rig.connected(pool);
       session.run(QUERY, rig.driver.manyRows(), 0);
       int logins = rig.proxy.accepted();
@@ -83,7 +83,7 @@ final class DeadlineIT {
 
   @Test
   void aTransactionThatItInterruptedCannotCommitLater() throws Exception {
-    try (Rig rig = Rig.under("patient", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("patient", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(EXECUTE, rig.insert(2));
       session.run(ENTER_REQUEST, PASSED);
@@ -97,7 +97,7 @@ final class DeadlineIT {
   /** After a commit that failed, Spring does not roll back but restores auto-commit. */
   @Test
   void aCommitAfterItIsNotSentEvenByTheTidyingUp() throws Exception {
-    try (Rig rig = Rig.under("patient", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("patient", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(EXECUTE, rig.insert(2));
       session.run(ENTER_REQUEST, PASSED);
@@ -112,7 +112,7 @@ final class DeadlineIT {
   @ParameterizedTest
   @EnumSource(names = {"ROLLBACK", "CLOSE"})
   void rollbackAndCloseGetAFullAttemptAfterIt(Step end) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session healthy = rig.inTransaction(Pool.HIKARI);
       healthy.run(EXECUTE, rig.increment());
       Session cutOff = rig.inTransaction(Pool.HIKARI);
@@ -133,7 +133,7 @@ final class DeadlineIT {
   @ParameterizedTest
   @ValueSource(strings = {"unmatched", "observed"})
   void leavesAloneWhatNoPolicyEnforces(String policy) throws Exception {
-    try (Rig rig = Rig.under(policy, Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under(policy, Driver.PGJDBC)) {
       Session session = rig.open(Pool.RAW);
       session.run(ENTER_REQUEST, PASSED);
       session.run(BORROW);

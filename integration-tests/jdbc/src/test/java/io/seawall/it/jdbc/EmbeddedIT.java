@@ -86,7 +86,7 @@ final class EmbeddedIT {
       writer.run(EXECUTE, "insert into t values (1, 0), (2, 0)");
       reader.run(QUERY, "select id from t", 0);
       writer.start(EXECUTE, "update t set n = 1 " + manySteps + "where id = 1");
-      Thread.sleep(Rig.TIMEOUT_MILLIS + 30);
+      Thread.sleep(JdbcRig.TIMEOUT_MILLIS + 30);
       reader.run(CLOSE_ROWS);
 
       boolean saysNothingIsStored = "HYT00".equals(Expect.end(writer).sqlState());
@@ -120,7 +120,7 @@ final class EmbeddedIT {
       holder.run(BEGIN);
       holder.run(EXECUTE, update);
       waiter.start(EXECUTE_AS_PREPARED, update);
-      Thread.sleep(Rig.TIMEOUT_MILLIS + 1000);
+      Thread.sleep(JdbcRig.TIMEOUT_MILLIS + 1000);
       holder.run(ROLLBACK);
       int first = Expect.end(waiter).succeeded() ? 1 : 0;
 

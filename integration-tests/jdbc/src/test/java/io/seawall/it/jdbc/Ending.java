@@ -12,8 +12,9 @@ enum Ending {
   RETURN_OR_TIMEOUT,
   DRIVERS_ERROR;
 
-  boolean matches(Outcome outcome) {
-    boolean timedOut = outcome.timedOutBySeawall() && outcome.millis() > Cell.TIMEOUT_MILLIS - 50;
+  boolean matches(JdbcOutcome outcome) {
+    boolean timedOut =
+        outcome.timedOutBySeawall() && outcome.millis() > JdbcCell.TIMEOUT_MILLIS - 50;
     return switch (this) {
       case TIMEOUT -> timedOut && outcome.threw(SQLTimeoutException.class);
       case UNKNOWN_OUTCOME ->

@@ -15,6 +15,7 @@ import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The agent beside programs that have broken under others, each in a JVM of its own. */
-@Execution(ExecutionMode.SAME_THREAD) // JVMs that start together slow each other's first login.
+@Order(1) // Its tests run one by one. JVMs that start together slow each other's first login.
 final class HarmlessIT {
   private static final String USER = DatabaseServer.USER;
   private static final String PASSWORD = DatabaseServer.PASSWORD;
@@ -43,6 +44,7 @@ final class HarmlessIT {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void objectsKeepTheirClassesAndIdentity() throws Exception {
     List<String> alone = onPostgres(Untouched.class, "identity", "postgres").run().stdout();
     assertThat(alone).endsWith("true", "true", "true", "0 0", "2");
@@ -52,6 +54,7 @@ final class HarmlessIT {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void mocksAndLazyWrappersSeeNoCallOfOursAndTheirErrorsPass() throws Exception {
     List<String> alone = Jvm.of(StandIns.class).withJarsIn(Path.of("target/lib")).run().stdout();
     assertThat(alone)
@@ -67,6 +70,7 @@ final class HarmlessIT {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void callsWithNoCallSiteOfTheApiAreTimed() throws Exception {
     RunningJvm.Exit exit = onPostgres(Untouched.class, "indirect", "postgres").policy(ALL).run();
     assertThat(exit.stdout())
@@ -77,6 +81,7 @@ final class HarmlessIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"flyway", "liquibase"})
+  @Execution(ExecutionMode.SAME_THREAD)
   void exemptedMigrationsAreNotCut(String tool) throws Exception {
     String database = Postgres.shared().createDatabase();
     RunningJvm.Exit exit = onPostgres(Migrations.class, tool, database).policy(EXEMPTING).run();
@@ -85,6 +90,7 @@ final class HarmlessIT {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void aMigrationThatIsCutNamesThePolicy() throws Exception {
     String database = Postgres.shared().createDatabase();
     RunningJvm.Exit exit = onPostgres(Migrations.class, "flyway", database).policy(ALL).run();
@@ -93,6 +99,7 @@ final class HarmlessIT {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void aDriverWhoseCancelAndAbortBlockDelaysNoOtherTimeout() throws Exception {
     try (FaultProxy silent = FaultProxy.silentServer()) {
       String address = "//127.0.0.1:" + silent.port() + "/";
@@ -110,6 +117,7 @@ final class HarmlessIT {
   }
 
   @Test
+  @Execution(ExecutionMode.SAME_THREAD)
   void aRedeployedApplicationAndItsDriverAreCollected() throws Exception {
     MariaDb server = MariaDb.shared();
     RunningJvm.Exit exit =

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The fault section. Its policies match only the calls that are made as billing. */
 final class InjectedFaultIT {
-  private static void expectInjected(Outcome outcome) {
+  private static void expectInjected(JdbcOutcome outcome) {
     Expect.ours(outcome, SQLTransientConnectionException.class, "fault");
     assertThat(outcome.sqlState()).startsWith("08");
   }
@@ -32,7 +32,7 @@ final class InjectedFaultIT {
   @ParameterizedTest
   @EnumSource(Pool.class)
   void anErrorIsNotSentAndCostsThePoolNoConnection(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("failing", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("failing", Driver.PGJDBC)) {
       Session session = rig.connected(pool);
       int logins = rig.proxy.accepted();
       expectInjected(session.attempt(AS_BILLING, EXECUTE, rig.increment()));
@@ -49,7 +49,7 @@ final class InjectedFaultIT {
 
   @Test
   void onlyTheFirstStatementOfATransactionIsHit() throws Exception {
-    try (Rig rig = Rig.under("failing", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("failing", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       expectInjected(session.attempt(AS_BILLING, EXECUTE, rig.insert(2)));
       expectInjected(session.attempt(AS_BILLING, EXECUTE, rig.insert(2)));
@@ -66,7 +66,7 @@ final class InjectedFaultIT {
 
   @Test
   void aConnectThatIsHitIsTriedAgainAndCountsForTheBreaker() throws Exception {
-    try (Rig rig = Rig.under("failing_twice", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("failing_twice", Driver.PGJDBC)) {
       Session session = rig.open(Pool.RAW);
       expectInjected(session.attempt(AS_BILLING, BORROW));
       Expect.refusedConnect(session.attempt(AS_BILLING, BORROW), "breaker");
@@ -76,11 +76,11 @@ final class InjectedFaultIT {
 
   @Test
   void aDelayCountsAgainstTheTimeout() throws Exception {
-    try (Rig rig = Rig.under("slowed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("slowed", Driver.PGJDBC)) {
       Session quick = rig.connected(Pool.RAW);
       Session slow = rig.connected(Pool.RAW);
       quick.start(AS_BILLING, EXECUTE, rig.increment());
-      Outcome outcome = slow.attempt(AS_BILLING, EXECUTE, "select pg_sleep(5.5)");
+      JdbcOutcome outcome = slow.attempt(AS_BILLING, EXECUTE, "select pg_sleep(5.5)");
       Expect.ours(outcome, SQLTimeoutException.class, "timeout");
       assertThat(Expect.end(quick).millis()).isGreaterThanOrEqualTo(4500);
       assertThat(rig.count()).isEqualTo(1);
@@ -89,7 +89,7 @@ final class InjectedFaultIT {
 
   @Test
   void aDelayBeyondTheTimeoutEndsAsThatTimeoutAndSendsNothing() throws Exception {
-    try (Rig rig = Rig.under("stalled", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("stalled", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       Expect.timeout(session.attempt(AS_BILLING, EXECUTE, rig.increment()));
       Expect.timeout(session.attempt(AS_BILLING, HOLD));

@@ -22,8 +22,8 @@ final class JavaVersionsIT {
   @ParameterizedTest
   @ValueSource(ints = {8, 11, 17, 21, 25})
   void theFourSectionsWork(int version) throws Exception {
-    try (Application application = Application.on(Jdk.of(version), Rig.policies())) {
-      try (Rig rig = Rig.in(application, "unmatched", Driver.PGJDBC_TLS)) {
+    try (Application application = Application.on(Jdk.of(version), JdbcRig.policies())) {
+      try (JdbcRig rig = JdbcRig.in(application, "unmatched", Driver.PGJDBC_TLS)) {
         // The first login loads the driver and TLS, which may outlast the timeout.
         rig.connected(Pool.RAW).run(CLOSE);
       }
@@ -38,8 +38,8 @@ final class JavaVersionsIT {
 
   /** A blocked TLS upload needs the raw socket, which each Java keeps in another place. */
   private static void timeoutAndBreaker(Application application) throws Exception {
-    try (Rig querying = Rig.in(application, "timed", Driver.PGJDBC);
-        Rig uploading = Rig.in(application, "opens", Driver.PGJDBC_TLS)) {
+    try (JdbcRig querying = JdbcRig.in(application, "timed", Driver.PGJDBC);
+        JdbcRig uploading = JdbcRig.in(application, "opens", Driver.PGJDBC_TLS)) {
       Session query = querying.connected(Pool.RAW);
       Session upload = uploading.connected(Pool.RAW);
       upload.run(PREPARE, "select length(?)", 12_000_000);
@@ -56,11 +56,11 @@ final class JavaVersionsIT {
   }
 
   private static void retry(Application application) throws Exception {
-    try (Rig rig = Rig.in(application, "connects", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.in(application, "connects", Driver.PGJDBC)) {
       Session session = rig.open(Pool.RAW);
       rig.proxy.acceptSilently();
       session.start(BORROW);
-      assertThat(Scene.within(10_000, () -> rig.proxy.accepted() == 1)).isTrue();
+      rig.awaitAccepted(1);
       rig.proxy.healNewConnections();
       rig.proxy.reset();
       assertThat(Expect.end(session).succeeded()).isTrue();
@@ -70,7 +70,7 @@ final class JavaVersionsIT {
   }
 
   private static void bulkhead(Application application) throws Exception {
-    try (Rig rig = Rig.in(application, "narrow", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.in(application, "narrow", Driver.PGJDBC)) {
       Connection holder = rig.lockRow();
       Session blocked = rig.connected(Pool.RAW);
       blocked.start(EXECUTE, rig.increment());

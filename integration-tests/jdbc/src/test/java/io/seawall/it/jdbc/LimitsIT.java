@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 final class LimitsIT {
   @Test
   void theRateLimitCountsStatementsAndTransactionsButNoBorrows() throws Exception {
-    try (Rig rig = Rig.under("paced", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("paced", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       session.run(EXECUTE, rig.insert(2));
       session.run(BEGIN);
@@ -37,7 +37,7 @@ final class LimitsIT {
   @ParameterizedTest
   @EnumSource(Pool.class)
   void aBreakerForcedOpenLetsNoLoginThrough(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("forced_open", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("forced_open", Driver.PGJDBC)) {
       Expect.refusedConnect(rig.open(pool).attempt(BORROW), "breaker");
       assertThat(rig.proxy.accepted()).isZero();
     }
@@ -45,7 +45,7 @@ final class LimitsIT {
 
   @Test
   void aBreakerForcedClosedIgnoresFailures() throws Exception {
-    try (Rig rig = Rig.under("forced_closed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("forced_closed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       rig.proxy.reset();
       Expect.driversOwn(session.attempt(EXECUTE, rig.increment()), "08006");
@@ -56,18 +56,18 @@ final class LimitsIT {
 
   @Test
   void anAutomaticLimitSparesAHealthyDatabaseAndFallsUnderTimeouts() throws Exception {
-    try (Rig rig = Rig.under("adaptive", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("adaptive", Driver.PGJDBC)) {
       List<Session> sessions = new ArrayList<>();
       while (sessions.size() < 12) {
         sessions.add(rig.open(Pool.RAW));
       }
       for (int round = 0; round < 3; round++) {
-        assertThat(together(sessions, "select pg_sleep(0.2)")).allMatch(Outcome::succeeded);
+        assertThat(together(sessions, "select pg_sleep(0.2)")).allMatch(JdbcOutcome::succeeded);
       }
-      List<Outcome> refused = new ArrayList<>();
+      List<JdbcOutcome> refused = new ArrayList<>();
       for (int round = 0; round < 6 && refused.isEmpty(); round++) {
         refused.addAll(together(sessions, rig.slowQuery()));
-        refused.removeIf(Outcome::timedOutBySeawall);
+        refused.removeIf(JdbcOutcome::timedOutBySeawall);
       }
       assertThat(refused)
           .hasSizeBetween(1, sessions.size() - 4)
@@ -75,14 +75,14 @@ final class LimitsIT {
     }
   }
 
-  private static List<Outcome> together(List<Session> sessions, String sql) throws Exception {
+  private static List<JdbcOutcome> together(List<Session> sessions, String sql) throws Exception {
     for (Session session : sessions) {
       session.run(BORROW);
     }
     for (Session session : sessions) {
       session.start(EXECUTE, sql);
     }
-    List<Outcome> outcomes = new ArrayList<>();
+    List<JdbcOutcome> outcomes = new ArrayList<>();
     for (Session session : sessions) {
       outcomes.add(Expect.end(session));
       session.run(CLOSE);

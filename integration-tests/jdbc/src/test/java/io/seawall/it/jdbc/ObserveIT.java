@@ -23,14 +23,14 @@ final class ObserveIT {
   @CsvSource({"PGJDBC, HIKARI", "PGJDBC, TOMCAT", "MARIADB, DBCP", "H2, HIKARI"})
   void anObservedPolicyLeavesEveryOutcomeAsItIsWithoutTheAgent(Driver driver, Pool pool)
       throws Exception {
-    try (Rig alone = Rig.withoutTheAgent(driver);
-        Rig observed = Rig.under("observed", driver)) {
+    try (JdbcRig alone = JdbcRig.withoutTheAgent(driver);
+        JdbcRig observed = JdbcRig.under("observed", driver)) {
       assertThat(history(observed, pool)).isEqualTo(history(alone, pool));
     }
   }
 
   /** Each step would meet one of the policy's sections, or our care for a pool, if enforced. */
-  private static List<String> history(Rig rig, Pool pool) throws Exception {
+  private static List<String> history(JdbcRig rig, Pool pool) throws Exception {
     Session session = rig.inTransaction(pool);
     session.run(EXECUTE, rig.insert(2));
     Connection holder = rig.lockRow();
@@ -39,7 +39,7 @@ final class ObserveIT {
     rig.connected(Pool.RAW).run(EXECUTE, rig.insert(3));
     Thread.sleep(400);
     holder.rollback();
-    List<Outcome> outcomes = new ArrayList<>(List.of(Expect.end(session)));
+    List<JdbcOutcome> outcomes = new ArrayList<>(List.of(Expect.end(session)));
     outcomes.add(session.attempt(COMMIT));
     rig.proxy.reset();
     outcomes.add(session.attempt(EXECUTE, rig.increment()));
@@ -65,12 +65,12 @@ final class ObserveIT {
           - {name: billing, match: {class: io.seawall.it.jdbc.app.Billing}, timeout: 2s}
         """;
     try (Application application = Application.under(policy);
-        Rig rig = Rig.in(application, "unmatched", Driver.PGJDBC)) {
+        JdbcRig rig = JdbcRig.in(application, "unmatched", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(EXECUTE, rig.insert(2));
       session.run(AS_BILLING, EXECUTE, rig.insert(3));
       rig.proxy.blackHole();
-      Outcome commit = session.attempt(COMMIT);
+      JdbcOutcome commit = session.attempt(COMMIT);
       assertThat(commit.sqlState()).isEqualTo("08007");
       assertThat(commit.message()).contains("policy 'billing'");
     }

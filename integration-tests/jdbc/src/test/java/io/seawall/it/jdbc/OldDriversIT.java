@@ -30,8 +30,8 @@ final class OldDriversIT {
   })
   void aConfirmedCancelIsToldFromALostReply(Driver driver, String jar) throws Exception {
     try (Application application =
-            Application.with(Path.of("target/drivers", jar), Rig.policies());
-        Rig rig = Rig.in(application, "timed", driver)) {
+            Application.with(Path.of("target/drivers", jar), JdbcRig.policies());
+        JdbcRig rig = JdbcRig.in(application, "timed", driver)) {
       Session session =
           rig.open(Pool.RAW, rig.url() + (jar.contains("5.1") ? "&useSSL=false" : ""));
       session.awaitFirstLogin();
@@ -51,8 +51,8 @@ final class OldDriversIT {
   @ValueSource(strings = {"3.0.11", "3.3.3"})
   void noSavepointBringsBackWhatWasRolledBackWhole(String version) throws Exception {
     Path jar = Path.of("target/drivers/mariadb-java-client-" + version + ".jar");
-    try (Application application = Application.with(jar, Rig.policies());
-        Rig rig = Rig.in(application, "timed", Driver.MARIADB)) {
+    try (Application application = Application.with(jar, JdbcRig.policies());
+        JdbcRig rig = JdbcRig.in(application, "timed", Driver.MARIADB)) {
       Session session = rig.open(Pool.RAW);
       session.awaitFirstLogin();
       session.run(BEGIN);
@@ -81,8 +81,8 @@ final class OldDriversIT {
   })
   void aTransactionOpenedBySqlEndsOnlyWhenTheServerSaysSo(Driver driver, String jar)
       throws Exception {
-    try (Application application = Application.with(Path.of("target", jar), Rig.policies());
-        Rig rig = Rig.in(application, "timed", driver)) {
+    try (Application application = Application.with(Path.of("target", jar), JdbcRig.policies());
+        JdbcRig rig = JdbcRig.in(application, "timed", driver)) {
       Session session =
           rig.open(Pool.RAW, rig.url() + (jar.contains("5.1") ? "&useSSL=false" : ""));
       session.awaitFirstLogin();

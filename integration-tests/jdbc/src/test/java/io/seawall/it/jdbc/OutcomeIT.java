@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.jdbc.app.Step;
+import io.seawall.it.support.Eventually;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.util.List;
@@ -20,35 +21,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a timeout says of a write, against what the server stored. */
 final class OutcomeIT {
   @ParameterizedTest
-  @CsvSource({"PGJDBC, RAW", "PGJDBC, HIKARI", "MARIADB, DBCP", "MYSQL, TOMCAT", "H2, AGROAL"})
-  void aWriteWhoseReplyIsLostHasAnUnknownOutcome(Driver driver, Pool pool) throws Exception {
-    try (Rig rig = Rig.under("statements", driver)) {
-      Session session = rig.connected(pool);
-      rig.proxy.dropReplies();
-
-      Expect.unknownOutcome(session.attempt(EXECUTE, rig.increment()));
-      assertThat(rig.count()).isLessThanOrEqualTo(1);
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL"})
-  void aWriteWhoseCancelIsConfirmedIsAPlainTimeoutAndStoresNothing(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
-      Session session = rig.connected(Pool.RAW);
-      Connection holder = rig.lockRow();
-
-      Expect.timeout(session.attempt(EXECUTE, rig.increment()));
-      holder.rollback();
-      rig.awaitRunning(0);
-      assertThat(rig.count()).isZero();
-    }
-  }
-
-  @ParameterizedTest
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void aWriteWhoseCancelCannotLogInHasAnUnknownOutcome(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       String user = "'" + rig.table + "'@'127.0.0.1'";
       rig.admin("grant all on timed.* to " + user + " identified by 'before'");
       Session session = rig.open(Pool.RAW, rig.url(), rig.table, "before");
@@ -72,7 +47,7 @@ final class OutcomeIT {
           """)
   void aProcedureThatMayHaveCommittedAPartHasAnUnknownOutcome(Driver driver, String definition)
       throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       rig.admin(definition.formatted(rig.table, rig.insert(2), rig.increment()));
       rig.lockRow();
 
@@ -83,7 +58,7 @@ final class OutcomeIT {
 
   @Test
   void soHaveSeveralStatementsInOneText() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       Session session = rig.open(Pool.RAW, rig.url() + "?allowMultiQueries=true");
       session.run(BORROW);
       rig.lockRow();
@@ -96,10 +71,11 @@ final class OutcomeIT {
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void aBatchKeepsItsUpdateCounts(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       rig.lockRow();
 
-      Outcome outcome = rig.connected(Pool.HIKARI).attempt(BATCH, rig.insert(2), rig.increment());
+      JdbcOutcome outcome =
+          rig.connected(Pool.HIKARI).attempt(BATCH, rig.insert(2), rig.increment());
 
       Expect.ours(outcome, BatchUpdateException.class, "timeout");
       assertThat(outcome.sqlState()).isEqualTo("08007");
@@ -110,10 +86,11 @@ final class OutcomeIT {
 
   @Test
   void aBatchInATransactionIsKnownToBeUncommitted() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       rig.lockRow();
 
-      Outcome outcome = rig.inTransaction(Pool.RAW).attempt(BATCH, rig.insert(2), rig.increment());
+      JdbcOutcome outcome =
+          rig.inTransaction(Pool.RAW).attempt(BATCH, rig.insert(2), rig.increment());
 
       Expect.ours(outcome, BatchUpdateException.class, "timeout");
       assertThat(outcome.sqlState()).isEqualTo("HYT00");
@@ -124,12 +101,12 @@ final class OutcomeIT {
   @ParameterizedTest
   @ValueSource(strings = {"", " returning id"})
   void aWriteThatNoStandbyHasIsNoSuccess(String ending) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       session.run(EXECUTE, "set synchronous_commit = on");
 
       Expect.unknownOutcome(session.attempt(EXECUTE, rig.insert(2) + ending));
-      assertThat(Scene.within(10_000, () -> rig.inserted().equals(List.of("2")))).isTrue();
+      assertThat(Eventually.within(10_000, () -> rig.inserted().equals(List.of("2")))).isTrue();
     }
   }
 
@@ -142,7 +119,7 @@ final class OutcomeIT {
   })
   void aWriteAfterATransactionThatEndedUnseenHasAnUnknownOutcome(
       Driver driver, Step end, String sql) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       if (driver == Driver.PGJDBC) {
         rig.admin(
             "create table %s_deferred (id int references %<s initially deferred)"
@@ -164,10 +141,11 @@ final class OutcomeIT {
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void aBatchDoesNotGoOnToItsNextStatementForLong(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Connection holder = rig.lockRow();
 
-      Outcome outcome = rig.connected(Pool.RAW).attempt(BATCH, rig.increment(), rig.increment());
+      JdbcOutcome outcome =
+          rig.connected(Pool.RAW).attempt(BATCH, rig.increment(), rig.increment());
 
       assertThat(outcome.sqlState()).as("%s", outcome).isEqualTo("08007");
       rig.awaitRunning(0);

@@ -20,7 +20,7 @@ final class PooledSourcesIT {
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL", "H2"})
   void rowsAreTimedThroughAnXaSourceAndAfterIt(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session pooled = rig.session();
       pooled.run(OPEN_POOLED, rig.xaSource());
 
@@ -37,12 +37,12 @@ final class PooledSourcesIT {
   @Test
   void soAreSqlServersStatements() throws Exception {
     try (TdsServer server = new TdsServer();
-        Session pooled = Rig.guarded().session("pooled SQL Server")) {
+        Session pooled = JdbcRig.guarded().session("pooled SQL Server")) {
       String url = Driver.SQL_SERVER.url(server.port(), "timed") + ";encrypt=false";
       String type = "com.microsoft.sqlserver.jdbc.SQLServerConnectionPoolDataSource";
       pooled.run(OPEN_POOLED, type, url, DatabaseServer.USER, DatabaseServer.PASSWORD);
 
-      try (Session plain = Rig.guarded().open("plain SQL Server", Pool.RAW, url)) {
+      try (Session plain = JdbcRig.guarded().open("plain SQL Server", Pool.RAW, url)) {
         for (Session session : List.of(pooled, plain)) {
           session.awaitFirstLogin();
           Expect.timeout(session.attempt(EXECUTE, "select " + TdsServer.NEVER_ANSWERED));

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +40,7 @@ final class PoolsIT {
   @ParameterizedTest
   @MethodSource("everyPoolAndDriver")
   void aConnectionThatWasDroppedIsNotLentAgain(Pool pool, Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = rig.inTransaction(pool);
       session.run(EXECUTE, rig.insert(2));
       rig.proxy.blackHoleOpenConnections();
@@ -63,7 +64,7 @@ final class PoolsIT {
   @MethodSource("everyPoolAndDriver")
   void aTransactionThatTimedOutDoesNotPassToTheNextBorrower(Pool pool, Driver driver)
       throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = rig.inTransaction(pool);
       session.run(EXECUTE, rig.insert(2));
       Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
@@ -78,7 +79,7 @@ final class PoolsIT {
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "RAW")
   void aReadOnlyTransactionThatTimedOutLeavesTheConnectionWritable(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(pool);
       session.run(READ_ONLY, true);
       session.run(BEGIN);
@@ -96,7 +97,7 @@ final class PoolsIT {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void mariaDbsOwnPoolLosesOnlyTheConnectionThatWasDropped(boolean byUrl) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       Session first = fromMariaDbsPool(rig, byUrl);
       Session neighbour = fromMariaDbsPool(rig, byUrl);
       first.run(BORROW);
@@ -111,7 +112,7 @@ final class PoolsIT {
       rig.proxy.healNewConnections();
 
       Session next = fromMariaDbsPool(rig, byUrl);
-      assertThat(Scene.within(10_000, () -> next.attempt(BORROW).succeeded())).isTrue();
+      assertThat(Eventually.within(10_000, () -> next.attempt(BORROW).succeeded())).isTrue();
       next.run(EXPECT, "select coalesce(@owner, 'nobody')", "nobody");
       next.run(BEGIN);
       next.run(EXECUTE, rig.insert(3));
@@ -126,7 +127,7 @@ final class PoolsIT {
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void aCancelledProcedureLeavesTheNextBorrowerNoOpenTransaction(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       rig.admin(
           "create procedure p%s() begin start transaction; %s; %s; commit; end"
               .formatted(rig.table, rig.insert(2), rig.increment()));
@@ -142,7 +143,7 @@ final class PoolsIT {
   }
 
   /** The driver keeps one pool for each URL. */
-  private static Session fromMariaDbsPool(Rig rig, boolean byUrl) throws Exception {
+  private static Session fromMariaDbsPool(JdbcRig rig, boolean byUrl) throws Exception {
     String url = rig.url() + "?maxPoolSize=2&registerJmxPool=false";
     if (byUrl) {
       return rig.open(Pool.RAW, url + "&pool=true");

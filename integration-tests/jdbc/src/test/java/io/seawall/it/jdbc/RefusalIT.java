@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
+import io.seawall.it.support.Eventually;
 import java.sql.Connection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,29 +22,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the breaker and the bulkhead keep from the server, and what they must let through. */
 final class RefusalIT {
-  @ParameterizedTest
-  @EnumSource(names = {"HIKARI", "DBCP", "TOMCAT"})
-  void anOpenBreakerSendsNothingAndCostsThePoolNoConnection(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
-      Session session = rig.connected(pool);
-      Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
-      int sockets = rig.proxy.accepted();
-      for (int i = 0; i < 1000; i++) {
-        Expect.refusedStatement(session.attempt(EXECUTE, rig.increment()), "breaker");
-      }
-      session.run(VALIDATE);
-      session.run(CLOSE);
-      Expect.refusedConnect(session.attempt(BORROW), "breaker");
-      Expect.refusedConnect(rig.open(Pool.RAW).attempt(BORROW), "breaker");
-      assertThat(rig.count()).isZero();
-      assertThat(rig.proxy.accepted()).isEqualTo(sockets);
-      assertThat(rig.proxy.open()).isEqualTo(1);
-    }
-  }
-
   @Test
   void aTransactionUnderWayFinishesPastAnOpenBreaker() throws Exception {
-    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("opens", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(EXECUTE, rig.insert(2));
       Expect.timeout(rig.connected(Pool.RAW).attempt(EXECUTE, rig.slowQuery()));
@@ -58,11 +39,11 @@ final class RefusalIT {
 
   @Test
   void onlyAStatementClosesAHalfOpenBreaker() throws Exception {
-    try (Rig rig = Rig.under("recovers", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("recovers", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
       Session other = rig.open(Pool.RAW);
-      assertThat(Scene.within(10_000, () -> other.attempt(BORROW).succeeded())).isTrue();
+      assertThat(Eventually.within(10_000, () -> other.attempt(BORROW).succeeded())).isTrue();
       other.run(VALIDATE);
 
       Connection holder = rig.lockRow();
@@ -78,7 +59,7 @@ final class RefusalIT {
 
   @Test
   void theApplicationsOwnMistakesAndAnEmptyPoolOpenNoBreaker() throws Exception {
-    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("opens", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       Expect.driversOwn(session.attempt(EXECUTE, rig.insert(1)), "23505");
       Expect.driversOwn(session.attempt(EXECUTE, "selekt"), "42601");
@@ -91,7 +72,7 @@ final class RefusalIT {
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL", "H2"})
   void aLostConnectionOpensTheBreaker(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("opens", driver)) {
+    try (JdbcRig rig = JdbcRig.under("opens", driver)) {
       Session session = rig.connected(Pool.RAW);
       rig.proxy.reset();
       assertThat(session.attempt(EXECUTE, rig.increment()).message()).doesNotContain("seawall");
@@ -102,40 +83,18 @@ final class RefusalIT {
 
   @Test
   void aPoolRefillsItselfPastAnOpenBreaker() throws Exception {
-    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("opens", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       rig.proxy.reset();
       Expect.driversOwn(session.attempt(EXECUTE, rig.increment()), "08006");
       Expect.refusedConnect(session.attempt(BORROW), "breaker");
-      assertThat(Scene.within(10_000, () -> rig.proxy.accepted() == 2)).isTrue();
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource(Pool.class)
-  void aFullBulkheadRefusesNewWorkOnly(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
-      Session underWay = rig.inTransaction(pool);
-      underWay.run(EXECUTE, rig.insert(2));
-      Connection holder = rig.lockRow();
-      Session blocked = rig.connected(pool);
-      blocked.start(EXECUTE, rig.increment());
-      rig.awaitRunning(1);
-
-      Session late = rig.connected(pool);
-      Expect.refusedStatement(late.attempt(EXECUTE, rig.insert(3)), "bulkhead");
-      underWay.run(EXECUTE, rig.insert(4));
-      underWay.run(COMMIT);
-      holder.rollback();
-      assertThat(Expect.end(blocked).succeeded()).isTrue();
-      late.run(EXECUTE, rig.insert(5));
-      assertThat(rig.inserted()).containsExactly("2", "4", "5");
+      rig.awaitAccepted(2);
     }
   }
 
   @Test
   void aRefusedBatchDoesNotRunWithTheNextOne() throws Exception {
-    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("narrow", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       Connection holder = rig.lockRow();
       Session blocked = rig.connected(Pool.RAW);
@@ -154,11 +113,11 @@ final class RefusalIT {
 
   @Test
   void waitsForAConnectionHaveTheirOwnCount() throws Exception {
-    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("narrow", Driver.PGJDBC)) {
       Session working = rig.connected(Pool.RAW);
       rig.proxy.acceptSilently();
       rig.open(Pool.RAW).start(BORROW);
-      assertThat(Scene.within(10_000, () -> rig.proxy.accepted() == 2)).isTrue();
+      rig.awaitAccepted(2);
       Expect.refusedConnect(rig.open(Pool.DBCP).attempt(BORROW), "bulkhead");
       working.run(EXECUTE, rig.increment());
       assertThat(rig.proxy.accepted()).isEqualTo(2);

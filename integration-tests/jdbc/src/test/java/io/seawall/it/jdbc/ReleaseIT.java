@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
+import io.seawall.it.support.Eventually;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +35,7 @@ final class ReleaseIT {
           """)
   void aSessionsLockIsReleasedPastAnOpenBreakerAndTheDeadline(
       Driver driver, String lock, String unlock) throws Exception {
-    try (Rig rig = Rig.under("opens", driver)) {
+    try (JdbcRig rig = JdbcRig.under("opens", driver)) {
       Session session = rig.connected(Pool.HIKARI);
       session.run(EXECUTE, lock.formatted(rig.table));
       String isFree =
@@ -53,7 +54,7 @@ final class ReleaseIT {
 
   @Test
   void soAreTables() throws Exception {
-    try (Rig rig = Rig.under("opens", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("opens", Driver.MARIADB)) {
       Session session = rig.connected(Pool.HIKARI);
       session.run(EXECUTE, "lock tables " + rig.table + " write");
       refuseEverything(rig, session);
@@ -68,7 +69,7 @@ final class ReleaseIT {
 
   @Test
   void aLockThatIsGrantedAsItsCancelTravelsDoesNotStayInThePool() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       rig.proxy.delayNewConnections(Duration.ofMillis(300));
       String lock = "advisory_lock(hashtext('" + rig.table + "'))";
@@ -76,26 +77,26 @@ final class ReleaseIT {
       Expect.timeout(session.attempt(EXECUTE, "select pg_" + lock + " from pg_sleep(2.15)"));
 
       String isFree = "select pg_try_" + lock + "::int";
-      assertThat(Scene.within(5000, () -> rig.query(isFree).contains("1"))).isTrue();
+      assertThat(Eventually.within(5000, () -> rig.query(isFree).contains("1"))).isTrue();
     }
   }
 
   @Test
   void norDoesOneThatAQueryTookBeforeItWasCancelled() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       String lock = "advisory_lock(hashtext('" + rig.table + "'))";
 
       Expect.timeout(session.attempt(EXECUTE, "select pg_" + lock + ", pg_sleep(30)"));
 
       String isFree = "select pg_try_" + lock + "::int";
-      assertThat(Scene.within(5000, () -> rig.query(isFree).contains("1"))).isTrue();
+      assertThat(Eventually.within(5000, () -> rig.query(isFree).contains("1"))).isTrue();
     }
   }
 
   @Test
   void theDeadlineDoesNotHideThatALockWasGranted() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       session.run(QUERY, "select pg_try_advisory_lock(hashtext('" + rig.table + "'))", 0);
       session.run(ENTER_REQUEST, 0);
@@ -111,7 +112,7 @@ final class ReleaseIT {
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "RAW")
   void aLockWhoseUnlockFailedForOurCancelDoesNotStayInThePool(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.inTransaction(pool);
       String key = "(hashtext('" + rig.table + "'))";
       session.run(EXECUTE, "select pg_advisory_lock" + key);
@@ -121,7 +122,7 @@ final class ReleaseIT {
       session.attempt(CLOSE);
 
       String isFree = "select pg_try_advisory_lock" + key + "::int";
-      assertThat(Scene.within(5000, () -> rig.query(isFree).contains("1"))).isTrue();
+      assertThat(Eventually.within(5000, () -> rig.query(isFree).contains("1"))).isTrue();
       session.run(BORROW);
       session.run(EXECUTE, rig.increment());
     }
@@ -130,7 +131,7 @@ final class ReleaseIT {
   /** Under row-level security every transaction begins so. */
   @Test
   void aSettingTakesNoTransactionPastAnOpenBreaker() throws Exception {
-    try (Rig rig = Rig.under("opens", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("opens", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       Expect.timeout(rig.connected(Pool.RAW).attempt(EXECUTE, rig.slowQuery()));
 
@@ -140,7 +141,7 @@ final class ReleaseIT {
     }
   }
 
-  private static void refuseEverything(Rig rig, Session session) throws Exception {
+  private static void refuseEverything(JdbcRig rig, Session session) throws Exception {
     Expect.timeout(rig.connected(Pool.RAW).attempt(EXECUTE, rig.slowQuery()));
     Expect.refusedStatement(session.attempt(EXECUTE, "select 1"), "breaker");
     session.run(ENTER_REQUEST, 100);

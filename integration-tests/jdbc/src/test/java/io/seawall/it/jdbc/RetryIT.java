@@ -19,6 +19,7 @@ import io.seawall.it.jdbc.app.Step;
 import io.seawall.it.support.DatabaseServer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,28 +29,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which connects and statements are repeated, by the logins and runs that the server counted. */
 final class RetryIT {
-  /** Agroal logs in on a thread of its own, and gives up at the first failure. */
-  @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "AGROAL")
-  void aLoginThatIsResetIsTriedAgain(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("connects", Driver.PGJDBC)) {
-      Session session = rig.open(pool);
-      rig.proxy.acceptSilently();
-      session.start(BORROW);
-      assertThat(Scene.within(10_000, () -> rig.proxy.accepted() == 1)).isTrue();
-      rig.proxy.healNewConnections();
-      rig.proxy.reset();
-      assertThat(Expect.end(session).succeeded()).isTrue();
-      session.run(EXECUTE, rig.increment());
-    }
-  }
-
   @Test
   void silentLoginsAreTriedUntilTheTotalRunsOut() throws Exception {
-    try (Rig rig = Rig.under("total", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("total", Driver.PGJDBC)) {
       rig.proxy.acceptSilently();
-      Outcome outcome = rig.open(Pool.RAW).attempt(BORROW);
-      Expect.timeout(outcome);
+      JdbcOutcome outcome = rig.open(Pool.RAW).attempt(BORROW);
+      Expect.ours(outcome, SQLTimeoutException.class, "timeout");
+      outcome.assertDueAfter(3500);
       assertThat(outcome.message()).contains("total");
       assertThat(rig.proxy.accepted()).isEqualTo(2);
     }
@@ -58,8 +44,8 @@ final class RetryIT {
   @ParameterizedTest
   @CsvSource({"PGJDBC, RAW", "MARIADB, DBCP", "MYSQL, HIKARI", "H2, RAW"})
   void aWrongPasswordIsTriedOnce(Driver driver, Pool pool) throws Exception {
-    try (Rig rig = Rig.under("connects", driver)) {
-      Outcome outcome = rig.open(pool, rig.url(), DatabaseServer.USER, "wrong").attempt(BORROW);
+    try (JdbcRig rig = JdbcRig.under("connects", driver)) {
+      JdbcOutcome outcome = rig.open(pool, rig.url(), DatabaseServer.USER, "wrong").attempt(BORROW);
       assertThat(outcome.threw(SQLException.class)).isTrue();
       assertThat(rig.proxy.accepted()).isEqualTo(1);
     }
@@ -69,7 +55,7 @@ final class RetryIT {
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void aUsersConnectionLimitIsTriedAgainThoughItComesAsASyntaxError(Driver driver)
       throws Exception {
-    try (Rig rig = Rig.under("connects", driver)) {
+    try (JdbcRig rig = JdbcRig.under("connects", driver)) {
       String user = rig.table;
       rig.admin(
           "grant all on connects.* to %s@'127.0.0.1' identified by 'x' with max_user_connections 1"
@@ -82,10 +68,10 @@ final class RetryIT {
 
   @Test
   void aWaitForAnEmptyPoolIsNotTriedAgain() throws Exception {
-    try (Rig rig = Rig.under("total", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("total", Driver.PGJDBC)) {
       Session session = rig.open(Pool.HIKARI);
       session.run(HOLD);
-      Outcome outcome = session.attempt(BORROW);
+      JdbcOutcome outcome = session.attempt(BORROW);
       Expect.timeout(outcome);
       assertThat(outcome.message()).contains("attempt");
     }
@@ -94,7 +80,7 @@ final class RetryIT {
   @ParameterizedTest
   @CsvSource({"RAW, EXECUTE", "HIKARI, EXECUTE_AS_PREPARED", "DBCP, EXECUTE", "TOMCAT, EXECUTE"})
   void aStatementThatLostAConflictIsRepeatedByOneLayer(Pool pool, Step execute) throws Exception {
-    try (Rig rig = conflicting("statements", 2)) {
+    try (JdbcRig rig = conflicting("statements", 2)) {
       rig.connected(pool).run(execute, rig.increment());
       assertThat(runs(rig)).isEqualTo(3);
       assertThat(rig.count()).isEqualTo(1);
@@ -103,26 +89,10 @@ final class RetryIT {
 
   @Test
   void whenTriesRunOutTheDriversExceptionComesThrough() throws Exception {
-    try (Rig rig = conflicting("statements", 99)) {
-      Outcome outcome = rig.connected(Pool.HIKARI).attempt(EXECUTE, rig.increment());
+    try (JdbcRig rig = conflicting("statements", 99)) {
+      JdbcOutcome outcome = rig.connected(Pool.HIKARI).attempt(EXECUTE, rig.increment());
       Expect.driversOwn(outcome, "40P01");
       assertThat(runs(rig)).isEqualTo(3);
-    }
-  }
-
-  @Test
-  void aLockWaitIsRepeatedOnMariaDb() throws Exception {
-    try (Rig rig = Rig.under("statements", Driver.MARIADB)) {
-      Session session = rig.connected(Pool.RAW);
-      session.run(EXECUTE, "set innodb_lock_wait_timeout = 1");
-      Connection holder = rig.lockRow();
-      session.start(EXECUTE, rig.increment());
-      rig.awaitRunning(1);
-      Thread.sleep(1200);
-      holder.rollback();
-      Outcome outcome = Expect.end(session);
-      assertThat(outcome.succeeded()).as("%s", outcome).isTrue();
-      assertThat(rig.count()).isEqualTo(1);
     }
   }
 
@@ -141,10 +111,10 @@ final class RetryIT {
   @ParameterizedTest
   @EnumSource(Unsafe.class)
   void whatIsNotSafeToRepeatRunsOnce(Unsafe kind) throws Exception {
-    try (Rig rig = conflicting(kind == Unsafe.NOT_ASKED_FOR ? "connects" : "statements", 1)) {
+    try (JdbcRig rig = conflicting(kind == Unsafe.NOT_ASKED_FOR ? "connects" : "statements", 1)) {
       Session session = rig.connected(Pool.TOMCAT);
       String withText = "update " + rig.table + " set n = length(?)";
-      Outcome outcome =
+      JdbcOutcome outcome =
           switch (kind) {
             case NOT_ASKED_FOR -> session.attempt(EXECUTE, rig.increment());
             case IN_A_TRANSACTION -> {
@@ -182,7 +152,7 @@ final class RetryIT {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aDeadlockNeverLeavesTheSecondWriteWithoutTheFirst(boolean bySql) throws Exception {
-    try (Rig rig = Rig.under("statements", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("statements", Driver.MARIADB)) {
       Session session = rig.connected(Pool.RAW);
       session.run(bySql ? EXECUTE : BEGIN, "start transaction");
       session.run(EXECUTE, rig.insert(2));
@@ -204,7 +174,7 @@ final class RetryIT {
 
   @Test
   void aStatementThatTimedOutIsNotRepeated() throws Exception {
-    try (Rig rig = conflicting("statements", 0)) {
+    try (JdbcRig rig = conflicting("statements", 0)) {
       String slow = "select nextval('s" + rig.table + "'), pg_sleep(30)";
       Expect.timeout(rig.connected(Pool.RAW).attempt(EXECUTE, slow));
       assertThat(runs(rig)).isEqualTo(1);
@@ -214,8 +184,8 @@ final class RetryIT {
   /**
    * The first updates of the table fail as deadlocks. A sequence, which no rollback undoes, counts.
    */
-  private static Rig conflicting(String policy, int failures) throws Exception {
-    Rig rig = Rig.under(policy, Driver.PGJDBC);
+  private static JdbcRig conflicting(String policy, int failures) throws Exception {
+    JdbcRig rig = JdbcRig.under(policy, Driver.PGJDBC);
     rig.admin(
         """
         create sequence sTABLE;
@@ -231,7 +201,7 @@ final class RetryIT {
     return rig;
   }
 
-  private static int runs(Rig rig) throws SQLException {
+  private static int runs(JdbcRig rig) throws SQLException {
     String sql = "select case when is_called then last_value else 0 end from s" + rig.table;
     return Integer.parseInt(rig.query(sql).get(0));
   }

@@ -2,6 +2,7 @@ package io.seawall.it.jdbc;
 
 import io.seawall.it.jdbc.app.Step;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import java.io.IOException;
 import java.sql.Connection;
@@ -9,7 +10,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** What one run of a cell has to itself: a session, a proxy and a row. */
@@ -28,7 +28,7 @@ final class Scene implements AutoCloseable {
   private boolean poolEmptied;
   private boolean inTransaction;
 
-  Scene(Cell cell, Application application) throws Exception {
+  Scene(JdbcCell cell, Application application) throws Exception {
     driver = cell.driver();
     if (driver.hasServer()) {
       server = driver.server();
@@ -49,17 +49,6 @@ final class Scene implements AutoCloseable {
           server, server.createDatabase("create table counters (id int primary key, n int)"));
     }
     return DATABASES.get(server);
-  }
-
-  static boolean within(long millis, Callable<Boolean> condition) throws Exception {
-    long deadline = System.nanoTime() + millis * 1_000_000;
-    while (!condition.call()) {
-      if (System.nanoTime() - deadline > 0) {
-        return false;
-      }
-      Thread.sleep(50);
-    }
-    return true;
   }
 
   String increment() {
@@ -88,7 +77,7 @@ final class Scene implements AutoCloseable {
   /** Starts a statement and waits until the server shows it, so that its going means something. */
   void startOnServer(String sql) throws Exception {
     session.start(Step.EXECUTE, sql + " " + marker);
-    if (!within(10_000, this::runsOnServer)) {
+    if (!Eventually.within(10_000, this::runsOnServer)) {
       throw new AssertionError("The server never showed the statement");
     }
   }

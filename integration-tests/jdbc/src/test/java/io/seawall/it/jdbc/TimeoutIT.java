@@ -26,31 +26,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a timeout does beyond the fault matrix, and what it leaves alone. */
 final class TimeoutIT {
-  @ParameterizedTest
-  @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL", "H2"})
-  void aCancelledQueryKeepsItsPooledConnectionAndIsNotQuoted(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
-      Session session = rig.connected(Pool.HIKARI);
-      session.start(EXECUTE, rig.slowQuery());
-      rig.awaitRunning(1);
-      Outcome outcome = Expect.end(session);
-      Expect.timeout(outcome);
-      assertThat(outcome.message())
-          .contains("'timed'", "127.0.0.1:" + rig.proxy.port() + "/timed", "2s")
-          .doesNotContain("select", rig.table);
-      assertThat(Rig.guarded().stderr()).doesNotContain("/* " + rig.table);
-      rig.awaitRunning(0);
-
-      session.run(CLOSE);
-      session.run(BORROW);
-      session.run(EXECUTE, rig.increment());
-      assertThat(rig.proxy.accepted()).as("one login and one cancel").isEqualTo(2);
-    }
-  }
-
   @Test
   void aTimedOutTransactionGivesUpItsLocksAtTheRollback() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(EXECUTE, rig.increment());
       Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
@@ -63,7 +41,7 @@ final class TimeoutIT {
 
   @Test
   void aloneADriversQueryTimeoutHangsInABlackHole() throws Exception {
-    try (Rig rig = Rig.withoutTheAgent(Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.withoutTheAgent(Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       rig.proxy.blackHole();
       session.start(EXECUTE_WITH_TIMEOUT, rig.increment(), 1);
@@ -71,19 +49,9 @@ final class TimeoutIT {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"PGJDBC", "PGJDBC_TLS", "MARIADB", "MYSQL", "H2"})
-  void aDriversQueryTimeoutThatHangsInABlackHoleIsEnded(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
-      Session session = rig.connected(Pool.RAW);
-      rig.proxy.blackHole();
-      Expect.timeout(session.attempt(EXECUTE_WITH_TIMEOUT, rig.slowQuery(), 1));
-    }
-  }
-
   @Test
   void theApplicationsShorterTimeoutWins() throws Exception {
-    try (Rig rig = Rig.under("narrow", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("narrow", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       Expect.driversOwn(session.attempt(EXECUTE_WITH_TIMEOUT, rig.slowQuery(), 1), "57014");
     }
@@ -91,7 +59,7 @@ final class TimeoutIT {
 
   @Test
   void theServerGetsTheStatementAsItWasWritten() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       // Given a query timeout, the driver would wrap this in SQL that only MariaDB knows.
       String sql =
           ("update %s set n = (select length(info) from information_schema.processlist"
@@ -108,14 +76,14 @@ final class TimeoutIT {
   @ParameterizedTest
   @CsvSource({"PGJDBC, 300", "MARIADB, 300", "MYSQL, 300", "PGJDBC, 1000", "MARIADB, 1000"})
   void aLateCancelNeverHitsTheNextStatement(Driver driver, int delayMillis) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       String sleep = driver == Driver.PGJDBC ? "pg_sleep" : "sleep";
       Session session = rig.connected(Pool.RAW);
       rig.proxy.delayNewConnections(Duration.ofMillis(delayMillis));
       session.start(EXECUTE, "select " + sleep + "(2.1)");
       session.start(EXECUTE, "select " + sleep + "(1.2)");
-      Outcome first = Expect.end(session);
-      Outcome second = Expect.end(session);
+      JdbcOutcome first = Expect.end(session);
+      JdbcOutcome second = Expect.end(session);
       if (!first.succeeded() && first.message().endsWith("the connection was closed")) {
         assertThat(second.message()).containsIgnoringCase("closed");
       } else {
@@ -127,7 +95,7 @@ final class TimeoutIT {
 
   @Test
   void aWriteThatEndsWhileItsCancelIsOnTheWaySucceeds() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       rig.proxy.acceptSilently();
       session.run(EXECUTE, rig.increment() + " and pg_sleep(2.1) is not null");
@@ -137,7 +105,7 @@ final class TimeoutIT {
 
   @Test
   void inATransactionSuchAWriteIsLostWithItsConnectionAndSaysSo() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.RAW);
       rig.proxy.acceptSilently();
       Expect.timeout(session.attempt(EXECUTE, rig.increment() + " and pg_sleep(2.4) is not null"));
@@ -149,20 +117,20 @@ final class TimeoutIT {
   @ParameterizedTest
   @ValueSource(strings = {"timed", "idle"})
   void aSlowReaderIsNotCut(String policy) throws Exception {
-    try (Rig rig = Rig.under(policy, Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under(policy, Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(QUERY, "select generate_series(1, 3)", 1);
-      session.run(READ_ROWS_SLOWLY, Rig.TIMEOUT_MILLIS + 300);
+      session.run(READ_ROWS_SLOWLY, JdbcRig.TIMEOUT_MILLIS + 300);
     }
   }
 
   @Test
   void idleLetsAQueryRunLongAndCancelsARowThatDoesNotCome() throws Exception {
-    try (Rig rig = Rig.under("idle", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("idle", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.DBCP);
       String sleeps = "select pg_sleep(s) from unnest(array[2.5, 30]) s /* " + rig.table + " */";
       session.run(QUERY, sleeps, 1);
-      Outcome outcome = session.attempt(READ_ROWS);
+      JdbcOutcome outcome = session.attempt(READ_ROWS);
       Expect.timeout(outcome);
       assertThat(outcome.message()).contains("idle");
       rig.awaitRunning(0);
@@ -172,7 +140,7 @@ final class TimeoutIT {
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "MYSQL"})
   void closingAStreamedResultIsBounded(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = rig.connected(Pool.RAW);
       session.run(QUERY, driver.manyRows(), driver.streamingFetchSize());
       Expect.timeout(session.attempt(CLOSE_ROWS));
@@ -182,7 +150,7 @@ final class TimeoutIT {
   @ParameterizedTest
   @CsvSource({"MARIADB, BEGIN", "MYSQL, BEGIN", "H2, SAVEPOINT"})
   void callsThatSetUpATransactionAreBounded(Driver driver, Step step) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = rig.connected(Pool.RAW);
       rig.proxy.blackHole();
       Expect.timeout(session.attempt(step));
@@ -191,7 +159,7 @@ final class TimeoutIT {
 
   @Test
   void askingForTheTypesOfParametersIsBounded() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       rig.lockRow().createStatement().execute("lock table " + rig.table);
 
@@ -202,7 +170,7 @@ final class TimeoutIT {
 
   @Test
   void aCheckThatGetsNoAnswerSaysInvalid() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       rig.proxy.blackHole();
       assertThat(session.attempt(VALIDATE).message()).isEqualTo("not valid");
@@ -212,7 +180,7 @@ final class TimeoutIT {
   @ParameterizedTest
   @EnumSource(names = {"HIKARI", "DBCP"})
   void aPoolsCheckOfADeadConnectionIsPartOfTheBorrow(Pool pool) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(pool);
       session.run(CLOSE);
       rig.proxy.blackHole();
@@ -226,7 +194,7 @@ final class TimeoutIT {
   @CsvSource({"PGJDBC, select pg_sleep(4)", "MARIADB, select sleep(4)"})
   void onASharedConnectionTheCancelSparesTheOtherThreadsStatement(Driver driver, String job)
       throws Exception {
-    try (Rig rig = Rig.under("billing_only", driver)) {
+    try (JdbcRig rig = JdbcRig.under("billing_only", driver)) {
       Session unmatched = rig.connected(Pool.RAW);
       unmatched.run(Step.SHARE, rig.table);
       Session timed = rig.session();
@@ -236,7 +204,7 @@ final class TimeoutIT {
 
       timed.attempt(Step.AS_BILLING, EXECUTE, "select 1");
 
-      Outcome outcome = Expect.end(unmatched);
+      JdbcOutcome outcome = Expect.end(unmatched);
       assertThat(outcome.succeeded()).as("%s", outcome).isTrue();
       assertThat(outcome.millis()).isGreaterThanOrEqualTo(4000);
     }
@@ -244,10 +212,10 @@ final class TimeoutIT {
 
   @Test
   void anUnmatchedCallIsNeitherTimedNorTranslated() throws Exception {
-    try (Rig rig = Rig.under("unmatched", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("unmatched", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.HIKARI);
       session.run(EXECUTE, "select pg_sleep(2.5)");
-      Outcome outcome = session.attempt(EXECUTE, rig.insert(1));
+      JdbcOutcome outcome = session.attempt(EXECUTE, rig.insert(1));
       assertThat(outcome.type()).isEqualTo("org.postgresql.util.PSQLException");
       Expect.driversOwn(outcome, "23505");
       assertThat(rig.proxy.accepted()).isEqualTo(1);

@@ -10,7 +10,6 @@ import static io.seawall.it.jdbc.app.Step.EXECUTE;
 import static io.seawall.it.jdbc.app.Step.EXECUTE_WITH_TIMEOUT;
 import static io.seawall.it.jdbc.app.Step.LEAVE_REQUEST;
 import static io.seawall.it.jdbc.app.Step.OPEN_CHECKING;
-import static io.seawall.it.jdbc.app.Step.ROLLBACK;
 import static io.seawall.it.jdbc.app.Step.ROLLBACK_TO_SAVEPOINT;
 import static io.seawall.it.jdbc.app.Step.SAVEPOINT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class TransactionIT {
   @Test
   void aloneACommitAfterATimeoutLooksSuccessfulAndStoresNothing() throws Exception {
-    try (Rig rig = Rig.withoutTheAgent(Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.withoutTheAgent(Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.RAW);
       session.run(EXECUTE, rig.insert(2));
       Expect.driversOwn(session.attempt(EXECUTE_WITH_TIMEOUT, rig.slowQuery(), 1), "57014");
@@ -38,25 +37,10 @@ final class TransactionIT {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource({"PGJDBC, RAW", "PGJDBC, HIKARI", "MARIADB, DBCP", "MYSQL, TOMCAT", "H2, HIKARI"})
-  void afterATimeoutCommitThrowsUntilTheRollback(Driver driver, Pool pool) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
-      Session session = doomedAfterAWrite(rig, pool);
-      Expect.doomed(session.attempt(COMMIT));
-      Expect.doomed(session.attempt(COMMIT));
-      Expect.doomed(session.attempt(EXECUTE, "commit"));
-      session.run(ROLLBACK);
-      session.run(EXECUTE, rig.insert(3));
-      session.run(COMMIT);
-      assertThat(rig.inserted()).containsExactly("3");
-    }
-  }
-
   @Test
   void switchingToAutoCommitDoesNotCommitWhatTimedOut() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
-      Session session = doomedAfterAWrite(rig, Pool.HIKARI);
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
+      Session session = rig.doomedAfterAWrite(Pool.HIKARI);
       Expect.doomed(session.attempt(AUTO_COMMIT));
       session.run(EXECUTE, rig.insert(3));
       assertThat(rig.inserted()).containsExactly("3");
@@ -66,8 +50,8 @@ final class TransactionIT {
   @ParameterizedTest
   @ValueSource(strings = {"set autocommit = 1", "create table made (id int)", "begin"})
   void sqlThatCommitsByTheWayCannotCommitWhatTimedOut(String sql) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
-      Session session = doomedAfterAWrite(rig, Pool.RAW);
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
+      Session session = rig.doomedAfterAWrite(Pool.RAW);
 
       Expect.doomed(session.attempt(EXECUTE, sql));
       Expect.doomed(session.attempt(Step.BATCH, rig.insert(3), "commit"));
@@ -78,7 +62,7 @@ final class TransactionIT {
   @ParameterizedTest
   @CsvSource({"PGJDBC, EXECUTE", "PGJDBC, EXECUTE_AS_PREPARED", "MARIADB, EXECUTE"})
   void aTransactionOpenedBySqlIsDoomedToo(Driver driver, Step execute) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = rig.connected(Pool.RAW);
       session.run(execute, "/* by hand */ BEGIN");
       session.run(execute, rig.insert(2));
@@ -92,7 +76,7 @@ final class TransactionIT {
 
   @Test
   void aRollbackToAnEarlierSavepointLetsTheRestCommit() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(EXECUTE, rig.insert(2));
       session.run(SAVEPOINT);
@@ -105,8 +89,8 @@ final class TransactionIT {
 
   @Test
   void aRollbackToALaterSavepointDoesNot() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
-      Session session = doomedAfterAWrite(rig, Pool.RAW);
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
+      Session session = rig.doomedAfterAWrite(Pool.RAW);
       session.run(SAVEPOINT);
       session.run(ROLLBACK_TO_SAVEPOINT);
       Expect.doomed(session.attempt(COMMIT));
@@ -115,7 +99,7 @@ final class TransactionIT {
 
   @Test
   void aDriverThatReconnectsCannotCommitTheSecondHalf() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MYSQL)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MYSQL)) {
       String url = rig.url() + "&autoReconnect=true";
       Session session = rig.open(Pool.RAW, url, DatabaseServer.USER, DatabaseServer.PASSWORD);
       session.run(BORROW);
@@ -134,7 +118,7 @@ final class TransactionIT {
   @CsvSource({"PGJDBC, COMMIT", "MARIADB, COMMIT", "MYSQL, COMMIT", "PGJDBC, AUTO_COMMIT"})
   void aCommitWhoseReplyIsLostHasAnUnknownOutcomeAndIsNotRepeated(Driver driver, Step commit)
       throws Exception {
-    try (Rig rig = Rig.under("statements", driver)) {
+    try (JdbcRig rig = JdbcRig.under("statements", driver)) {
       Session session = rig.inTransaction(Pool.HIKARI);
       session.run(EXECUTE, rig.increment());
       rig.proxy.dropReplies();
@@ -148,8 +132,8 @@ final class TransactionIT {
   @EnumSource(names = {"PGJDBC", "MARIADB"})
   void afterTheCommitHasFailedTheNextStatementBeginsAnotherTransaction(Driver driver)
       throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
-      Session session = doomedAfterAWrite(rig, Pool.RAW);
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
+      Session session = rig.doomedAfterAWrite(Pool.RAW);
       Expect.doomed(session.attempt(COMMIT));
 
       session.run(EXECUTE, rig.insert(3));
@@ -161,7 +145,7 @@ final class TransactionIT {
   @ParameterizedTest
   @CsvSource({"PGJDBC, EXECUTE", "MARIADB, EXECUTE", "MARIADB, COMMIT", "MYSQL, EXECUTE"})
   void soItDoesAfterATransactionOpenedBySql(Driver driver, Step commit) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = rig.connected(Pool.RAW);
       session.run(EXECUTE, "begin");
       session.run(EXECUTE, rig.increment());
@@ -179,7 +163,7 @@ final class TransactionIT {
 
   @Test
   void andAfterSqlsCommitThatCameTooLate() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = rig.connected(Pool.RAW);
       session.run(EXECUTE, "begin");
       session.run(EXECUTE, rig.insert(2));
@@ -194,8 +178,8 @@ final class TransactionIT {
   @ParameterizedTest
   @ValueSource(strings = {"select release_lock('a')", "set @a = 1", "rollback to savepoint a"})
   void tidyingUpAfterAFailedCommitDoesNotMakeTheNextASuccess(String sql) throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
-      Session session = doomedAfterAWrite(rig, Pool.RAW);
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
+      Session session = rig.doomedAfterAWrite(Pool.RAW);
       Expect.doomed(session.attempt(COMMIT));
       session.attempt(EXECUTE, sql);
       Expect.doomed(session.attempt(COMMIT));
@@ -204,7 +188,7 @@ final class TransactionIT {
 
   @Test
   void norDoesThePoolsCheckOfTheConnection() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       Session session = rig.session();
       session.run(
           OPEN_CHECKING, rig.url(), DatabaseServer.USER, DatabaseServer.PASSWORD, "select 1");
@@ -221,7 +205,7 @@ final class TransactionIT {
 
   @Test
   void whatFollowsAReconnectUnderNoPolicyIsRolledBackToo() throws Exception {
-    try (Rig rig = Rig.under("billing_only", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("billing_only", Driver.MARIADB)) {
       Session session = rig.open(Pool.RAW, rig.url().replace("mariadb:", "mariadb:sequential:"));
       session.run(BORROW);
       session.run(BEGIN);
@@ -242,7 +226,7 @@ final class TransactionIT {
   @ValueSource(strings = {"rollback", "begin"})
   void afterAReconnectTheRestOfATransactionOpenedBySqlDoesNotCommitByItself(String anew)
       throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MYSQL)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MYSQL)) {
       Session session = rig.open(Pool.RAW, rig.url() + "&autoReconnect=true");
       session.run(BORROW);
       session.run(EXECUTE, "begin");
@@ -261,7 +245,7 @@ final class TransactionIT {
 
   @Test
   void aRollbackThatFindsTheConnectionLostEndsATransactionOpenedBySql() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       Session session = rig.open(Pool.RAW, rig.url().replace("mariadb:", "mariadb:sequential:"));
       session.run(BORROW);
       session.run(EXECUTE, "begin");
@@ -280,7 +264,7 @@ final class TransactionIT {
 
   @Test
   void anUnlockDoesNotLetTheRestOfATransactionOpenedBySqlCommitByItself() throws Exception {
-    try (Rig rig = Rig.under("timed", Driver.MARIADB)) {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
       Session session = rig.connected(Pool.RAW);
       session.run(EXECUTE, "begin");
       session.run(EXECUTE, rig.insert(2));
@@ -289,12 +273,5 @@ final class TransactionIT {
       Expect.doomed(session.attempt(EXECUTE, rig.insert(3)));
       assertThat(rig.inserted()).isEmpty();
     }
-  }
-
-  private static Session doomedAfterAWrite(Rig rig, Pool pool) throws Exception {
-    Session session = rig.inTransaction(pool);
-    session.run(EXECUTE, rig.insert(2));
-    Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
-    return session;
   }
 }

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
+import io.seawall.it.support.Eventually;
 import jakarta.transaction.RollbackException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +25,7 @@ final class XaIT {
   /** Narayana starts at its first use, which can outlast a deadline. */
   @BeforeAll
   static void startNarayana() throws Exception {
-    try (Rig rig = Rig.under("unmatched", Driver.PGJDBC)) {
+    try (JdbcRig rig = JdbcRig.under("unmatched", Driver.PGJDBC)) {
       writingTo(rig).run(GLOBAL_COMMIT);
     }
   }
@@ -32,8 +33,8 @@ final class XaIT {
   @ParameterizedTest
   @CsvSource({"PGJDBC, MARIADB", "MARIADB, PGJDBC", "PGJDBC, MYSQL", "MARIADB, H2"})
   void aTimeoutThatIsCaughtRollsBackEveryBranch(Driver one, Driver other) throws Exception {
-    try (Rig debit = Rig.under("timed", one);
-        Rig credit = Rig.under("timed", other)) {
+    try (JdbcRig debit = JdbcRig.under("timed", one);
+        JdbcRig credit = JdbcRig.under("timed", other)) {
       Session session = writingTo(debit, credit);
       Expect.timeout(session.attempt(EXECUTE, credit.slowQuery()));
 
@@ -46,7 +47,7 @@ final class XaIT {
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL"})
   void alsoInAOnePhaseCommit(Driver driver) throws Exception {
-    try (Rig rig = Rig.under("timed", driver)) {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
       Session session = writingTo(rig);
       Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
 
@@ -59,8 +60,8 @@ final class XaIT {
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL"})
   void aBranchUnderWayFinishesPastAnOpenBreaker(Driver driver) throws Exception {
-    try (Rig debit = Rig.under("opens", driver);
-        Rig credit = Rig.under("timed", Driver.PGJDBC)) {
+    try (JdbcRig debit = JdbcRig.under("opens", driver);
+        JdbcRig credit = JdbcRig.under("timed", Driver.PGJDBC)) {
       Session session = writingTo(debit, credit);
       Expect.timeout(debit.connected(Pool.RAW).attempt(EXECUTE, debit.slowQuery()));
 
@@ -77,8 +78,8 @@ final class XaIT {
   @CsvSource({"MARIADB, true", "MARIADB, false", "MYSQL, true", "MYSQL, false", "PGJDBC, true"})
   void aDeadlineThatHasPassedRefusesNoStepOfTheEnd(Driver driver, boolean commits)
       throws Exception {
-    try (Rig debit = Rig.under("timed", driver);
-        Rig credit = Rig.under("timed", driver)) {
+    try (JdbcRig debit = JdbcRig.under("timed", driver);
+        JdbcRig credit = JdbcRig.under("timed", driver)) {
       Session session = debit.session();
       session.run(ENTER_REQUEST, 3000);
       write(session, debit, credit);
@@ -94,8 +95,8 @@ final class XaIT {
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL"})
   void aFirstPhaseThatGetsNoAnswerIsRolledBack(Driver driver) throws Exception {
-    try (Rig debit = Rig.under("timed", Driver.PGJDBC);
-        Rig credit = Rig.under("timed", driver)) {
+    try (JdbcRig debit = JdbcRig.under("timed", Driver.PGJDBC);
+        JdbcRig credit = JdbcRig.under("timed", driver)) {
       Session session = writingTo(debit, credit);
       credit.proxy.dropReplies();
 
@@ -109,17 +110,17 @@ final class XaIT {
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL"})
   void aSecondPhaseThatGetsNoAnswerIsCompletedByRecovery(Driver driver) throws Exception {
-    try (Rig debit = Rig.under("timed", Driver.PGJDBC);
-        Rig credit = Rig.under("timed", driver);
-        Rig last = Rig.under("patient", Driver.PGJDBC)) {
+    try (JdbcRig debit = JdbcRig.under("timed", Driver.PGJDBC);
+        JdbcRig credit = JdbcRig.under("timed", driver);
+        JdbcRig last = JdbcRig.under("patient", Driver.PGJDBC)) {
       Session session = writingTo(debit, credit, last);
       last.proxy.stall();
       session.start(GLOBAL_COMMIT);
-      assertThat(Scene.within(10_000, last.proxy::holdsARequest)).isTrue();
+      assertThat(Eventually.within(10_000, last.proxy::holdsARequest)).isTrue();
       credit.proxy.blackHoleOpenConnections();
       last.proxy.heal();
 
-      Outcome commit = Expect.end(session);
+      JdbcOutcome commit = Expect.end(session);
       assertThat(commit.succeeded()).as("%s", commit).isTrue();
       assertThat(credit.count()).isZero();
 
@@ -129,33 +130,33 @@ final class XaIT {
   }
 
   /** Increments the count of each in one transaction, and stays with the last. */
-  private static Session writingTo(Rig... branches) throws Exception {
+  private static Session writingTo(JdbcRig... branches) throws Exception {
     Session session = branches[0].session();
     write(session, branches);
     return session;
   }
 
-  private static void write(Session session, Rig... branches) throws Exception {
+  private static void write(Session session, JdbcRig... branches) throws Exception {
     session.run(GLOBAL_BEGIN);
-    for (Rig branch : branches) {
+    for (JdbcRig branch : branches) {
       session.run(ENLIST, branch.xaSource());
       session.run(EXECUTE, branch.increment());
     }
   }
 
-  private static void recover(Session session, Rig inDoubt) throws Exception {
+  private static void recover(Session session, JdbcRig inDoubt) throws Exception {
     inDoubt.proxy.heal();
     for (int scans = 0; scans < 3 && inDoubt.isLocked(); scans++) {
       session.run(RECOVER);
     }
   }
 
-  private static void expectRollback(Outcome commit) {
+  private static void expectRollback(JdbcOutcome commit) {
     assertThat(commit.type()).as("%s", commit).isEqualTo(RollbackException.class.getName());
   }
 
-  private static void expectSettled(int count, Rig... branches) throws Exception {
-    for (Rig branch : branches) {
+  private static void expectSettled(int count, JdbcRig... branches) throws Exception {
+    for (JdbcRig branch : branches) {
       assertThat(branch.isLocked()).as("%s holds a lock", branch.driver).isFalse();
       assertThat(branch.count()).as("%s", branch.driver).isEqualTo(count);
     }

@@ -2,6 +2,7 @@ package io.seawall.it.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Contract;
 import io.seawall.it.support.Jvm;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +14,7 @@ import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
+@Contract
 class JarIT {
   /** The name in the notice of each library, by where its classes are. */
   private static final Map<String, String> LIBRARIES =

@@ -2,13 +2,13 @@ package io.seawall.it.legacy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.LegacyService;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -85,7 +85,7 @@ final class LegacyWarIT {
     assertThat(service.get(department + "/silent"))
         .startsWith(thrown)
         .contains("java.net.SocketTimeoutException: seawall: timeout");
-    await(partner::isIdle);
+    Eventually.holds("the partner is idle", partner::isIdle);
   }
 
   @ParameterizedTest
@@ -118,7 +118,7 @@ final class LegacyWarIT {
   void aSlowStatementHoldsOnePermitUntilItIsCancelled(
       String slow, String timedOut, String other, String refused) throws Exception {
     CompletableFuture<String> first = service.start(slow + "/60");
-    await(() -> postgres.running("pg_sleep") == 1);
+    Eventually.holds("the query runs", () -> postgres.running("pg_sleep") == 1);
 
     assertThat(service.get(other + "/0.001"))
         .startsWith(refused)
@@ -126,7 +126,7 @@ final class LegacyWarIT {
     assertThat(first.join())
         .startsWith(timedOut)
         .contains("java.sql.SQLTimeoutException: seawall: timeout");
-    await(() -> postgres.running("pg_sleep") == 0);
+    Eventually.holds("the query has ended", () -> postgres.running("pg_sleep") == 0);
     assertThat(postgres.query(database, "select distinct seconds from orders"))
         .containsExactly("0");
     useEveryClient();
@@ -169,12 +169,5 @@ final class LegacyWarIT {
 
   private static long requestsTo(String path) {
     return partner.requests().stream().filter(request -> request.target().equals(path)).count();
-  }
-
-  private static void await(Callable<Boolean> condition) throws Exception {
-    for (int tries = 0; !condition.call(); tries++) {
-      assertThat(tries).as("tries, 20 ms apart").isLessThan(1000);
-      Thread.sleep(20);
-    }
   }
 }

@@ -1,9 +1,9 @@
 package io.seawall.it.inbound;
 
-import static io.seawall.it.inbound.RunningSite.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -66,7 +66,8 @@ final class Call {
   /** Like {@link #held}, but returns null if it is refused. */
   Call tryToHold() throws IOException {
     InputStream response = send().getInputStream();
-    eventually().until(() -> response.available() > 0 || trace().contains("held"));
+    Eventually.holds(
+        "it is answered or held", () -> response.available() > 0 || trace().contains("held"));
     if (trace().isEmpty()) {
       socket.close();
       return null;

@@ -1,8 +1,9 @@
 package io.seawall.it.inbound;
 
-import static io.seawall.it.inbound.RunningSite.eventually;
+import static io.seawall.it.support.rig.Outcome.SLACK_MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Contract;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
@@ -20,12 +21,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inbound deadlines, in servers with one worker thread. */
+@Contract
 @ParameterizedClass
 @EnumSource(names = {"TOMCAT_10", "HTTP_SERVER"})
 class DeadlineIT {
   private static final String HEADER = "X-Timeout-Ms";
   private static final String RAN_OUT = "the deadline of the incoming request ran out";
-  private static final int SLACK = 20_000;
   private static final String POLICY =
       """
       inbound:
@@ -78,8 +79,8 @@ class DeadlineIT {
     assertThat(fetch(site.call("/app/brief", "http"), dependency.url(path)))
         .startsWith("java.net.SocketTimeoutException: seawall: timeout")
         .endsWith(RAN_OUT);
-    assertThat((System.nanoTime() - start) / 1_000_000).isBetween(500L, 500L + SLACK);
-    eventually().until(dependency::isIdle);
+    assertThat((System.nanoTime() - start) / 1_000_000).isBetween(500L, 500L + SLACK_MILLIS);
+    dependency.awaitIdle();
   }
 
   @Test
@@ -100,20 +101,21 @@ class DeadlineIT {
 
   @Test
   void theHeaderShortensIt() throws IOException {
-    assertThat(millisLeft(site.call("/app/minute", "http"))).isBetween(60_000 - SLACK, 60_000);
+    assertThat(millisLeft(site.call("/app/minute", "http")))
+        .isBetween(60_000 - SLACK_MILLIS, 60_000);
     for (String path : List.of("/app/minute", "/app/header")) {
       assertThat(millisLeft(site.call(path, "http").header(HEADER, "30000")))
-          .isBetween(30_000 - SLACK, 30_000);
+          .isBetween(30_000 - SLACK_MILLIS, 30_000);
     }
   }
 
   @Test
   void noHeaderLengthensIt() throws IOException {
     assertThat(millisLeft(site.call("/app/minute", "http").header(HEADER, "300000")))
-        .isBetween(60_000 - SLACK, 60_000);
+        .isBetween(60_000 - SLACK_MILLIS, 60_000);
     assertThat(millisLeft(site.call("/app/header", "http").header(HEADER, "3600000")))
         .as("the outgoing policy's own timeout")
-        .isBetween(600_000 - SLACK, 600_000);
+        .isBetween(600_000 - SLACK_MILLIS, 600_000);
   }
 
   @Test
@@ -136,7 +138,7 @@ class DeadlineIT {
     for (String value : values) {
       assertThat(millisLeft(site.call("/app/minute", "http").header(HEADER, value)))
           .as(value)
-          .isBetween(60_000 - SLACK, 60_000);
+          .isBetween(60_000 - SLACK_MILLIS, 60_000);
       fetch(site.call("/app/header", "http").header(HEADER, value), dependency.url("/untimed"));
       assertThat(lastRequest().header(HEADER)).as(value).isNull();
     }
@@ -149,7 +151,9 @@ class DeadlineIT {
     String thread = site.call("/app/none", "thread").answer().body();
     for (String path : List.of("/app/none", "/app/exempt", "/app/watch", "/app/header")) {
       expired(ending).answer();
-      assertThat(millisLeft(site.call(path, "http"))).as(path).isGreaterThan(600_000 - SLACK);
+      assertThat(millisLeft(site.call(path, "http")))
+          .as(path)
+          .isGreaterThan(600_000 - SLACK_MILLIS);
     }
     assertThat(site.call("/app/none", "thread").answer().body()).isEqualTo(thread);
   }

@@ -1,9 +1,10 @@
 package io.seawall.it.inbound;
 
-import static io.seawall.it.inbound.RunningSite.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.inbound.Call.Answer;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -13,12 +14,13 @@ import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inbound limits in each server. */
+@Contract
 @ParameterizedClass
-@EnumSource(Server.class)
+@MethodSource("io.seawall.it.inbound.Server#inTier")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class InboundIT {
   private static final int LANES = 40;
@@ -145,7 +147,10 @@ class InboundIT {
     underBoth.release();
     assertExactlyOnePermitIsFree("/app/both/x");
     Call first =
-        eventually().until(() -> site.call("/app/both", "hold").tryToHold(), c -> c != null);
+        Eventually.gets(
+            "a request is admitted",
+            () -> site.call("/app/both", "hold").tryToHold(),
+            c -> c != null);
     assertExactlyOnePermitIsFree("/app/both");
     first.release();
   }
@@ -264,7 +269,8 @@ class InboundIT {
   void aCompletionThatRacesTheHandlerCostsNoPermit() throws IOException {
     String lane = lane("/app");
     for (int i = 0; i < 50; i++) {
-      eventually().until(() -> site.call(lane, "async-race").status() == 200);
+      Eventually.holds(
+          "a request is admitted", () -> site.call(lane, "async-race").status() == 200);
     }
     assertExactlyOnePermitIsFree(lane);
   }
@@ -291,14 +297,18 @@ class InboundIT {
 
   /** None would be a leak, and two a permit that was given back twice. */
   private void assertExactlyOnePermitIsFree(String lane) throws IOException {
-    Call held = eventually().until(() -> site.call(lane, "hold").tryToHold(), call -> call != null);
+    Call held =
+        Eventually.gets(
+            "a request is admitted",
+            () -> site.call(lane, "hold").tryToHold(),
+            call -> call != null);
     assertRefused(site.call(lane, "ok"), 503, "1");
     held.release();
   }
 
   /** An answer can reach the client a moment before its permit is back. */
   private void awaitRoom(String path) {
-    eventually().until(() -> site.call(path, "ok").status() == 200);
+    Eventually.holds("there is room", () -> site.call(path, "ok").status() == 200);
   }
 
   private static void assertRefused(Call call, int status, String retryAfter) throws IOException {

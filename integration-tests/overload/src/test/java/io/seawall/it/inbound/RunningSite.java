@@ -6,9 +6,6 @@ import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.time.Duration;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ConditionFactory;
 
 /** The test site in a forked server under the agent. */
 final class RunningSite implements AutoCloseable {
@@ -30,14 +27,6 @@ final class RunningSite implements AutoCloseable {
             .options(options)
             .start();
     port = Integer.parseInt(jvm.readLine());
-  }
-
-  static ConditionFactory eventually() {
-    return Awaitility.await()
-        .pollInSameThread()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(20))
-        .atMost(Duration.ofSeconds(20));
   }
 
   Call call(String path, String action) {

@@ -6,10 +6,12 @@ import io.seawall.it.inbound.app.TomcatSite;
 import io.seawall.it.inbound.app.UndertowSite;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Tier;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -40,6 +42,11 @@ enum Server {
     this.jars = jars;
     this.java = java;
     this.javax = javax;
+  }
+
+  /** The contract has one server for each API: jakarta, javax and the JDK's own. */
+  static Stream<Server> inTier() {
+    return Tier.select(Stream.of(values()), Set.of(TOMCAT_10, JETTY_12_EE8, HTTP_SERVER)::contains);
   }
 
   boolean hasServlets() {

@@ -1,10 +1,10 @@
 package io.seawall.it.rollout;
 
 import static io.seawall.it.rollout.Operator.output;
-import static io.seawall.it.rollout.Operator.patiently;
 import static io.seawall.it.rollout.Operator.replace;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.LegacyService;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.Store;
@@ -23,8 +23,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The steps of docs/rollout.md, on two services that know nothing of Seawall. */
+@Isolated // The timeouts that it has suggested fit only the load under which it observed.
 final class GuideIT {
   private static final int CALLS = 1200;
 
@@ -99,8 +101,9 @@ final class GuideIT {
     assertThat(traffic(service, http, otherHttp, sql))
         .noneMatch(answer -> answer.contains("Exception"));
     Instant ended = Instant.now();
-    patiently()
-        .until(() -> Files.getLastModifiedTime(report).toInstant().isAfter(ended.plusMillis(500)));
+    Eventually.patiently(
+        "a fresh report",
+        () -> Files.getLastModifiedTime(report).toInstant().isAfter(ended.plusMillis(500)));
     assertThat(output("status", report))
         .contains(partner.address(), caller, "Calls that matched no policy");
 
@@ -109,7 +112,8 @@ final class GuideIT {
     assertThat(suggested.split("\n    timeout: ", -1)).as(suggested).hasSize(3);
     output("check", "--strict", Files.writeString(directory.resolve("suggested.yaml"), suggested));
     replace(directory.resolve("policies.yaml"), suggested);
-    patiently().until(() -> log.call().matches("(?s).*reloaded .*mode enforce.*"));
+    Eventually.patiently(
+        "the file is reloaded", () -> log.call().matches("(?s).*reloaded .*mode enforce.*"));
 
     List<String> failed =
         traffic(service, http, otherHttp, sql).stream()

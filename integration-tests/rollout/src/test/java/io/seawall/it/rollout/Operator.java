@@ -2,7 +2,6 @@ package io.seawall.it.rollout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Prerequisites;
@@ -16,15 +15,11 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 
 /** What a person at a shell does. */
 final class Operator {
-  static final Duration PATIENCE = Duration.ofSeconds(60);
-
   private Operator() {}
 
   static RunningJvm.Exit command(Object... words) throws IOException, InterruptedException {
@@ -93,9 +88,5 @@ final class Operator {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
-  }
-
-  static ConditionFactory patiently() {
-    return await().atMost(PATIENCE).ignoreExceptionsInstanceOf(IOException.class);
   }
 }

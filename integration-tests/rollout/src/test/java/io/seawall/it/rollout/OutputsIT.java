@@ -4,7 +4,6 @@ import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.fetch;
 import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.output;
-import static io.seawall.it.rollout.Operator.patiently;
 import static io.seawall.it.rollout.Operator.program;
 import static io.seawall.it.rollout.Operator.requireInstalled;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.courier.Courier;
 import com.sun.tools.attach.VirtualMachine;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
@@ -134,7 +134,7 @@ final class OutputsIT {
     String policy =
         "{mode: observe, report: %s, metrics: '%s'}".formatted(report, dependency.address());
     try (RunningJvm courier = Jvm.of(Courier.class).policy(policy).start()) {
-      patiently().until(() -> courier.stderr().contains("metrics"));
+      Eventually.patiently("the log names the metrics", () -> courier.stderr().contains("metrics"));
       assertThat(ask(courier, "get " + dependency.url("/"))).isEqualTo("ok");
       RunningJvm.Exit exit = courier.awaitExit();
       assertThat(exit.status()).isZero();
@@ -154,7 +154,10 @@ final class OutputsIT {
         MBeanServerConnection beans = connector.getMBeanServerConnection();
         ObjectName pattern = new ObjectName("io.seawall:type=Destination,*");
         Set<ObjectName> names =
-            patiently().until(() -> beans.queryNames(pattern, null), found -> found.size() == 1);
+            Eventually.gets(
+                "one destination is registered",
+                () -> beans.queryNames(pattern, null),
+                found -> found.size() == 1);
         assertThat(beans.getAttribute(names.iterator().next(), "Calls")).isEqualTo(1L);
       } finally {
         target.detach();

@@ -4,13 +4,13 @@ import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.fetch;
 import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.metric;
-import static io.seawall.it.rollout.Operator.patiently;
 import static io.seawall.it.rollout.Operator.program;
 import static io.seawall.it.rollout.Operator.requireInstalled;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.courier.Courier;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
@@ -57,7 +57,7 @@ final class PrometheusIT {
       fleet.add(Jvm.of(Courier.class).on(Jdk.of(jdk)).policy(policy.formatted(port)).start());
       ports.add(port);
       assertThat(ask(fleet.get(fleet.size() - 1), "get " + dependency.url("/"))).isEqualTo("ok");
-      patiently().until(() -> metric(port, "calls_total") == 1);
+      Eventually.patiently("the call is counted", () -> metric(port, "calls_total") == 1);
     }
     String metrics = fetch(ports.get(0), "/metrics");
     program(metrics, "promtool", "check", "metrics");
@@ -68,16 +68,16 @@ final class PrometheusIT {
     assertThat(namesIn(Files.readString(RULES))).isNotEmpty().isSubsetOf(served);
 
     int api = startPrometheus();
-    patiently()
-        .until(
-            () -> fetch(api, "/api/v1/query?query=sum(seawall_calls_total)").contains(",\"3\"]"));
+    Eventually.patiently(
+        "all three are scraped",
+        () -> fetch(api, "/api/v1/query?query=sum(seawall_calls_total)").contains(",\"3\"]"));
     assertThat(fetch(api, "/api/v1/alerts")).doesNotContain("firing");
     ask(fleet.get(1), "get " + dependency.url("/busy"));
     ask(fleet.get(1), "get " + dependency.url("/busy"));
     assertThat(metric(ports.get(1), "failures_total"))
         .as("errors whose bodies were never read")
         .isEqualTo(2);
-    patiently().until(() -> fetch(api, "/api/v1/alerts").contains("firing"));
+    Eventually.patiently("the alert fires", () -> fetch(api, "/api/v1/alerts").contains("firing"));
     assertThat(fetch(api, "/api/v1/alerts"))
         .contains("SeawallBreakerOpen", ":" + ports.get(1))
         .doesNotContain(":" + ports.get(0) + "\"", ":" + ports.get(2) + "\"");

@@ -3,11 +3,11 @@ package io.seawall.it.rollout;
 import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.metric;
-import static io.seawall.it.rollout.Operator.patiently;
 import static io.seawall.it.rollout.Operator.replace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.courier.Courier;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
@@ -52,10 +52,11 @@ final class ReloadIT {
                         1 + random.nextInt(6)));
         invalid += change(file, text, round) ? 0 : 1;
         List<Long> expected = List.of((long) round - invalid, (long) invalid);
-        patiently()
-            .until(
-                () -> List.of(metric(port, "reloads_total"), metric(port, "failed_reloads_total")),
-                expected::equals);
+        Eventually.patiently(
+            "the reload is counted",
+            () ->
+                expected.equals(
+                    List.of(metric(port, "reloads_total"), metric(port, "failed_reloads_total"))));
       }
       assertThat(ask(courier, "stop")).isEqualTo(dependency.requests + " []");
       System.out.println(
@@ -93,12 +94,12 @@ final class ReloadIT {
   private void assertExactlyTwoPermits(RunningJvm courier, Path file) throws Exception {
     long reloads = metric(port, "reloads_total");
     replace(file, policy("bulkhead: 2"));
-    patiently().until(() -> metric(port, "reloads_total") > reloads);
+    Eventually.patiently("the file is reloaded", () -> metric(port, "reloads_total") > reloads);
     for (int held = 0; held < 2; held++) {
       assertThat(ask(courier, "get " + dependency.url("/"))).isEqualTo("ok");
       long before = dependency.requests.get();
       ask(courier, "start " + dependency.url("/hang"));
-      patiently().until(() -> dependency.requests.get() > before);
+      Eventually.patiently("the call has arrived", () -> dependency.requests.get() > before);
     }
     assertThat(ask(courier, "get " + dependency.url("/"))).contains("seawall: bulkhead");
   }
@@ -110,12 +111,13 @@ final class ReloadIT {
     try (RunningJvm courier = Jvm.of(Courier.class).policy(file).start()) {
       assertThat(ask(courier, call)).isEqualTo("ok");
       replace(file, policy("breaker: {force: open}"));
-      patiently().until(() -> ask(courier, call).contains("seawall: breaker"));
+      Eventually.patiently(
+          "the breaker is open", () -> ask(courier, call).contains("seawall: breaker"));
       Files.delete(file);
-      patiently().until(() -> metric(port, "policy_file_valid") == 0);
+      Eventually.patiently("the file is missed", () -> metric(port, "policy_file_valid") == 0);
       assertThat(ask(courier, call)).contains("seawall: breaker");
       replace(file, "mode: off\n" + policy("breaker: {force: open}"));
-      patiently().until(() -> ask(courier, call).equals("ok"));
+      Eventually.patiently("the agent is off", () -> ask(courier, call).equals("ok"));
     }
   }
 

@@ -3,9 +3,9 @@ package io.seawall.it.spring;
 import static io.seawall.it.support.DatabaseServer.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.Store;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -82,7 +82,7 @@ final class SpringBootIT {
         .containsSubsequence("java.sql.SQLTimeoutException: seawall: timeout", "billing");
     assertThat(patient.join()).isEqualTo("slept");
 
-    await(() -> postgres.running("pg_sleep") == 0);
+    Eventually.holds("the query has ended", () -> postgres.running("pg_sleep") == 0);
     assertThat(store.get("billing/JPA/0")).isEqualTo("slept");
     assertThat(postgres.query(database, "select reference from purchase"))
         .contains("4", "0")
@@ -106,7 +106,7 @@ final class SpringBootIT {
   @Test
   void aQueryTakesOnePermitThroughHibernateThePoolAndTheDriver() throws Exception {
     CompletableFuture<String> first = store.start("catalog/JPA/3");
-    await(() -> postgres.running("pg_sleep") == 1);
+    Eventually.holds("the query runs", () -> postgres.running("pg_sleep") == 1);
 
     assertThat(store.get("catalog/JPA/0.1"))
         .startsWith("org.springframework.orm.jpa.JpaSystemException")
@@ -149,7 +149,7 @@ final class SpringBootIT {
   @Test
   void everyRefusalByAFullBulkheadArrivesAsSpringsIoError() throws Exception {
     CompletableFuture<String> occupant = store.start("billing/RestClient/silent-narrow");
-    await(() -> partner.requestsTo("silent-narrow") == 1);
+    Eventually.holds("the partner has the call", () -> partner.requestsTo("silent-narrow") == 1);
 
     assertAThousandFailures("silent-narrow", "java.net.ConnectException: seawall: bulkhead");
     assertThat(partner.requestsTo("silent-narrow")).isEqualTo(1);
@@ -161,12 +161,5 @@ final class SpringBootIT {
         .hasSize(1000)
         .filteredOn(line -> !line.startsWith(SPRING_IO) || !line.contains(" <- " + cause))
         .isEmpty();
-  }
-
-  private static void await(Callable<Boolean> condition) throws Exception {
-    for (int tries = 0; !condition.call(); tries++) {
-      assertThat(tries).as("tries, 50 ms apart").isLessThan(200);
-      Thread.sleep(50);
-    }
   }
 }

@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * A throwaway database server on a loopback port. The test module brings the JDBC driver. Tests
@@ -79,18 +81,20 @@ public abstract class DatabaseServer {
         .count();
   }
 
-  final void awaitLogin(ServerHome home) throws IOException, InterruptedException {
-    long deadline = System.nanoTime() + 60_000_000_000L;
-    while (true) {
-      try {
-        connect(firstDatabase()).close();
-        return;
-      } catch (SQLException e) {
-        if (System.nanoTime() - deadline > 0) {
-          throw new IOException("The server did not start. Its log:\n" + home.log(), e);
-        }
-        Thread.sleep(100);
-      }
+  final void awaitLogin(ServerHome home) throws IOException {
+    AtomicReference<SQLException> lastFailure = new AtomicReference<>();
+    Callable<Boolean> logsIn =
+        () -> {
+          try {
+            connect(firstDatabase()).close();
+            return true;
+          } catch (SQLException e) {
+            lastFailure.set(e);
+            return false;
+          }
+        };
+    if (!Eventually.within(60_000, logsIn)) {
+      throw new IOException("The server did not start. Its log:\n" + home.log(), lastFailure.get());
     }
   }
 }

@@ -8,7 +8,6 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -47,15 +46,7 @@ public final class LegacyService implements AutoCloseable {
   /** Starts the JVM, and returns once it serves. */
   public LegacyService(Jvm described) throws IOException, InterruptedException {
     jvm = described.start();
-    Matcher listening = LISTENING.matcher("");
-    for (int tries = 0; !listening.reset(jvm.stderr()).find(); tries++) {
-      if (tries == 1200 || ProcessHandle.of(jvm.pid()).isEmpty()) {
-        jvm.close();
-        throw new AssertionError("Tomcat did not start:\n" + jvm.stderr());
-      }
-      Thread.sleep(100);
-    }
-    url = "http://127.0.0.1:" + listening.group(1);
+    url = "http://127.0.0.1:" + jvm.awaitOnStderr(LISTENING).group(1);
   }
 
   /** The department's result, or the exceptions that it threw, outermost first. */

@@ -10,6 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A forked JVM that a test talks to in lines. Closing it ends the process. */
 public final class RunningJvm implements AutoCloseable {
@@ -64,6 +67,18 @@ public final class RunningJvm implements AutoCloseable {
 
   public String stderr() throws IOException {
     return new String(Files.readAllBytes(stderr), UTF_8);
+  }
+
+  /** Waits until a server logs that it has started, and ends the JVM if it never does. */
+  public MatchResult awaitOnStderr(Pattern pattern) throws IOException {
+    Eventually.within(
+        PATIENCE_SECONDS * 1000L, () -> pattern.matcher(stderr()).find() || !process.isAlive());
+    Matcher matcher = pattern.matcher(stderr());
+    if (!matcher.find()) {
+      close();
+      throw new AssertionError("The JVM never printed " + pattern + ", but:\n" + stderr());
+    }
+    return matcher;
   }
 
   /** Closes the JVM's stdin and waits for it to end. */

@@ -2,6 +2,7 @@ package io.seawall.it.twin;
 
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Tier;
 import io.seawall.it.support.http.Tls;
 import io.seawall.it.support.http.Wire;
 import io.seawall.it.twin.app.Application;
@@ -17,6 +18,8 @@ import io.seawall.it.twin.app.http.OkHttpDriver;
 import io.seawall.it.twin.app.http.UrlDriver;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The HTTP clients. A new one joins with a {@link Driver} and a line here. */
 enum Client implements Subject {
@@ -48,6 +51,12 @@ enum Client implements Subject {
     this.java = java;
     this.jars = jars;
     this.ways = List.of(ways);
+  }
+
+  /** The contract leaves out the older versions, and the other JDK. */
+  static Stream<Client> inTier() {
+    return Tier.select(
+        Stream.of(values()), client -> !Set.of(JDK_25, OKHTTP_3, OKHTTP_4).contains(client));
   }
 
   @Override

@@ -7,6 +7,7 @@ import static io.seawall.it.twin.app.Scenario.WRONG_ANSWER;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Contract;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.twin.app.Application;
 import java.lang.reflect.Method;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Under faults the runs cannot be alike, but two things hold whatever the timing: no order arrives
  * more often than it was placed, and every order that was acknowledged has arrived.
  */
+@Contract
 final class FaultsIT {
   /** It has no breaker, which would spare most orders the faults. */
   private static final String TIGHT =

@@ -1,5 +1,6 @@
 package io.seawall.it.twin;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.twin.app.Cue;
 import java.io.Closeable;
@@ -27,10 +28,7 @@ interface Stage extends Closeable {
   String anonymise(String text);
 
   /** Gives up quietly, since the comparison will show what did not happen. */
-  static void await(Callable<Boolean> condition) throws Exception {
-    long deadline = System.nanoTime() + 10_000_000_000L;
-    while (!condition.call() && System.nanoTime() - deadline < 0) {
-      Thread.sleep(10);
-    }
+  static void await(Callable<Boolean> condition) {
+    Eventually.within(10_000, condition);
   }
 }

@@ -3,6 +3,7 @@ package io.seawall.it.twin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
+import io.seawall.it.support.Contract;
 import io.seawall.it.twin.app.Scenario;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Asks what the agent changes. -Dsubjects=PATTERN and -Dcases=PATTERN narrow a run, and
  * target/transcripts has all that was compared.
  */
+@Contract
 final class TwinIT {
   /** If it were enforced, hardly a call would get through. */
   private static final String OBSERVING =
@@ -42,7 +44,7 @@ final class TwinIT {
           .formatted(Scenario.FAILURES_THAT_OPEN, Scenario.BULKHEAD);
 
   static Stream<Subject> subjects() {
-    return Stream.<Subject>concat(Stream.of(Database.values()), Stream.of(Client.values()))
+    return Stream.<Subject>concat(Stream.of(Database.values()), Client.inTier())
         .filter(subject -> subject.toString().matches(System.getProperty("subjects", ".*")));
   }
 

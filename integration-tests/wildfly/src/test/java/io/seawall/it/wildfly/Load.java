@@ -1,5 +1,6 @@
 package io.seawall.it.wildfly;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.wildfly.WildFly.Answer;
 import java.util.List;
 import java.util.Queue;
@@ -32,14 +33,19 @@ final class Load implements AutoCloseable {
   }
 
   /** Waits until each page has answered this many requests that were sent after the moment. */
-  void awaitAnswers(int count, long moment) throws InterruptedException, ExecutionException {
+  void awaitAnswers(int count, long moment) {
     for (int i = 0; i < PAGES.size(); i++) {
-      while (answered(PAGES.get(i), moment) < count) {
-        if (users.get(i).isDone()) {
-          users.get(i).get();
-        }
-        Thread.sleep(50);
-      }
+      String page = PAGES.get(i);
+      Future<?> user = users.get(i);
+      Eventually.patiently(
+          page + " has answered",
+          () -> {
+            if (user.isDone()) {
+              // Throws what ended it.
+              user.get();
+            }
+            return answered(page, moment) >= count;
+          });
     }
   }
 

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
 
@@ -52,7 +51,7 @@ final class WildFly implements AutoCloseable {
                 "-Ddatabase.user=" + DatabaseServer.USER,
                 "-Ddatabase.password=" + DatabaseServer.PASSWORD)
             .start();
-    url = "http://127.0.0.1:" + awaitPort() + "/ledger/";
+    url = "http://127.0.0.1:" + jvm.awaitOnStderr(STARTED).group(1) + "/ledger/";
   }
 
   private static Path newBase() throws IOException, URISyntaxException {
@@ -64,18 +63,6 @@ final class WildFly implements AutoCloseable {
     URI driver = Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI();
     Files.copy(Path.of(driver), base.resolve("postgresql.jar"));
     return base;
-  }
-
-  private String awaitPort() throws IOException, InterruptedException {
-    for (int tries = 0; tries < 900 && ProcessHandle.of(jvm.pid()).isPresent(); tries++) {
-      Matcher started = STARTED.matcher(jvm.stderr());
-      if (started.find()) {
-        return started.group(1);
-      }
-      Thread.sleep(100);
-    }
-    jvm.close();
-    throw new AssertionError("WildFly did not start:\n" + jvm.stderr());
   }
 
   Answer call(String path) {

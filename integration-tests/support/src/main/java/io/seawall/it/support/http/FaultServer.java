@@ -1,5 +1,6 @@
 package io.seawall.it.support.http;
 
+import io.seawall.it.support.Eventually;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -147,6 +148,15 @@ public final class FaultServer implements AutoCloseable {
     return backlog != null
         ? !backlog.hasWaitingClient()
         : connections.stream().noneMatch(Connection::isBusy);
+  }
+
+  /** Waits until this many requests have arrived. */
+  public void awaitRequests(int count) {
+    Eventually.holds("the server has seen " + count, () -> requests().size() >= count);
+  }
+
+  public void awaitIdle() {
+    Eventually.holds("the client has left the server", this::isIdle);
   }
 
   @Override

@@ -17,7 +17,11 @@ import javax.net.ssl.SSLSocket;
 /** A throwaway certificate for 127.0.0.1 and *.seawall.test, made once for each test run. */
 public final class Tls {
   private static final String PASSWORD = "throwaway";
-  private static final Path KEY_STORE = Path.of("target", "loopback.p12").toAbsolutePath();
+
+  /** Two JVMs may run a module's tests at once. */
+  private static final Path KEY_STORE =
+      Path.of("target", "loopback-" + ProcessHandle.current().pid() + ".p12").toAbsolutePath();
+
   private static final SSLContext CONTEXT = newContext();
 
   private Tls() {}

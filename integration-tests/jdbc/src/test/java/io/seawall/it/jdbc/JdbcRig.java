@@ -4,13 +4,14 @@ import static io.seawall.it.jdbc.app.Step.BEGIN;
 import static io.seawall.it.jdbc.app.Step.BORROW;
 import static io.seawall.it.jdbc.app.Step.EXECUTE;
 import static io.seawall.it.jdbc.app.Step.OPEN;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Postgres;
+import io.seawall.it.support.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,13 +29,20 @@ import java.util.concurrent.atomic.AtomicInteger;
  * What one test has to itself: a proxy, and so a destination with its own breaker and bulkhead, and
  * a table whose row 1 holds a count. The policy is chosen by the name of the database.
  */
-final class Rig implements AutoCloseable {
+final class JdbcRig implements AutoCloseable {
   static final long TIMEOUT_MILLIS = 2000;
 
   private static final AtomicInteger NUMBERS = new AtomicInteger();
   private static final Set<List<Object>> DATABASES = new HashSet<>();
-  private static Application guarded;
-  private static Application alone;
+
+  /** These two JVMs serve all tests, and end when this one closes their input by ending. */
+  private static final Rig<Agent, Application> APPLICATIONS =
+      new Rig<>(JdbcRig::launch, JdbcRig::warmUp);
+
+  private enum Agent {
+    PRESENT,
+    ABSENT
+  }
 
   final Driver driver;
   final DatabaseServer server;
@@ -44,7 +52,7 @@ final class Rig implements AutoCloseable {
   private final Application application;
   private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
 
-  private Rig(Application application, Driver driver, String database) throws Exception {
+  private JdbcRig(Application application, Driver driver, String database) throws Exception {
     this.application = application;
     this.driver = driver;
     this.database = database;
@@ -56,42 +64,36 @@ final class Rig implements AutoCloseable {
     proxy = new FaultProxy(server.port());
   }
 
-  static Rig under(String policy, Driver driver) throws Exception {
-    return new Rig(guarded(), driver, policy);
+  static JdbcRig under(String policy, Driver driver) throws Exception {
+    return new JdbcRig(guarded(), driver, policy);
   }
 
-  static Rig withoutTheAgent(Driver driver) throws Exception {
-    return new Rig(alone(), driver, "unmatched");
+  static JdbcRig withoutTheAgent(Driver driver) throws Exception {
+    return new JdbcRig(APPLICATIONS.application(Agent.ABSENT), driver, "unmatched");
   }
 
-  static Rig in(Application application, String policy, Driver driver) throws Exception {
-    return new Rig(application, driver, policy);
+  static JdbcRig in(Application application, String policy, Driver driver) throws Exception {
+    return new JdbcRig(application, driver, policy);
   }
 
   static String policies() throws IOException {
     return Files.readString(Path.of("src/test/resources/policies.yaml"));
   }
 
-  /** These JVMs serve all tests, and end when this one closes their input by ending. */
-  static synchronized Application guarded() throws Exception {
-    if (guarded == null) {
-      guarded = Application.under(policies());
-      warmUp(guarded);
-    }
-    return guarded;
+  static Application guarded() {
+    return APPLICATIONS.application(Agent.PRESENT);
   }
 
-  private static synchronized Application alone() throws IOException {
-    if (alone == null) {
-      alone = Application.alone();
-    }
-    return alone;
+  private static Application launch(Agent agent) throws IOException {
+    return agent == Agent.PRESENT ? Application.under(policies()) : Application.alone();
   }
 
-  /** Loading a driver's classes can outlast the timeout on a busy machine. */
-  private static void warmUp(Application application) throws Exception {
+  private static void warmUp(Agent agent, Application application) throws Exception {
+    if (agent == Agent.ABSENT) {
+      return;
+    }
     for (Driver driver : List.of(Driver.PGJDBC_TLS, Driver.MARIADB, Driver.MYSQL, Driver.H2)) {
-      try (Rig rig = new Rig(application, driver, "unmatched")) {
+      try (JdbcRig rig = new JdbcRig(application, driver, "unmatched")) {
         for (Pool pool : Pool.values()) {
           rig.connected(pool).run(EXECUTE, rig.increment());
         }
@@ -156,6 +158,13 @@ final class Rig implements AutoCloseable {
     return session;
   }
 
+  Session doomedAfterAWrite(Pool pool) throws Exception {
+    Session session = inTransaction(pool);
+    session.run(EXECUTE, insert(2));
+    Expect.timeout(session.attempt(EXECUTE, slowQuery()));
+    return session;
+  }
+
   String increment() {
     return "update " + table + " set n = n + 1 where id = 1";
   }
@@ -202,10 +211,15 @@ final class Rig implements AutoCloseable {
   }
 
   /** Waits until the server runs just so many statements that name this test's table. */
-  void awaitRunning(int statements) throws Exception {
-    assertThat(Scene.within(10_000, () -> server.running(" " + table + " ") == statements))
-        .as("the server runs %d statements", statements)
-        .isTrue();
+  void awaitRunning(int statements) {
+    Eventually.holds(
+        "the server runs " + statements + " statements",
+        () -> server.running(" " + table + " ") == statements);
+  }
+
+  /** Waits until the proxy has accepted just so many connections. */
+  void awaitAccepted(int connections) {
+    Eventually.holds(connections + " connections", () -> proxy.accepted() == connections);
   }
 
   @Override
@@ -218,7 +232,6 @@ final class Rig implements AutoCloseable {
         ((Connection) resource).close();
       }
     }
-    assertThat(application.stderr())
-        .doesNotContain("seawall: internal fault", DatabaseServer.PASSWORD);
+    application.assertHealthy();
   }
 }

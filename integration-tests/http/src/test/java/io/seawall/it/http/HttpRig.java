@@ -1,19 +1,13 @@
 package io.seawall.it.http;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
+import io.seawall.it.support.rig.Rig;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -22,32 +16,32 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * and one without the agent, when first needed. Tests stay apart by having ports of their own, and
  * servers stay open to the end so that no port comes round again with a breaker's history.
  */
-final class Rig implements AfterAllCallback {
+final class HttpRig implements AfterAllCallback {
   /** Loads the agent's classes too, on a call that has time for it. */
   private static final String WARM_UP =
       "  - {name: warm-up, match: {path: /warm-up}, timeout: 1m, retry: on, breaker: on, bulkhead: 9}\n";
 
   private final String policy;
   private List<Wire> wires;
-  private final Map<List<?>, Fork> forks = new ConcurrentHashMap<>();
+  private final Rig<Client, App> guarded = new Rig<>(this::launch, this::warmUp);
+  private final Rig<Client, App> alone = new Rig<>(this::launchAlone, this::warmUp);
   private final Queue<FaultServer> servers = new ConcurrentLinkedQueue<>();
-  private final ReadWriteLock starting = new ReentrantReadWriteLock();
   private String[] options = {};
 
   /** The policies are the items of the file's list. The wires are those to warm up. */
-  Rig(String policies, Wire... wires) {
+  HttpRig(String policies, Wire... wires) {
     this.policy = "policies:\n" + WARM_UP + policies.indent(2);
     this.wires = wires.length == 0 ? List.of(Wire.HTTP1) : List.of(wires);
   }
 
   /** For applications that cannot make the plain call that warms the others up. */
-  Rig withoutWarmUp() {
+  HttpRig withoutWarmUp() {
     wires = List.of();
     return this;
   }
 
   /** Options for each application's JVM. */
-  Rig withOptions(String... jvmOptions) {
+  HttpRig withOptions(String... jvmOptions) {
     options = jvmOptions;
     return this;
   }
@@ -78,61 +72,34 @@ final class Rig implements AfterAllCallback {
   }
 
   App app(Client client, boolean withSeawall) {
-    Fork fork = forks.computeIfAbsent(List.of(client, withSeawall), key -> new Fork());
-    if (!fork.isWarm) {
-      starting.readLock().lock();
-      try {
-        fork.start(client, withSeawall ? policy : null);
-      } finally {
-        starting.readLock().unlock();
-      }
-      // Waits for the other JVMs that are starting, which would stall this test's timed calls.
-      starting.writeLock().lock();
-      try {
-        fork.isWarm = true;
-      } finally {
-        starting.writeLock().unlock();
-      }
-    }
-    return fork.app;
+    return (withSeawall ? guarded : alone).application(client);
   }
 
-  @Override
-  public void afterAll(ExtensionContext context) throws IOException {
-    List<App> apps =
-        forks.values().stream().map(fork -> fork.app).filter(app -> app != null).toList();
-    apps.forEach(App::close);
-    for (FaultServer server : servers) {
-      server.close();
-    }
-    for (App app : apps) {
-      assertThat(app.complaints()).isEmpty();
-      assertThat(app.stderr()).as("a fault inside the agent").doesNotContain("internal fault");
-    }
+  private App launch(Client client) throws IOException {
+    return new App(client, policy, options);
   }
 
-  private final class Fork {
-    private App app;
-    private volatile boolean isWarm;
+  private App launchAlone(Client client) throws IOException {
+    return new App(client, null, options);
+  }
 
-    synchronized void start(Client client, String policyOrNull) {
-      try {
-        if (app == null) {
-          app = new App(client, policyOrNull, options);
-          for (Wire wire : wires) {
-            warmUp(client, wire);
-          }
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-
-    private void warmUp(Client client, Wire wire) throws IOException {
+  private void warmUp(Client client, App app) throws IOException {
+    for (Wire wire : wires) {
       if (client.family().wires().contains(wire)) {
         Order order = app.get(server(wire), "/warm-up");
         client.family().async().forEach(async -> order.with("async", async).call().isOk());
       }
     }
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) throws IOException {
+    guarded.close();
+    alone.close();
+    for (FaultServer server : servers) {
+      server.close();
+    }
+    guarded.assertHealthy();
+    alone.assertHealthy();
   }
 }

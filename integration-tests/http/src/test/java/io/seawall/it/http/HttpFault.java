@@ -3,10 +3,11 @@ package io.seawall.it.http;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
+import io.seawall.it.support.matrix.Fault;
 import java.io.IOException;
 
 /** The rows of the matrix: each sets its fault up on a server and an order. */
-enum Fault {
+enum HttpFault implements Fault {
   CONNECT_HANG("Connect hangs", (server, order) -> {}),
   HANDSHAKE_HANG("TLS handshake hangs", (server, order) -> server.ignoreHandshakes()),
   NO_ANSWER("No answer", Reply.SILENCE),
@@ -49,16 +50,16 @@ enum Fault {
     void apply(FaultServer server, Order order);
   }
 
-  final String title;
+  private final String title;
 
   @SuppressWarnings("ImmutableEnumChecker") // The lambdas above hold no state.
   final Setup setup;
 
-  Fault(String title, Reply reply) {
+  HttpFault(String title, Reply reply) {
     this(title, (server, order) -> server.script(reply));
   }
 
-  Fault(String title, Setup setup) {
+  HttpFault(String title, Setup setup) {
     this.title = title;
     this.setup = setup;
   }
@@ -100,7 +101,17 @@ enum Fault {
         || this == RESET_IN_BODY;
   }
 
-  boolean isReset() {
-    return this == RESET_BEFORE_BODY || this == RESET_IN_BODY;
+  boolean isUpload() {
+    return this == UNREAD_UPLOAD || this == BLOCKED_SOCKET;
+  }
+
+  @Override
+  public String title() {
+    return title;
+  }
+
+  @Override
+  public boolean endsAtTheTimeout() {
+    return this != RESET_BEFORE_BODY && this != RESET_IN_BODY;
   }
 }

@@ -3,24 +3,29 @@ package io.seawall.it.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.http.app.Fields;
+import io.seawall.it.support.rig.Outcome;
 import java.net.ConnectException;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** How a call ended, as the application saw it. */
-record Outcome(Fields seen) {
-  /** How late a timeout may be on a busy machine. The full matrix measures the real margins. */
-  static final int SLACK_MILLIS = 2500;
-
+record HttpOutcome(Fields seen) implements Outcome {
   int status() {
     return seen.number("status");
   }
 
-  int millis() {
+  @Override
+  public long millis() {
     return seen.number("millis");
   }
 
-  boolean failed() {
+  @Override
+  public boolean interrupted() {
+    return seen.flag("interrupted");
+  }
+
+  @Override
+  public boolean failed() {
     return seen.has("error");
   }
 
@@ -28,11 +33,12 @@ record Outcome(Fields seen) {
   List<Class<?>> types() {
     return Stream.of(seen.text("types").split(" "))
         .filter(name -> failed())
-        .<Class<?>>map(Outcome::load)
+        .<Class<?>>map(HttpOutcome::load)
         .toList();
   }
 
-  boolean threw(Class<?> type) {
+  @Override
+  public boolean threw(Class<?> type) {
     return failed() && type.isAssignableFrom(types().get(0));
   }
 
@@ -49,44 +55,50 @@ record Outcome(Fields seen) {
     return threw(ConnectException.class) && messages().startsWith("seawall: ");
   }
 
-  Outcome is(int status, String body) {
+  HttpOutcome is(int status, String body) {
     assertThat(List.of(failed(), status(), seen.text("body")))
         .as("%s", this)
         .isEqualTo(List.of(false, status, body));
     return this;
   }
 
-  Outcome isOk() {
+  HttpOutcome isOk() {
     return is(200, "ok");
   }
 
-  Outcome isFailure(Class<?> type) {
+  HttpOutcome isFailure(Class<?> type) {
     assertThat(threw(type)).as("%s in %s", type, this).isTrue();
     return this;
   }
 
-  Outcome isRefusal(String reason) {
+  HttpOutcome isRefusal(String reason) {
     isFailure(ConnectException.class);
     assertThat(messages()).startsWith("seawall: " + reason);
     return this;
   }
 
-  Outcome isTimeout(Client client) {
+  HttpOutcome isTimeout(Client client) {
     isFailure(client.family().timeout());
     assertThat(messages()).startsWith("seawall: timeout");
-    assertThat(seen.flag("interrupted")).as("interrupt flag").isFalse();
+    assertThat(interrupted()).as("interrupt flag").isFalse();
     return this;
   }
 
   /** The JDK's streams wrap whatever ends them, so there the timeout can be a cause. */
-  Outcome isTimeoutInBody(Client client) {
+  HttpOutcome isTimeoutInBody(Client client) {
     assertThat(causedBy(client.family().timeout())).as("a timeout in %s", this).isTrue();
     assertThat(messages()).contains("seawall: timeout");
     return this;
   }
 
-  Outcome took(int millis) {
-    assertThat(millis()).as("duration of %s", this).isBetween(millis - 20, millis + SLACK_MILLIS);
+  HttpOutcome took(int millis) {
+    assertDueAfter(millis);
+    return this;
+  }
+
+  /** No timer ends such a call, so it gets time for its work on a busy machine as well. */
+  HttpOutcome didNotWait() {
+    assertEndedBetween(0, 1000);
     return this;
   }
 

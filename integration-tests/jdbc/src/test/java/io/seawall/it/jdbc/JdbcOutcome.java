@@ -1,22 +1,26 @@
 package io.seawall.it.jdbc;
 
+import io.seawall.it.support.rig.Outcome;
 import java.util.List;
 
 /** How one step ended in the application. The last three are null if it returned normally. */
-record Outcome(long millis, boolean interrupted, String type, String sqlState, String message) {
-  static Outcome parse(List<String> fields) {
+record JdbcOutcome(long millis, boolean interrupted, String type, String sqlState, String message)
+    implements Outcome {
+  static JdbcOutcome parse(List<String> fields) {
     long millis = Long.parseLong(fields.get(0));
     boolean interrupted = Boolean.parseBoolean(fields.get(1));
     return fields.size() == 2
-        ? new Outcome(millis, interrupted, null, null, null)
-        : new Outcome(millis, interrupted, fields.get(2), fields.get(3), fields.get(4));
+        ? new JdbcOutcome(millis, interrupted, null, null, null)
+        : new JdbcOutcome(millis, interrupted, fields.get(2), fields.get(3), fields.get(4));
   }
 
-  boolean succeeded() {
-    return type == null;
+  @Override
+  public boolean failed() {
+    return type != null;
   }
 
-  boolean threw(Class<?> expected) {
+  @Override
+  public boolean threw(Class<?> expected) {
     try {
       return !succeeded() && expected.isAssignableFrom(Class.forName(type));
     } catch (ClassNotFoundException e) {

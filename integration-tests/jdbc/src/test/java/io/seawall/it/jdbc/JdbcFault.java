@@ -1,9 +1,10 @@
 package io.seawall.it.jdbc;
 
 import io.seawall.it.jdbc.app.Step;
+import io.seawall.it.support.matrix.Fault;
 
 /** The faults of the matrix. Each sets its scene and starts the one call that meets the fault. */
-enum Fault {
+enum JdbcFault implements Fault {
   SLOW_QUERY("Slow query", Ending.TIMEOUT, Work.STATEMENT) {
     @Override
     void strike(Scene scene) throws Exception {
@@ -109,17 +110,35 @@ enum Fault {
     STATEMENT_AND_SOCKETS
   }
 
-  final String title;
+  private final String title;
   final Ending ending;
   final Work work;
 
-  Fault(String title, Ending ending, Work work) {
+  JdbcFault(String title, Ending ending, Work work) {
     this.title = title;
     this.ending = ending;
     this.work = work;
   }
 
   abstract void strike(Scene scene) throws Exception;
+
+  @Override
+  public String title() {
+    return title;
+  }
+
+  @Override
+  public boolean endsAtTheTimeout() {
+    return this != RESET;
+  }
+
+  /** Whether a cancel is sent, and the caller never hears that it worked. */
+  boolean hidesTheCancel() {
+    return switch (this) {
+      case LOST_REPLY, BLACK_HOLE_EXECUTE, BLACK_HOLE_NEXT, BLACK_HOLE_UPLOAD -> true;
+      default -> false;
+    };
+  }
 
   boolean strikesBeforeAConnection() {
     return this == EMPTY_POOL || this == SILENT_LOGIN;
