@@ -9,6 +9,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.seawall.guard.Permit;
+import io.seawall.policy.Mode;
 import io.seawall.policy.destination.Protocol;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,6 +32,7 @@ class ArchitectureTest {
           jvm:              jvm..
           policy:           policy.. jvm.log
           guard:            guard.. policy.. jvm..
+          call:             call guard policy.. jvm..
           instrument:       instrument.. call guard.route jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..
           inbound:          inbound.. client call instrument.hook guard.. policy..
@@ -95,6 +98,38 @@ class ArchitectureTest {
   }
 
   @Test
+  void aThreadHasOneContext() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.ThreadContext(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(ThreadLocal.class)
+        .check(AGENT);
+  }
+
+  @Test
+  void onlyTheEngineRetries() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.seawall.call", "io.seawall.guard")
+        .should()
+        .callMethod(Permit.class, "retry", long.class, long.class)
+        .check(AGENT);
+  }
+
+  @Test
+  void noAdapterReadsTheMode() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.seawall.client..", "io.seawall.inbound..")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(Mode.class)
+        .check(AGENT);
+  }
+
+  @Test
   void packagesFormNoCycle() {
     slices().matching("io.seawall.(*)..").should().beFreeOfCycles().check(AGENT);
   }
@@ -108,7 +143,7 @@ class ArchitectureTest {
   void noTimeoutOrWindowReadsTheWallClock() {
     noClasses()
         .that()
-        .resideInAnyPackage("io.seawall.guard", "io.seawall.guard.route")
+        .resideInAnyPackage("io.seawall.guard..", "io.seawall.call")
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

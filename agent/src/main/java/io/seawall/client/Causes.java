@@ -40,7 +40,7 @@ public final class Causes {
         .anyMatch(frame -> frame.getMethodName().equals(method));
   }
 
-  /** The server's or our own. No further try would mend such a failure. */
+  /** The server's or our own. No further attempt would mend such a failure. */
   public static boolean includeABadCertificate(Throwable failure) {
     return include(failure, CertificateException.class)
         || include(failure, SSLPeerUnverifiedException.class)

@@ -1,52 +1,102 @@
 package io.seawall.guard;
 
+import io.seawall.guard.Problem.Reason;
 import io.seawall.policy.Durations;
+import io.seawall.policy.settings.FaultSettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt that cannot start at once: it pauses, queues for a permit, or is refused. */
+/**
+ * The checks that a permit passes before its attempt may run, in order: breaker, rate limit,
+ * bulkhead, injected fault. Each static step returns true if the permit has passed all that remain.
+ * An instance exists only for a permit that must wait or is rejected, so most calls allocate none.
+ */
 final class Admission {
-  private final Attempt attempt;
+  /** Null once the permit is granted. */
+  final CompletableFuture<@Nullable Problem> verdict = new CompletableFuture<>();
+
+  private final Permit permit;
   private final Guard guard;
-  private final CompletableFuture<@Nullable Problem> verdict = new CompletableFuture<>();
   private volatile @Nullable Pause pause;
-  private volatile @Nullable PermitWait permitWait;
-  private volatile @Nullable Problem refusal;
-  volatile @Nullable Problem injected;
+  private volatile @Nullable BulkheadWait bulkheadWait;
+  private volatile @Nullable Problem rejection;
+  private volatile @Nullable Problem injected;
 
-  Admission(Attempt attempt) {
-    this.attempt = attempt;
-    guard = attempt.guard;
+  /** When a retry's backoff ends. */
+  private final long notBefore;
+
+  private interface Step {
+    boolean pass(long now);
   }
 
-  CompletableFuture<@Nullable Problem> pauseUntil(long end, Gate next) {
-    Pause started = new Pause(next);
-    pause = started;
-    started.armAt(end);
-    return unlessEnded();
+  Admission(Permit permit, long notBefore) {
+    this.permit = permit;
+    this.notBefore = notBefore;
+    guard = permit.guard;
   }
 
-  CompletableFuture<@Nullable Problem> awaitPermit(Bulkhead bulkhead, long now) {
-    long totalLeft = attempt.timeLeft(now);
-    // A reload may have put a limit on the bulkhead of a guard that had none.
-    long maxWait = guard.policy.bulkhead == null ? 0 : guard.policy.bulkhead.maxWaitNanos;
-    if (maxWait == 0) {
-      return refuse(full(bulkhead, ""));
+  static boolean passAll(Permit permit, long now) {
+    Guard guard = permit.guard;
+    long timeLeft = permit.timeLeft(now);
+    if (timeLeft <= 0) {
+      return permit.admission().reject(guard.timedOut(permit.outerTimeout()));
     }
-    PermitWait wait = new PermitWait(bulkhead, maxWait, totalLeft < maxWait);
-    wait.armAt(now + Math.min(maxWait, totalLeft));
-    bulkhead.enqueue(wait);
-    permitWait = wait;
-    return unlessEnded();
+    if (guard.breaker != null) {
+      BreakerPermit given = guard.breaker.admit(permit.role, now);
+      if (given == null) {
+        return permit.admission().reject(guard.report(Reason.BREAKER, guard.breaker.whyRejected()));
+      }
+      permit.passedBreaker(given);
+    }
+    RateLimiter limiter = guard.rateLimiter;
+    if (limiter != null && permit.role == Role.CALL) {
+      long wait = limiter.reserve(now, Math.min(limiter.settings.maxWaitNanos, timeLeft - 1));
+      if (wait == RateLimiter.REJECTED) {
+        String detail = "calls come faster than " + limiter.settings.rate;
+        return permit.admission().reject(guard.report(Reason.RATE_LIMIT, detail));
+      }
+      if (wait > 0) {
+        return permit.admission().pauseUntil(now + wait, then -> passBulkhead(permit, then));
+      }
+    }
+    return passBulkhead(permit, now);
   }
 
-  CompletableFuture<@Nullable Problem> refuse(Problem problem) {
-    endWith(problem);
-    return verdict;
+  private static boolean passBulkhead(Permit permit, long now) {
+    permit.startsAt(now);
+    Bulkhead bulkhead = permit.guard.bulkheadFor(permit.role);
+    if (bulkhead != null) {
+      if (!permit.role.mayBeRejected) {
+        bulkhead.acquireRegardless();
+      } else if (!bulkhead.tryAcquire()) {
+        return permit.admission().queueFor(bulkhead, now);
+      }
+      if (!permit.occupy(bulkhead)) {
+        bulkhead.release();
+      }
+    }
+    return passFault(permit, now);
   }
 
-  /** Called whenever the attempt ends, so that all is given back before the verdict is known. */
+  private static boolean passFault(Permit permit, long now) {
+    Guard guard = permit.guard;
+    FaultSettings fault = guard.policy.fault;
+    return fault == null
+        || !permit.role.mayBeRejected
+        || guard.environment.random.getAsDouble() >= fault.probability
+        || permit.admission().inject(fault, now);
+  }
+
+  void passAfterBackoff() {
+    pauseUntil(notBefore, now -> passAll(permit, now));
+  }
+
+  @Nullable Problem injected() {
+    return injected;
+  }
+
+  /** Called whenever the permit ends, so that all is given back before the verdict is known. */
   void cancel() {
     if (verdict.isDone()) {
       return;
@@ -55,68 +105,113 @@ final class Admission {
     if (pausing != null) {
       pausing.disarm();
     }
-    PermitWait waiting = permitWait;
+    BulkheadWait waiting = bulkheadWait;
     if (waiting != null) {
       waiting.giveUp();
     }
-    Problem why = refusal;
+    Problem why = rejection;
     verdict.complete(
-        why != null ? why : new Problem(Problem.Reason.CANCELLED, guard, "the caller gave up"));
+        why != null ? why : new Problem(Reason.CANCELLED, guard, "the caller gave up"));
   }
 
-  /** The attempt may have ended before it could see what there now is to cancel. */
-  private CompletableFuture<@Nullable Problem> unlessEnded() {
-    if (attempt.hasEnded()) {
+  /** A delay that is longer than the timeout ends as that timeout, and at its time. */
+  private boolean inject(FaultSettings fault, long now) {
+    guard.count(Count.INJECTED_FAULTS);
+    long allowance = permit.allowanceNanos();
+    long idle = guard.policy.timeout.idleNanos;
+    if (fault.delayNanos >= Math.min(allowance, idle)) {
+      TimeoutKind kind = idle < allowance ? TimeoutKind.IDLE : permit.timeoutKind();
+      return pauseUntil(now + Math.min(allowance, idle), then -> failWith(guard.timedOut(kind)));
+    }
+    Problem error =
+        fault.error == FaultSettings.NO_ERROR
+            ? null
+            : new Problem(Reason.FAULT, guard, "an injected error");
+    return fault.delayNanos > 0
+        ? pauseUntil(now + fault.delayNanos, then -> failWith(error))
+        : failWith(error);
+  }
+
+  /** The permit is granted all the same: the fault stands for the destination's answer. */
+  private boolean failWith(@Nullable Problem fault) {
+    injected = fault == null ? null : fault.asInjected();
+    return true;
+  }
+
+  private boolean pauseUntil(long end, Step next) {
+    Pause started = new Pause(next);
+    pause = started;
+    started.armAt(end);
+    return pending();
+  }
+
+  private boolean queueFor(Bulkhead bulkhead, long now) {
+    long timeLeft = permit.timeLeft(now);
+    // A reload may have put a limit on the bulkhead of a guard that had none.
+    long maxWait = guard.policy.bulkhead == null ? 0 : guard.policy.bulkhead.maxWaitNanos;
+    if (maxWait == 0) {
+      return reject(full(bulkhead, ""));
+    }
+    BulkheadWait wait = new BulkheadWait(bulkhead, maxWait, timeLeft < maxWait);
+    wait.armAt(now + Math.min(maxWait, timeLeft));
+    bulkhead.enqueue(wait);
+    bulkheadWait = wait;
+    return pending();
+  }
+
+  /** Another thread may have ended the permit before it could see this wait to cancel it. */
+  private boolean pending() {
+    if (permit.hasEnded()) {
       cancel();
     }
-    return verdict;
+    return false;
   }
 
-  private void goOnAt(Gate gate, long now) {
-    CompletableFuture<@Nullable Problem> result = gate.pass(attempt, now);
-    if (attempt.hasEnded()) {
-      // Another thread ended it, perhaps before it was given its ticket.
-      attempt.ticket.record(Outcome.IGNORED, now);
-    } else if (result != verdict) {
+  private boolean reject(Problem problem) {
+    rejection = problem;
+    permit.end(Outcome.IGNORED);
+    return false;
+  }
+
+  private void continueWith(Step step, long now) {
+    boolean passed = step.pass(now);
+    if (permit.hasEnded()) {
+      // Another thread ended it, perhaps before the breaker gave it a probe slot.
+      permit.releaseBreaker(now);
+    } else if (passed) {
       verdict.complete(null);
     }
   }
 
-  private void endWith(Problem problem) {
-    refusal = problem;
-    attempt.end(Outcome.IGNORED);
-  }
-
   private Problem full(Bulkhead bulkhead, String more) {
-    return guard.report(
-        Problem.Reason.BULKHEAD, "all " + bulkhead.limit() + " permits are in use" + more);
+    return guard.report(Reason.BULKHEAD, "all " + bulkhead.limit() + " permits are in use" + more);
   }
 
   private final class Pause extends Alarm {
-    private final Gate next;
+    private final Step next;
 
-    Pause(Gate next) {
+    Pause(Step next) {
       super(guard.watchdog);
       this.next = next;
     }
 
     @Override
     public void run() {
-      goOnAt(next, guard.watchdog.now());
+      continueWith(next, guard.watchdog.now());
     }
   }
 
-  private final class PermitWait extends Alarm implements Bulkhead.Waiter {
+  private final class BulkheadWait extends Alarm implements Bulkhead.Waiter {
     private final Bulkhead bulkhead;
     private final long maxWait;
-    private final boolean endsWithTheTotal;
+    private final boolean endsAsATimeout;
     private final AtomicBoolean over = new AtomicBoolean();
 
-    PermitWait(Bulkhead bulkhead, long maxWait, boolean endsWithTheTotal) {
+    BulkheadWait(Bulkhead bulkhead, long maxWait, boolean endsAsATimeout) {
       super(guard.watchdog);
       this.bulkhead = bulkhead;
       this.maxWait = maxWait;
-      this.endsWithTheTotal = endsWithTheTotal;
+      this.endsAsATimeout = endsAsATimeout;
     }
 
     @Override
@@ -125,11 +220,12 @@ final class Admission {
         return false;
       }
       disarm();
-      attempt.start = guard.watchdog.now();
-      if (!attempt.takePermit(bulkhead)) {
+      long now = guard.watchdog.now();
+      permit.startsAt(now);
+      if (!permit.occupy(bulkhead)) {
         return false;
       }
-      goOnAt(Gate.FAULT, attempt.start);
+      continueWith(then -> passFault(permit, then), now);
       return true;
     }
 
@@ -137,7 +233,7 @@ final class Admission {
     public void run() {
       if (giveUp()) {
         String waited = ", also after " + Durations.format(maxWait);
-        endWith(endsWithTheTotal ? guard.timedOut(attempt.outerLimit()) : full(bulkhead, waited));
+        reject(endsAsATimeout ? guard.timedOut(permit.outerTimeout()) : full(bulkhead, waited));
       }
     }
 

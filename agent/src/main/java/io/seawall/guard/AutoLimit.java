@@ -17,17 +17,17 @@ final class AutoLimit {
 
   private static final double TOLERATED_LOSS = 0.1;
   private static final int SAMPLES = 20;
-  private static final long SHORTEST_ROUND = MILLISECONDS.toNanos(100);
+  private static final long SHORTEST_WINDOW = MILLISECONDS.toNanos(100);
 
   /** After this long a quarter of the samples will do, so that a trickle can move the limit. */
-  private static final long LONG_ROUND = SECONDS.toNanos(2);
+  private static final long LONG_WINDOW = SECONDS.toNanos(2);
 
   private final @Nullable LatencyRule latencyRule;
   private int limit = INITIAL;
   private long lastCut;
 
   /** Null after a cut, until a call that began under the new limit has ended. */
-  private @Nullable Round round;
+  private @Nullable SampleWindow window;
 
   AutoLimit(boolean followsLatency, long now) {
     latencyRule = followsLatency ? new LatencyRule() : null;
@@ -37,28 +37,28 @@ final class AutoLimit {
   /** Takes note of one call, and returns the limit from now on. */
   synchronized int sample(long start, long now, boolean failed, int inUse) {
     boolean beganAfterCut = start - lastCut >= 0;
-    Round current = round;
+    SampleWindow current = window;
     if (current == null) {
-      round = beganAfterCut ? new Round(now) : null;
+      window = beganAfterCut ? new SampleWindow(now) : null;
       return limit;
     }
     current.add(now, inUse);
     if (!failed) {
       current.succeeded(now - start);
     } else if (beganAfterCut && (latencyRule == null || latencyRule.isSlow(now - start))) {
-      current.losses++;
+      current.lost();
     }
-    if (current.samples >= (current.nanos() < LONG_ROUND ? SAMPLES : SAMPLES / 4)
-        && current.nanos() >= Math.max(SHORTEST_ROUND, (long) (2 * current.latencySeen()))) {
+    if (current.samples >= (current.nanos() < LONG_WINDOW ? SAMPLES : SAMPLES / 4)
+        && current.nanos() >= Math.max(SHORTEST_WINDOW, (long) (2 * current.latencySeen()))) {
       int next = (int) Math.max(1, Math.min(HIGHEST, Math.ceil(limitAfter(current))));
       lastCut = next < limit ? now : lastCut;
-      round = next < limit ? null : new Round(now);
+      window = next < limit ? null : new SampleWindow(now);
       limit = next;
     }
     return limit;
   }
 
-  private double limitAfter(Round ended) {
+  private double limitAfter(SampleWindow ended) {
     double loss = (double) ended.losses / ended.samples;
     if (loss > TOLERATED_LOSS && ended.losses > 2) {
       return Math.max(LOWEST, Math.min(limit, ended.peak) * Math.max(0.5, 1 - loss));

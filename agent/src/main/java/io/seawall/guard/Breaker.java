@@ -38,19 +38,19 @@ final class Breaker {
     return settings.force == BreakerSettings.Force.OPEN;
   }
 
-  /** Returns null to refuse. */
-  @Nullable Ticket admit(Role role, long now) {
+  /** Returns null to reject. */
+  @Nullable BreakerPermit admit(Role role, long now) {
     Object current = phase.get();
     if (current instanceof ClosedPhase) {
       return (ClosedPhase) current;
     }
     current = isForced() ? current : advance(current, now);
     if (current instanceof OpenPhase) {
-      return role.refusable ? null : Ticket.UNCOUNTED;
+      return role.mayBeRejected ? null : BreakerPermit.UNCOUNTED;
     }
     return current instanceof HalfOpenPhase && role == Role.CALL
         ? ((HalfOpenPhase) current).tryProbe(now)
-        : (Ticket) current;
+        : (BreakerPermit) current;
   }
 
   BreakerState state() {
@@ -60,14 +60,14 @@ final class Breaker {
         : current instanceof OpenPhase ? BreakerState.OPEN : BreakerState.HALF_OPEN;
   }
 
-  String whyRefused() {
+  String whyRejected() {
     Object current = phase.get();
     return current instanceof OpenPhase
         ? "open, since " + ((OpenPhase) current).reason
         : "half-open, with all " + settings.probes + " probes taken";
   }
 
-  void open(Ticket from, String reason, long now) {
+  void open(BreakerPermit from, String reason, long now) {
     double extra = MOST_EXTRA_OPEN_TIME * guard.environment.machineOffset.getAsDouble();
     long nanos = settings.openNanos + (long) (settings.openNanos * extra);
     String shown = Durations.format(nanos - nanos % TimeUnit.MILLISECONDS.toNanos(1));

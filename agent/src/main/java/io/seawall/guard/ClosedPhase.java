@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** Counts outcomes in a sliding window while a breaker is closed, and opens it. */
-final class ClosedPhase implements Ticket {
+final class ClosedPhase implements BreakerPermit {
   static final int BUCKETS = 10;
 
   private final Breaker breaker;
@@ -24,7 +24,7 @@ final class ClosedPhase implements Ticket {
   /** Since the last body that was whole. Good headers of overlapping calls do not end this run. */
   private int failedBodies;
 
-  private final Ticket afterHeaders = new AfterHeaders();
+  private final BreakerPermit afterHeaders = new AfterHeaders();
 
   /** While no failure is in view a success can open nothing, so it is counted without the lock. */
   private volatile boolean troubled;
@@ -49,7 +49,7 @@ final class ClosedPhase implements Ticket {
   }
 
   @Override
-  public Ticket answered(long now) {
+  public BreakerPermit answered(long now) {
     countGood(Event.GOOD_HEADERS, now);
     return afterHeaders;
   }
@@ -121,8 +121,8 @@ final class ClosedPhase implements Ticket {
     FAILED_BODY
   }
 
-  /** The ticket of a call that already counts as a success, which its body can still undo. */
-  private final class AfterHeaders implements Ticket {
+  /** The permit of a call that already counts as a success, which its body can still undo. */
+  private final class AfterHeaders implements BreakerPermit {
     @Override
     public void record(Outcome outcome, long now) {
       if (outcome == Outcome.FAILURE) {

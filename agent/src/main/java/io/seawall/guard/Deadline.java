@@ -2,15 +2,8 @@ package io.seawall.guard;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
-import org.jspecify.annotations.Nullable;
-
 /** When the incoming request that a thread is serving must have been answered. */
 public final class Deadline {
-  private static final ThreadLocal<@Nullable Deadline> CURRENT = new ThreadLocal<>();
-
-  /** Spares calls the thread-local where there are no deadlines. A thread sees its own write. */
-  private static boolean everSet;
-
   private final long end;
   private final long configuredNanos;
 
@@ -18,20 +11,6 @@ public final class Deadline {
   public Deadline(long start, long lengthNanos, long configuredNanos) {
     this.end = start + lengthNanos;
     this.configuredNanos = configuredNanos;
-  }
-
-  public static @Nullable Deadline current() {
-    return everSet ? CURRENT.get() : null;
-  }
-
-  /** Puts a deadline, or none, over this thread's calls. */
-  public static void set(@Nullable Deadline deadline) {
-    if (deadline != null && !everSet) {
-      everSet = true;
-    }
-    if (everSet) {
-      CURRENT.set(deadline);
-    }
   }
 
   public long nanosLeft(long now) {

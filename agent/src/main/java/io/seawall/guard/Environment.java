@@ -1,24 +1,29 @@
 package io.seawall.guard;
 
+import java.util.concurrent.Executor;
 import java.util.function.DoubleSupplier;
 
 /** What guards need of the world, so that tests can supply their own. */
 public final class Environment {
   public final Watchdog watchdog;
+  final Executor callbacks;
   final DoubleSupplier random;
   final DoubleSupplier machineOffset;
   final GuardListener listener;
 
   /**
+   * @param callbacks apart from the watchdog's helpers, so that one that blocks delays no timeout
    * @param random uniform in [0, 1)
    * @param machineOffset in [0, 1), always the same on one machine
    */
   public Environment(
       Watchdog watchdog,
+      Executor callbacks,
       DoubleSupplier random,
       DoubleSupplier machineOffset,
       GuardListener listener) {
     this.watchdog = watchdog;
+    this.callbacks = callbacks;
     this.random = random;
     this.machineOffset = machineOffset;
     this.listener = listener;

@@ -1,20 +1,25 @@
 package io.seawall.guard;
 
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
 import io.seawall.guard.Problem.Reason;
 import io.seawall.policy.Durations;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.BreakerSettings;
-import io.seawall.policy.settings.RetrySettings;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.util.Locale;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One policy's breaker, rate limit, bulkhead and retry budget for one destination. */
 public final class Guard {
   /** What applies. In observe mode that is nothing, and a shadow runs the policy as written. */
   public final Policy policy;
+
+  /** The policy as the user wrote it, by which a protocol judges answers in either mode. */
+  public final Policy written;
 
   public final Destination destination;
   public final Watchdog watchdog;
@@ -23,13 +28,13 @@ public final class Guard {
   final Environment environment;
   final @Nullable Breaker breaker;
   final @Nullable RateLimiter rateLimiter;
-  final @Nullable RetryBudget budget;
+  final @Nullable Retries retries;
 
   /** Null in a shadow, whose calls are measured by the guard in front of it. */
   final @Nullable Meter callMeter;
 
-  /** Whether a try has timed out through the destination's fault, and none was answered since. */
-  volatile boolean silent;
+  /** Whether an attempt has timed out by the destination's fault, and none was answered since. */
+  private volatile boolean silent;
 
   private final @Nullable Bulkhead calls;
   private final @Nullable Bulkhead connects;
@@ -58,14 +63,14 @@ public final class Guard {
       boolean isShadow) {
     boolean observes = written.mode == Mode.OBSERVE && !isShadow;
     policy = observes ? written.withoutEffect() : written;
+    this.written = written;
     this.destination = destination;
     this.environment = environment;
     this.meter = meter;
     callMeter = isShadow ? null : meter;
     watchdog = environment.watchdog;
     long now = watchdog.now();
-    RetrySettings retry = policy.retry;
-    budget = retry == null || retry.budget == null ? null : new RetryBudget(retry.budget);
+    retries = policy.retry == null ? null : new Retries(this, policy.retry);
     rateLimiter = policy.rateLimit == null ? null : new RateLimiter(policy.rateLimit, now);
     calls = bulkhead(previous == null ? null : previous.calls, now);
     connects = bulkhead(previous == null ? null : previous.connects, now);
@@ -96,17 +101,48 @@ public final class Guard {
     return match == null || match.policy == Policy.UNMATCHED;
   }
 
-  /** Starts a call, and with it the total timeout. Its first attempt must then be admitted. */
-  public Attempt begin(Role role) {
+  /**
+   * Starts a call, and with it the total timeout. Returns the permit for its first attempt, which
+   * has yet to be acquired.
+   */
+  public Permit begin(Role role, @Nullable Deadline deadline) {
     if (callMeter != null) {
       callMeter.called(role);
     }
     long now = watchdog.now();
     if (shadow != null) {
-      return new ObservedAttempt(this, shadow.begin(role), now);
+      return new ObservedPermit(this, shadow.begin(role, deadline), now);
     }
     boolean hasDeadline = role != Role.UPKEEP && policy != Policy.UNMATCHED;
-    return new Attempt(this, role, 1, now, hasDeadline ? Deadline.current() : null);
+    return new Permit(this, role, 1, now, hasDeadline ? deadline : null);
+  }
+
+  /** Tells the breaker and the meter of work that ran without a permit, such as reading a row. */
+  public void record(Outcome outcome) {
+    Permit permit = begin(Role.UPKEEP, null);
+    if (permit.acquire().getNow(null) == null) {
+      permit.end(outcome);
+    }
+  }
+
+  /** False in observe mode, where all must happen as it would without the agent. */
+  public boolean enforces() {
+    return policy.mode == Mode.ENFORCE;
+  }
+
+  /** Whether a call may really get a second attempt, and so must keep what that needs. */
+  public boolean mayRetry() {
+    return retries != null && enforces();
+  }
+
+  /** What a deadline leaves to a call under this guard, or {@code NONE}. */
+  public long nanosUntil(@Nullable Deadline deadline) {
+    return deadline == null || !enforces() ? NONE : deadline.nanosLeft(watchdog.now());
+  }
+
+  /** Runs the later steps of asynchronous calls, and the application's callbacks. */
+  public Executor callbacks() {
+    return environment.callbacks;
   }
 
   /** Notes a call that a policy which is off has matched, so that the policy shows as used. */
@@ -117,16 +153,16 @@ public final class Guard {
   }
 
   /** Reports a timeout. */
-  public Problem timedOut(Limit limit) {
-    if (limit == Limit.DEADLINE) {
+  public Problem timedOut(TimeoutKind kind) {
+    if (kind == TimeoutKind.DEADLINE) {
       return report(Reason.TIMEOUT, "the deadline of the incoming request ran out");
     }
     TimeoutSettings timeout = policy.timeout;
     long nanos =
-        limit == Limit.ATTEMPT
+        kind == TimeoutKind.ATTEMPT
             ? timeout.attemptNanos
-            : limit == Limit.TOTAL ? timeout.totalNanos : timeout.idleNanos;
-    String key = limit.name().toLowerCase(Locale.ROOT);
+            : kind == TimeoutKind.TOTAL ? timeout.totalNanos : timeout.idleNanos;
+    String key = kind.name().toLowerCase(Locale.ROOT);
     return report(
         Reason.TIMEOUT, "the " + key + " limit of " + Durations.format(nanos) + " ran out");
   }
@@ -142,13 +178,13 @@ public final class Guard {
     return shadow != null ? shadow.breakerState() : breaker == null ? null : breaker.state();
   }
 
-  /** Whether the breaker might refuse a call that began now. */
+  /** Whether the breaker might reject a call that began now. */
   public boolean isBreaking() {
     return breaker != null && breaker.state() != BreakerState.CLOSED;
   }
 
   /** Whether a call that began now would find no token or no permit, and may wait for neither. */
-  public boolean refusesAtOnce() {
+  public boolean rejectsAtOnce() {
     if ((policy.rateLimit != null && policy.rateLimit.maxWaitNanos > 0)
         || (policy.bulkhead != null && policy.bulkhead.maxWaitNanos > 0)) {
       return false;
@@ -174,6 +210,16 @@ public final class Guard {
   public boolean isBusy() {
     return (breaker != null && !breaker.isForced() && breaker.state() != BreakerState.CLOSED)
         || permitsInUse() > 0;
+  }
+
+  boolean isSilent() {
+    return silent;
+  }
+
+  void setSilent(boolean now) {
+    if (silent != now) {
+      silent = now;
+    }
   }
 
   Problem report(Reason reason, String detail) {

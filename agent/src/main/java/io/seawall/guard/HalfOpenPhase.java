@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out probe slots, and closes or reopens the breaker. As a ticket it serves the calls that
+ * Hands out probe slots, and closes or reopens the breaker. As a permit it serves the calls that
  * pass without being probes, whose failures count and whose successes do not.
  */
-final class HalfOpenPhase implements Ticket {
+final class HalfOpenPhase implements BreakerPermit {
   private final Breaker breaker;
   private final int needed;
   private final long patienceNanos;
@@ -21,7 +21,7 @@ final class HalfOpenPhase implements Ticket {
     this.patienceNanos = patienceNanos;
   }
 
-  synchronized @Nullable Ticket tryProbe(long now) {
+  synchronized @Nullable BreakerPermit tryProbe(long now) {
     if (successes + running.size() >= needed) {
       return null;
     }
@@ -67,7 +67,7 @@ final class HalfOpenPhase implements Ticket {
     return ++successes == needed;
   }
 
-  private final class Probe implements Ticket {
+  private final class Probe implements BreakerPermit {
     final long started;
     volatile boolean answered;
     volatile boolean awaited = true;
@@ -78,7 +78,7 @@ final class HalfOpenPhase implements Ticket {
     }
 
     @Override
-    public Ticket answered(long now) {
+    public BreakerPermit answered(long now) {
       answered = true;
       return this;
     }

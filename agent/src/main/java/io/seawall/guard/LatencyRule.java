@@ -6,19 +6,19 @@ package io.seawall.guard;
  */
 final class LatencyRule {
   private static final double TOLERANCE = 2;
-  private static final int ROUNDS_IN_BASELINE = 300;
+  private static final int WINDOWS_IN_BASELINE = 300;
 
   /** A service that is always full shows its unloaded latency only in a dip below its needs. */
   private static final double DIP = 0.6;
 
   private static final int FIRST_DIP = 4;
-  private static final int ROUNDS_BETWEEN_DIPS = 50;
+  private static final int WINDOWS_BETWEEN_DIPS = 50;
 
   /** The unloaded latency in nanoseconds; 0 until it is known. */
   private double baseline;
 
-  private int calmRounds;
-  private int fullRounds;
+  private int calmWindows;
+  private int fullWindows;
   private boolean dipping;
   private double lastConcurrency;
   private double lastLatency;
@@ -27,40 +27,41 @@ final class LatencyRule {
     return (double) nanos >= baseline;
   }
 
-  /** The highest limit that this round allows. */
-  double limitAfter(Round round, int limit) {
-    boolean full = round.peak >= limit;
-    double latency = round.latencyImplied();
-    double kept = round.concurrency() / lastConcurrency;
+  /** The highest limit that this window allows. */
+  double limitAfter(SampleWindow window, int limit) {
+    boolean full = window.peak >= limit;
+    double latency = window.latencyImplied();
+    double kept = window.concurrency() / lastConcurrency;
     boolean eased = full && dipping && latency < 0.8 * baseline;
     // Under overload, latency falls in step with concurrency.
-    boolean inVain = full && fullRounds > 0 && kept < DIP && latency / lastLatency > (1 + kept) / 2;
+    boolean inVain =
+        full && fullWindows > 0 && kept < DIP && latency / lastLatency > (1 + kept) / 2;
     if (baseline == 0) {
-      baseline = round.latencySeen();
+      baseline = window.latencySeen();
     } else if (eased || inVain) {
       baseline = latency;
     }
-    fullRounds = full ? fullRounds + 1 : 0;
-    lastConcurrency = round.concurrency();
+    fullWindows = full ? fullWindows + 1 : 0;
+    lastConcurrency = window.concurrency();
     lastLatency = latency;
 
-    double needed = round.callsPerNano() * baseline;
+    double needed = window.callsPerNano() * baseline;
     // The rest is room for the chance variation of a small number.
     double allowed = TOLERANCE * needed + 3 * Math.sqrt(needed) + AutoLimit.LOWEST;
-    dipping = full && !inVain && (eased || fullRounds % ROUNDS_BETWEEN_DIPS == FIRST_DIP);
+    dipping = full && !inVain && (eased || fullWindows % WINDOWS_BETWEEN_DIPS == FIRST_DIP);
     if (dipping) {
       return DIP * Math.min(needed, limit);
     }
-    boolean crowded = round.concurrency() > allowed;
-    if (crowded && round.latencySeen() > TOLERANCE * baseline) {
+    boolean crowded = window.concurrency() > allowed;
+    if (crowded && window.latencySeen() > TOLERANCE * baseline) {
       return allowed;
     }
     if (full) {
       return Math.max(limit, allowed);
     }
     if (!crowded) {
-      calmRounds = Math.min(calmRounds + 1, ROUNDS_IN_BASELINE);
-      baseline += (round.latencySeen() - baseline) / calmRounds;
+      calmWindows = Math.min(calmWindows + 1, WINDOWS_IN_BASELINE);
+      baseline += (window.latencySeen() - baseline) / calmWindows;
     }
     return Double.POSITIVE_INFINITY;
   }

@@ -4,7 +4,10 @@ package io.seawall.guard;
 public enum Outcome {
   SUCCESS,
 
-  /** The destination is well but said no, as with a 429 or a deadlock. It earns no retry budget. */
+  /**
+   * The destination is well but said no, as with throttling or a deadlock. It earns no retry
+   * budget.
+   */
   DECLINED,
 
   FAILURE,

@@ -1,6 +1,6 @@
 package io.seawall.guard;
 
-/** Why the guard refused or ended a call. Each adapter turns it into its client's exception. */
+/** Why the guard rejected or ended a call. Each adapter turns it into its client's exception. */
 public final class Problem {
   /** The start of the message. */
   public enum Reason {
@@ -20,12 +20,25 @@ public final class Problem {
 
   public final Reason reason;
   public final Guard guard;
+
+  /** Whether the fault section made it up, to stand for a failure of the destination. */
+  public final boolean injected;
+
   private final String detail;
 
   Problem(Reason reason, Guard guard, String detail) {
+    this(reason, guard, detail, false);
+  }
+
+  private Problem(Reason reason, Guard guard, String detail, boolean injected) {
+    this.injected = injected;
     this.reason = reason;
     this.guard = guard;
     this.detail = detail;
+  }
+
+  Problem asInjected() {
+    return new Problem(reason, guard, detail, true);
   }
 
   public boolean isTimeout() {

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A token bucket, kept as the one moment at which it will be full again. */
 final class RateLimiter {
-  static final long REFUSED = -1;
+  static final long REJECTED = -1;
 
   final RateLimitSettings settings;
   private final long nanosPerToken;
@@ -23,14 +23,16 @@ final class RateLimiter {
     return Math.max(0, fullAt.get() - now) + nanosPerToken <= nanosToFill;
   }
 
-  /** Takes a token. Returns how long until it is there, or {@link #REFUSED} if that is too long. */
+  /**
+   * Takes a token. Returns how long until it is there, or {@link #REJECTED} if that is too long.
+   */
   long reserve(long now, long longestWait) {
     while (true) {
       long seen = fullAt.get();
       long debt = Math.max(0, seen - now) + nanosPerToken;
       long wait = Math.max(0, debt - nanosToFill);
       if (wait > longestWait) {
-        return REFUSED;
+        return REJECTED;
       }
       if (fullAt.compareAndSet(seen, now + debt)) {
         return wait;

@@ -2,7 +2,7 @@ package io.seawall.guard;
 
 /** The part that a call plays. All but the first exist for JDBC's pools and transactions. */
 public enum Role {
-  /** May be refused, and may be a probe. */
+  /** May be rejected, and may be a probe. */
   CALL(true, true),
 
   /** A wait for a connection. These have a bulkhead of their own, and pass a half-open breaker. */
@@ -14,13 +14,13 @@ public enum Role {
   /** A rollback, or a pool's own connect or check. It is only timed, and takes no permit. */
   UPKEEP(false, false);
 
-  final boolean refusable;
+  final boolean mayBeRejected;
 
   /** Otherwise the breaker hears only of failures. */
   final boolean provesHealth;
 
-  Role(boolean refusable, boolean provesHealth) {
-    this.refusable = refusable;
+  Role(boolean mayBeRejected, boolean provesHealth) {
+    this.mayBeRejected = mayBeRejected;
     this.provesHealth = provesHealth;
   }
 }

@@ -6,17 +6,17 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 final class UnreadBody extends Alarm {
   static final long GRACE_NANOS = SECONDS.toNanos(1);
 
-  private final Attempt attempt;
+  private final Permit permit;
   private final long waitedNanos;
 
-  UnreadBody(Attempt attempt, long waitedNanos) {
-    super(attempt.guard.watchdog);
-    this.attempt = attempt;
+  UnreadBody(Permit permit, long waitedNanos) {
+    super(permit.guard.watchdog);
+    this.permit = permit;
     this.waitedNanos = waitedNanos;
   }
 
   @Override
   public void run() {
-    attempt.measureUnread(waitedNanos);
+    permit.measureUnread(waitedNanos);
   }
 }

@@ -6,30 +6,27 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.seawall.guard.Attempt;
+import io.seawall.call.ThreadContext;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
+import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.guard.route.InboundRoute;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.InboundPolicy;
-import io.seawall.policy.Mode;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admits or refuses incoming requests, and puts their deadlines over the threads that serve them.
+ * Admits or rejects incoming requests, and puts their deadlines over the threads that serve them.
  */
 public final class InboundGuard {
   private static final Pattern MILLIS = Pattern.compile("[0-9]{1,9}");
   private static final long LONGEST_HEADER_NANOS = HOURS.toNanos(24);
-
-  /** A request passes several hooks, and one server may hand it to another on the same thread. */
-  private static final ThreadLocal<@Nullable Boolean> SERVING = new ThreadLocal<>();
 
   private final Routes routes;
 
@@ -38,28 +35,30 @@ public final class InboundGuard {
   }
 
   /** Whether a request on this thread is still to be matched. */
-  public boolean isWatching() {
-    return routes.hasInboundRoutes() && SERVING.get() == null;
+  public boolean isWatching(Invocation invocation) {
+    return routes.hasInboundRoutes() && !invocation.context().servesRequest();
   }
 
   public void handle(Request request, Invocation invocation) throws Throwable {
     List<InboundRoute> inboundRoutes = routes.inboundRoutesOf(request);
-    SERVING.set(true);
+    ThreadContext context = invocation.context();
+    context.enterRequest();
     try {
       if (inboundRoutes.isEmpty()) {
         invocation.proceed();
-      } else if (inboundRoutes.get(0).policy.limits.mode == Mode.OFF) {
+      } else if (Guard.unlessOff(inboundRoutes.get(0).guard()) == null) {
         inboundRoutes.get(0).guard().passedOver();
         invocation.proceed();
       } else {
-        admit(request, inboundRoutes);
+        admit(request, inboundRoutes, context);
       }
     } finally {
-      SERVING.set(null);
+      context.leaveRequest();
     }
   }
 
-  private static void admit(Request request, List<InboundRoute> inboundRoutes) throws Throwable {
+  private static void admit(
+      Request request, List<InboundRoute> inboundRoutes, ThreadContext context) throws Throwable {
     AdmittedRequest admitted = null;
     Deadline earliest = null;
     for (InboundRoute inboundRoute : inboundRoutes) {
@@ -67,41 +66,39 @@ public final class InboundGuard {
       Guard guard = inboundRoute.guard();
       long now = guard.watchdog.now();
       Deadline deadline = deadlineOf(request, policy, now);
-      Attempt attempt = guard.begin(Role.CALL);
-      Problem refusal = attempt.admit().join();
-      if (refusal != null) {
+      Permit permit = guard.begin(Role.CALL, null);
+      Problem rejection = permit.acquire().join();
+      if (rejection != null) {
         if (admitted != null) {
           admitted.withdraw();
         }
-        refuse(request, policy, refusal);
+        reject(request, policy, rejection);
         return;
       }
-      admitted = new AdmittedRequest(attempt, deadline, admitted);
-      if (policy.limits.mode == Mode.ENFORCE
+      admitted = new AdmittedRequest(permit, deadline, admitted);
+      if (guard.enforces()
           && deadline != null
           && (earliest == null || deadline.nanosLeft(now) < earliest.nanosLeft(now))) {
         earliest = deadline;
       }
     }
-    serve(request, requireNonNull(admitted), earliest);
+    context.setDeadline(earliest);
+    serve(request, requireNonNull(admitted));
   }
 
-  private static void refuse(Request request, InboundPolicy policy, Problem refusal)
+  private static void reject(Request request, InboundPolicy policy, Problem rejection)
       throws IOException {
     long seconds = (NANOSECONDS.toMillis(policy.retryAfterNanos) + 999) / 1000;
-    request.refuse(refusal.reason == Problem.Reason.RATE_LIMIT ? 429 : 503, Long.toString(seconds));
+    request.reject(
+        rejection.reason == Problem.Reason.RATE_LIMIT ? 429 : 503, Long.toString(seconds));
   }
 
-  private static void serve(Request request, AdmittedRequest admitted, @Nullable Deadline deadline)
-      throws Throwable {
+  private static void serve(Request request, AdmittedRequest admitted) throws Throwable {
     try {
-      Deadline.set(deadline);
       request.serve(admitted);
     } catch (Throwable thrown) {
       admitted.end(AdmittedRequest.FAILED);
       throw thrown;
-    } finally {
-      Deadline.set(null);
     }
   }
 

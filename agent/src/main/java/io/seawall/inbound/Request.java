@@ -9,7 +9,7 @@ public interface Request extends RoutableRequest {
   @Nullable String header(String name);
 
   /** Answers with no body, and without running any of the application's code. */
-  void refuse(int status, String retryAfterSeconds) throws IOException;
+  void reject(int status, String retryAfterSeconds) throws IOException;
 
   /**
    * Runs the application's handler, and sees that {@link AdmittedRequest#end} is called, now or

@@ -21,6 +21,7 @@ import java.util.function.LongSupplier;
 /** Puts the running agent together. It can load only once the bridge is defined. */
 final class Assembly {
   private static final int MOST_TIMER_THREADS = 16;
+  private static final int MOST_CALLBACK_THREADS = 32;
 
   private Assembly() {}
 
@@ -35,7 +36,12 @@ final class Assembly {
     LongSupplier clock = new MonotonicClock();
     Watchdog watchdog = new Watchdog(clock, HelperThreads.pool("timer", MOST_TIMER_THREADS));
     Environment environment =
-        new Environment(watchdog, new Randomness(), new MachineOffset(), new GuardLog(clock));
+        new Environment(
+            watchdog,
+            HelperThreads.pool("callback", MOST_CALLBACK_THREADS),
+            new Randomness(),
+            new MachineOffset(),
+            new GuardLog(clock));
     Deployment deployment = new Deployment(policies, environment, clock);
     Hooks hooks = hooks();
     new HelperThreads("watchdog").newThread(watchdog).start();

@@ -11,7 +11,7 @@ import io.seawall.policy.Mode;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
-/** Logs every change of a breaker, and timeouts and refusals at a capped rate. */
+/** Logs every change of a breaker, and timeouts and rejections at a capped rate. */
 public final class GuardLog implements GuardListener {
   static final int LINES_PER_PERIOD = 10;
   static final long PERIOD_NANOS = SECONDS.toNanos(10);

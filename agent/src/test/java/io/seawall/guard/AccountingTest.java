@@ -1,6 +1,7 @@
 package io.seawall.guard;
 
 import static io.seawall.guard.FakeWorld.admitted;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.policy.Policy;
@@ -21,7 +22,7 @@ class AccountingTest {
               + " retry: {budget: {burst: 5, refill: 25%}}");
 
   private static final class Call {
-    Attempt attempt;
+    Permit permit;
     CompletableFuture<Problem> verdict;
     boolean isRetry;
     boolean reading = true;
@@ -58,7 +59,7 @@ class AccountingTest {
     Call call = calls.isEmpty() ? null : calls.get(random.nextInt(calls.size()));
     int action = call == null ? 0 : random.nextInt(10);
     if (action < 4) {
-      start(guard.begin(Role.CALL), false);
+      start(guard.begin(Role.CALL, null), false);
     } else if (action == 4) {
       world.advance(random.nextInt(60));
     } else if (!call.isRunning()) {
@@ -66,9 +67,9 @@ class AccountingTest {
     } else if (action == 5) {
       call.reading = random.nextBoolean();
       if (call.reading) {
-        call.attempt.resumeWaiting();
+        call.permit.resumeWaiting();
       } else {
-        call.attempt.stopWaiting();
+        call.permit.stopWaiting();
       }
     } else {
       Outcome outcome = OUTCOMES.get(random.nextInt(OUTCOMES.size()));
@@ -76,27 +77,27 @@ class AccountingTest {
     }
   }
 
-  private void start(Attempt attempt, boolean isRetry) {
+  private void start(Permit permit, boolean isRetry) {
     Call call = new Call();
-    call.attempt = attempt;
+    call.permit = permit;
     call.isRetry = isRetry;
-    call.verdict = attempt.admit();
+    call.verdict = permit.acquire();
     calls.add(call);
   }
 
   private void end(Call call, Outcome outcome, boolean retry) {
     calls.remove(call);
-    call.attempt.end(outcome);
+    call.permit.end(outcome);
     // Whatever comes after the first end must change nothing.
-    call.attempt.end(Outcome.SUCCESS);
-    call.attempt.resumeWaiting();
+    call.permit.end(Outcome.SUCCESS);
+    call.permit.resumeWaiting();
     if (outcome == Outcome.SUCCESS || (outcome == Outcome.IGNORED && call.isRetry)) {
       tokens = Math.min(BURST, tokens + (call.isRetry ? 1 : 0.25));
     }
     if (retry) {
       boolean open = guard.breaker.state() == BreakerState.OPEN;
-      Attempt next = call.attempt.retry(0);
-      assertThat(next != null).isEqualTo(tokens >= 1 && !open && call.attempt.hasAttemptsLeft());
+      Permit next = call.permit.retry(0, NONE);
+      assertThat(next != null).isEqualTo(tokens >= 1 && !open && call.permit.hasAttemptsLeft());
       if (next != null) {
         tokens--;
         start(next, true);
@@ -114,7 +115,7 @@ class AccountingTest {
 
   private void assertAllIsBack(String seed) {
     int left = 0;
-    while (guard.budget.tryTake()) {
+    while (guard.retries.budget.tryTake()) {
       left++;
     }
     assertThat(left).as(seed).isEqualTo((int) tokens);

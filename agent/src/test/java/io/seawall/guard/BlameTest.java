@@ -26,20 +26,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BlameTest {
   private final FakeWorld world = new FakeWorld(1);
 
-  private static Attempt unread(Guard guard, int status) {
-    Attempt attempt = admitted(guard);
-    attempt.answered(status);
-    attempt.stopWaiting();
-    return attempt;
+  private static Permit unread(Guard guard, int status) {
+    Permit permit = admitted(guard);
+    FakeWorld.answer(permit, status);
+    permit.stopWaiting();
+    return permit;
   }
 
   private void timeOutAfterQueueing(Guard guard, long queuedMillis) {
-    Attempt attempt = admitted(guard);
-    attempt.waitsForDestination(false);
+    Permit permit = admitted(guard);
+    permit.waitsForDestination(false);
     world.skip(queuedMillis);
-    attempt.waitsForDestination(queuedMillis < 1000);
+    permit.waitsForDestination(queuedMillis < 1000);
     world.advance(1000 - queuedMillis);
-    attempt.endAsTimedOut();
+    permit.timed().endAsTimedOut();
   }
 
   @Test
@@ -65,7 +65,7 @@ class BlameTest {
   @Test
   void stalledBodiesOpenItThoughOtherHeadersComeBetween() {
     Guard guard = world.guard("breaker: {consecutive-failures: 3}");
-    for (Attempt stalled : Stream.generate(() -> unread(guard, 200)).limit(3).toList()) {
+    for (Permit stalled : Stream.generate(() -> unread(guard, 200)).limit(3).toList()) {
       unread(guard, 200);
       unread(guard, 200);
       stalled.end(FAILURE);
@@ -89,7 +89,7 @@ class BlameTest {
     Guard guard = world.guard("breaker: {probes: 1}");
     calls(guard, 10, FAILURE);
     world.advance(5000);
-    Attempt probe = unread(guard, 200);
+    Permit probe = unread(guard, 200);
     probe.resumeWaiting();
     assertThat(admitted(guard)).isNull();
     probe.stopWaiting();
@@ -105,7 +105,7 @@ class BlameTest {
     Meter meter = meters.of(file.policies.get(0), host);
     Guard guard = new Guard(file.policies.get(0), host, world.environment, meter, null);
     unread(guard, 200);
-    Attempt closedLate = unread(guard, 200);
+    Permit closedLate = unread(guard, 200);
     unread(guard, 200).end(SUCCESS);
     unread(guard, 200).resumeWaiting();
     world.advance(1);
@@ -152,22 +152,22 @@ class BlameTest {
     Guard guard = world.guard("breaker: {slow-call: 1s, consecutive-failures: 1}");
     for (long atServerMillis : new long[] {900, 1100}) {
       assertThat(world.breakerChanges).isEmpty();
-      Attempt attempt = admitted(guard);
-      attempt.waitsForDestination(false);
+      Permit permit = admitted(guard);
+      permit.waitsForDestination(false);
       world.skip(5000);
-      attempt.waitsForDestination(true);
+      permit.waitsForDestination(true);
       world.advance(atServerMillis);
-      attempt.answered(200);
-      attempt.end(SUCCESS);
+      FakeWorld.answer(permit, 200);
+      permit.end(SUCCESS);
     }
     assertThat(world.breakerChanges).containsExactly(OPEN);
   }
 
   @Test
   void noRetryPausesBeyondTheCallersOwnTimeout() {
-    Attempt attempt = admitted(world.guard("retry: {backoff: 100ms, jitter: none}"));
-    attempt.end(FAILURE);
-    assertThat(attempt.retry(0, 100 * MS)).isNull();
-    assertThat(attempt.retry(0, 101 * MS)).isNotNull();
+    Permit permit = admitted(world.guard("retry: {backoff: 100ms, jitter: none}"));
+    permit.end(FAILURE);
+    assertThat(permit.retry(0, 100 * MS)).isNull();
+    assertThat(permit.retry(0, 101 * MS)).isNotNull();
   }
 }

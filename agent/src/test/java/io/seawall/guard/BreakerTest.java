@@ -32,7 +32,7 @@ class BreakerTest {
     assertThat(world.breakerChanges).isEmpty();
     calls(guard, 1, FAILURE);
 
-    assertThat(guard.begin(Role.CALL).admit().join().message())
+    assertThat(guard.begin(Role.CALL, null).acquire().join().message())
         .isEqualTo(
             "seawall: breaker: policy 'p' for host:80: open, since 10 calls in a row failed");
   }
@@ -52,7 +52,7 @@ class BreakerTest {
   void closesOnlyWhenEveryProbeHasSucceeded() {
     Guard guard = halfOpen("breaker: on");
     calls(guard, 2, SUCCESS);
-    Attempt last = admitted(guard);
+    Permit last = admitted(guard);
     assertThat(admitted(guard)).isNull();
     last.end(SUCCESS);
     assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, CLOSED);
@@ -81,7 +81,7 @@ class BreakerTest {
   @Test
   void aProbeWhoseGoodResponseIsNeverReadSucceedsWhenItExpires() {
     Guard guard = halfOpen("breaker: {probes: 1}");
-    admitted(guard).answered(200);
+    FakeWorld.answer(admitted(guard), 200);
     world.advance(5000);
     assertThat(admitted(guard)).isNotNull();
     assertThat(world.breakerChanges).endsWith(CLOSED);
@@ -90,8 +90,9 @@ class BreakerTest {
   @Test
   void aProbeThatTheBulkheadRefusesReturnsItsSlotAndIsNoFailure() {
     Guard guard = halfOpen("breaker: {probes: 1}, bulkhead: 1");
-    Attempt commit = admitted(guard, Role.CONTINUATION);
-    assertThat(guard.begin(Role.CALL).admit().join().reason).isEqualTo(Problem.Reason.BULKHEAD);
+    Permit commit = admitted(guard, Role.CONTINUATION);
+    assertThat(guard.begin(Role.CALL, null).acquire().join().reason)
+        .isEqualTo(Problem.Reason.BULKHEAD);
     commit.end(IGNORED);
     calls(guard, 1, SUCCESS);
     assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, CLOSED);
@@ -100,10 +101,10 @@ class BreakerTest {
   @Test
   void aCallFromBeforeItOpenedCannotDisturbTheProbes() {
     Guard guard = world.guard("breaker: {probes: 1}");
-    Attempt old = admitted(guard);
+    Permit old = admitted(guard);
     calls(guard, 10, FAILURE);
     world.advance(5000);
-    Attempt probe = admitted(guard);
+    Permit probe = admitted(guard);
     old.end(FAILURE);
     probe.end(SUCCESS);
     assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, CLOSED);
@@ -113,12 +114,12 @@ class BreakerTest {
   void slowCallsAndListedStatusesFailAndA404DoesNot() {
     Guard guard = world.guard("breaker: {consecutive-failures: 2, slow-call: 1s}");
     for (int status : new int[] {500, 404, 503}) {
-      Attempt attempt = admitted(guard);
-      attempt.answered(status);
-      attempt.end(SUCCESS);
+      Permit permit = admitted(guard);
+      FakeWorld.answer(permit, status);
+      permit.end(SUCCESS);
     }
     assertThat(world.breakerChanges).isEmpty();
-    Attempt slow = admitted(guard);
+    Permit slow = admitted(guard);
     world.advance(1001);
     slow.end(SUCCESS);
     assertThat(world.breakerChanges).containsExactly(OPEN);
@@ -180,7 +181,7 @@ class BreakerTest {
     assertThat(FakeWorld.admitted(closed)).isNotNull();
     Guard open = own.guard("breaker: {force: open}");
     own.advance(3_600_000);
-    assertThat(open.begin(Role.CALL).admit().getNow(null).message())
+    assertThat(open.begin(Role.CALL, null).acquire().getNow(null).message())
         .endsWith("the policy forces it");
     assertThat(FakeWorld.admitted(open, Role.CONTINUATION)).isNotNull();
   }

@@ -2,7 +2,6 @@ package io.seawall.guard;
 
 import static io.seawall.guard.FakeWorld.admitted;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -15,9 +14,9 @@ class BulkheadTest {
   @Test
   void servesWaitersInOrderAndRefusesThemAfterMaxWait() {
     Guard guard = world.guard(ONE_WITH_A_QUEUE);
-    Attempt running = admitted(guard);
-    CompletableFuture<Problem> first = guard.begin(Role.CALL).admit();
-    CompletableFuture<Problem> second = guard.begin(Role.CALL).admit();
+    Permit running = admitted(guard);
+    CompletableFuture<Problem> first = guard.begin(Role.CALL, null).acquire();
+    CompletableFuture<Problem> second = guard.begin(Role.CALL, null).acquire();
     world.advance(99);
     running.end(Outcome.SUCCESS);
     assertThat(first).isCompletedWithValue(null);
@@ -30,28 +29,17 @@ class BulkheadTest {
   void theTotalAlsoEndsAWaitForAPermit() {
     Guard guard = world.guard(ONE_WITH_A_QUEUE + ", timeout: {total: 50ms}");
     assertThat(admitted(guard)).isNotNull();
-    CompletableFuture<Problem> waiting = guard.begin(Role.CALL).admit();
+    CompletableFuture<Problem> waiting = guard.begin(Role.CALL, null).acquire();
     world.advance(50);
     assertThat(waiting.join().isTimeout()).isTrue();
   }
 
   @Test
-  void anInterruptedWaiterLeavesTheQueue() {
-    Guard guard = world.guard(ONE_WITH_A_QUEUE);
-    Attempt running = admitted(guard);
-    Thread.currentThread().interrupt();
-    assertThatThrownBy(guard.begin(Role.CALL)::awaitAdmission)
-        .isInstanceOf(InterruptedException.class);
-    running.end(Outcome.SUCCESS);
-    assertThat(guard.isBusy()).isFalse();
-  }
-
-  @Test
   void aBodyReadCountsWhileItBlocksAndIsNeverRefused() {
     Guard guard = world.guard("bulkhead: 1");
-    Attempt reading = admitted(guard);
+    Permit reading = admitted(guard);
     reading.stopWaiting();
-    Attempt other = admitted(guard);
+    Permit other = admitted(guard);
     reading.resumeWaiting();
     other.end(Outcome.SUCCESS);
     assertThat(admitted(guard)).isNull();

@@ -2,9 +2,9 @@ package io.seawall.guard;
 
 import static io.seawall.guard.FakeWorld.MS;
 import static io.seawall.guard.FakeWorld.admitted;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,40 +14,35 @@ class DeadlineTest {
   private final Guard guard =
       world.guard("timeout: 2s, retry: {jitter: none}, breaker: {consecutive-failures: 1}");
 
-  @AfterEach
-  void leaveTheRequest() {
-    Deadline.set(null);
-  }
-
   @Test
   void capsEachCallAndItsRetriesButLengthensNone() {
-    Deadline.set(new Deadline(world.now(), 3000 * MS, 3000 * MS));
-    assertThat(admitted(guard).allowanceNanos()).isEqualTo(2000 * MS);
+    Deadline deadline = new Deadline(world.now(), 3000 * MS, 3000 * MS);
+    assertThat(admitted(guard, Role.CALL, deadline).allowanceNanos()).isEqualTo(2000 * MS);
     world.advance(2950);
-    Attempt late = admitted(guard);
+    Permit late = admitted(guard, Role.CALL, deadline);
     assertThat(late.allowanceNanos()).isEqualTo(50 * MS);
-    assertThat(late.limit()).isEqualTo(Limit.DEADLINE);
-    assertThat(late.retry(0)).isNull();
+    assertThat(late.timeoutKind()).isEqualTo(TimeoutKind.DEADLINE);
+    assertThat(late.retry(0, NONE)).isNull();
   }
 
   @Test
   void onceItHasPassedOnlyRollbackAndCloseStart() {
-    Deadline.set(new Deadline(world.now(), 10 * MS, 10 * MS));
+    Deadline deadline = new Deadline(world.now(), 10 * MS, 10 * MS);
     world.advance(10);
-    assertThat(guard.begin(Role.CALL).admit().getNow(null).message())
+    assertThat(guard.begin(Role.CALL, deadline).acquire().getNow(null).message())
         .startsWith("seawall: timeout")
         .endsWith("the deadline of the incoming request ran out");
-    assertThat(admitted(guard, Role.CONTINUATION)).isNull();
-    assertThat(admitted(guard, Role.UPKEEP).allowanceNanos()).isEqualTo(2000 * MS);
+    assertThat(admitted(guard, Role.CONTINUATION, deadline)).isNull();
+    assertThat(admitted(guard, Role.UPKEEP, deadline).allowanceNanos()).isEqualTo(2000 * MS);
   }
 
   @ParameterizedTest
   @CsvSource({"1, CLOSED", "499, CLOSED", "500, OPEN"})
   void aCallersTinyHeaderCannotOpenABreaker(long millis, BreakerState state) {
-    Deadline.set(new Deadline(world.now(), millis * MS, 1000 * MS));
-    Attempt attempt = admitted(guard);
+    Deadline deadline = new Deadline(world.now(), millis * MS, 1000 * MS);
+    Permit permit = admitted(guard, Role.CALL, deadline);
     world.advance(millis);
-    attempt.end(Outcome.FAILURE);
+    permit.end(Outcome.FAILURE);
     assertThat(guard.breakerState()).isEqualTo(state);
   }
 }

@@ -1,9 +1,11 @@
 package io.seawall.guard;
 
+import io.seawall.client.http.StatusReplies;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -19,11 +21,13 @@ public final class FakeWorld implements GuardListener {
   public final Watchdog watchdog = new Watchdog(() -> now, Runnable::run);
   public final Environment environment;
   public final List<BreakerState> breakerChanges = new CopyOnWriteArrayList<>();
+  public final List<String> problems = new ArrayList<>();
   public double machineOffset;
 
   public FakeWorld(long seed) {
     environment =
-        new Environment(watchdog, new Random(seed)::nextDouble, () -> machineOffset, this);
+        new Environment(
+            watchdog, Runnable::run, new Random(seed)::nextDouble, () -> machineOffset, this);
   }
 
   public static List<Policy> policies(String yaml) {
@@ -61,18 +65,33 @@ public final class FakeWorld implements GuardListener {
     watchdog.scan();
   }
 
-  /** Starts a call. Returns null if it is not admitted at once. */
-  public static Attempt admitted(Guard guard, Role role) {
-    Attempt attempt = guard.begin(role);
-    if (attempt.admit().isDone() && !attempt.hasEnded()) {
-      return attempt;
+  /** Advances a millisecond at a time, so that every alarm rings at its own time. */
+  public void run(long millis) {
+    for (long i = 0; i < millis; i++) {
+      advance(1);
     }
-    attempt.end(Outcome.IGNORED);
+  }
+
+  /** Starts a call. Returns null if it is not admitted at once. */
+  public static Permit admitted(Guard guard, Role role) {
+    return admitted(guard, role, null);
+  }
+
+  public static Permit admitted(Guard guard, Role role, Deadline deadline) {
+    Permit permit = guard.begin(role, deadline);
+    if (permit.acquire().isDone() && !permit.hasEnded()) {
+      return permit;
+    }
+    permit.end(Outcome.IGNORED);
     return null;
   }
 
-  public static Attempt admitted(Guard guard) {
+  public static Permit admitted(Guard guard) {
     return admitted(guard, Role.CALL);
+  }
+
+  public static void answer(Permit permit, int status) {
+    permit.answered(StatusReplies.of(status, permit.guard.written));
   }
 
   public static void calls(Guard guard, int count, Outcome outcome) {
@@ -87,5 +106,9 @@ public final class FakeWorld implements GuardListener {
   }
 
   @Override
-  public void problem(Guard guard, Problem problem) {}
+  public void problem(Guard guard, Problem problem) {
+    synchronized (problems) {
+      problems.add(problem.text());
+    }
+  }
 }

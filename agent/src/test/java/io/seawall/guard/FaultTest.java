@@ -24,33 +24,33 @@ class FaultTest {
   void aDelayHoldsAPermitAndCountsAgainstTheTimeout() {
     Guard guard = world.guard("timeout: 1s, bulkhead: 1, fault: {probability: 100%, delay: 300ms}");
     long start = world.now();
-    Attempt attempt = guard.begin(Role.CALL);
-    CompletableFuture<Problem> verdict = attempt.admit();
+    Permit permit = guard.begin(Role.CALL, null);
+    CompletableFuture<Problem> verdict = permit.acquire();
     world.advance(299);
     assertThat(verdict).isNotDone();
     assertThat(admitted(guard)).isNull();
     world.advance(1);
     assertThat(verdict).isCompletedWithValue(null);
-    assertThat(attempt.injected()).isNull();
-    assertThat(attempt.start()).isEqualTo(start);
+    assertThat(permit.injected()).isNull();
+    assertThat(permit.start()).isEqualTo(start);
   }
 
   @Test
   void aDelayLongerThanTheTimeoutEndsAsThatTimeout() {
-    Attempt attempt =
+    Permit permit =
         world
             .guard("timeout: 1s, fault: {probability: 100%, delay: 1h, error: 503}")
-            .begin(Role.CALL);
-    CompletableFuture<Problem> verdict = attempt.admit();
+            .begin(Role.CALL, null);
+    CompletableFuture<Problem> verdict = permit.acquire();
     world.advance(1000);
     assertThat(verdict).isCompletedWithValue(null);
-    assertThat(attempt.injected().message()).endsWith("the attempt limit of 1s ran out");
+    assertThat(permit.injected().message()).endsWith("the attempt limit of 1s ran out");
   }
 
   private static long hits(Guard guard, Role role) {
     return Stream.generate(() -> admitted(guard, role))
         .limit(10_000)
-        .filter(attempt -> attempt.injected() != null)
+        .filter(permit -> permit.injected() != null)
         .count();
   }
 }

@@ -113,6 +113,7 @@ class OutageTest {
       Environment machine =
           new Environment(
               simulation.world.watchdog,
+              Runnable::run,
               simulation.random::nextDouble,
               () -> offset,
               simulation.world);

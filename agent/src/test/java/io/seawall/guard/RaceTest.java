@@ -2,6 +2,7 @@ package io.seawall.guard;
 
 import static io.seawall.guard.FakeWorld.MS;
 import static io.seawall.guard.FakeWorld.admitted;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
@@ -89,14 +90,14 @@ class RaceTest {
     explore(
         world -> {
           Guard guard = world.guard(QUEUEING);
-          Attempt attempt = admitted(guard);
+          Permit permit = admitted(guard);
           atOnce(
               () -> {
-                attempt.stopWaiting();
-                attempt.resumeWaiting();
-                attempt.end(Outcome.SUCCESS);
+                permit.stopWaiting();
+                permit.resumeWaiting();
+                permit.end(Outcome.SUCCESS);
               },
-              () -> attempt.end(Outcome.FAILURE));
+              () -> permit.end(Outcome.FAILURE));
           assertEquals(0, guard.bulkheadFor(Role.CALL).inUse());
         });
   }
@@ -106,8 +107,8 @@ class RaceTest {
     explore(
         world -> {
           Guard guard = world.guard(QUEUEING);
-          Attempt running = admitted(guard);
-          CompletableFuture<Problem> verdict = guard.begin(Role.CALL).admit();
+          Permit running = admitted(guard);
+          CompletableFuture<Problem> verdict = guard.begin(Role.CALL, null).acquire();
           world.skip(10);
           atOnce(() -> running.end(Outcome.SUCCESS), world.watchdog::scan);
           assertTrue(verdict.isDone());
@@ -120,9 +121,9 @@ class RaceTest {
     explore(
         world -> {
           Guard guard = world.guard(QUEUEING);
-          Attempt running = admitted(guard);
-          Attempt waiting = guard.begin(Role.CALL);
-          CompletableFuture<Problem> verdict = waiting.admit();
+          Permit running = admitted(guard);
+          Permit waiting = guard.begin(Role.CALL, null);
+          CompletableFuture<Problem> verdict = waiting.acquire();
           atOnce(() -> running.end(Outcome.SUCCESS), () -> waiting.end(Outcome.IGNORED));
           assertTrue(verdict.isDone());
           assertEquals(0, guard.bulkheadFor(Role.CALL).inUse());
@@ -134,13 +135,13 @@ class RaceTest {
     explore(
         world -> {
           Guard guard = world.guard(QUEUEING);
-          Attempt running = admitted(guard);
-          Attempt arriving = guard.begin(Role.CALL);
+          Permit running = admitted(guard);
+          Permit arriving = guard.begin(Role.CALL, null);
           AtomicBoolean served = new AtomicBoolean();
           atOnce(
               () -> running.end(Outcome.SUCCESS),
               () -> {
-                var unused = arriving.admit().thenAccept(refusal -> served.set(refusal == null));
+                var unused = arriving.acquire().thenAccept(refusal -> served.set(refusal == null));
               });
           assertTrue(served.get());
         });
@@ -151,15 +152,15 @@ class RaceTest {
     explore(
         world -> {
           Guard guard = world.guard(PROBING);
-          Attempt first = admitted(guard);
-          Attempt retry = first.retry(0);
+          Permit first = admitted(guard);
+          Permit retry = first.retry(0, NONE);
           first.end(Outcome.FAILURE);
-          CompletableFuture<Problem> verdict = retry.admit();
+          CompletableFuture<Problem> verdict = retry.acquire();
           world.skip(100);
           atOnce(() -> retry.end(Outcome.IGNORED), world.watchdog::scan);
           assertTrue(verdict.isDone());
-          assertTrue(guard.budget.tryTake());
-          assertFalse(guard.budget.tryTake());
+          assertTrue(guard.retries.budget.tryTake());
+          assertFalse(guard.retries.budget.tryTake());
           assertNotNull(admitted(guard));
         });
   }

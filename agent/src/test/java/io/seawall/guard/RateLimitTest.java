@@ -30,9 +30,9 @@ class RateLimitTest {
   void callsWaitInTurnHoldingNoPermitAndOneThatWouldWaitTooLongIsRefusedAtOnce() {
     Guard guard = world.guard("rate-limit: {rate: 10/s, burst: 1, max-wait: 250ms}, bulkhead: 9");
     admitted(guard).end(Outcome.SUCCESS);
-    CompletableFuture<Problem> second = guard.begin(Role.CALL).admit();
-    CompletableFuture<Problem> third = guard.begin(Role.CALL).admit();
-    assertThat(guard.begin(Role.CALL).admit().getNow(null).message())
+    CompletableFuture<Problem> second = guard.begin(Role.CALL, null).acquire();
+    CompletableFuture<Problem> third = guard.begin(Role.CALL, null).acquire();
+    assertThat(guard.begin(Role.CALL, null).acquire().getNow(null).message())
         .isEqualTo("seawall: rate limit: policy 'p' for host:80: calls come faster than 10/s");
     assertThat(guard.permitsInUse()).isZero();
     world.advance(100);

@@ -5,6 +5,7 @@ import static io.seawall.guard.FakeWorld.admitted;
 import static io.seawall.guard.FakeWorld.calls;
 import static io.seawall.guard.Outcome.FAILURE;
 import static io.seawall.guard.Outcome.SUCCESS;
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -16,13 +17,13 @@ import org.junit.jupiter.api.Test;
 class RetryTest {
   private final FakeWorld world = new FakeWorld(1);
 
-  private static Attempt retryOf(Attempt attempt, long retryAfterMillis) {
-    attempt.end(FAILURE);
-    return attempt.retry(retryAfterMillis * MS);
+  private static Permit retryOf(Permit permit, long retryAfterMillis) {
+    permit.end(FAILURE);
+    return permit.retry(retryAfterMillis * MS, NONE);
   }
 
-  private long millisUntilAdmitted(Attempt attempt) {
-    CompletableFuture<Problem> verdict = attempt.admit();
+  private long millisUntilAdmitted(Permit permit) {
+    CompletableFuture<Problem> verdict = permit.acquire();
     long millis = 0;
     for (world.advance(0); !verdict.isDone(); millis++) {
       world.advance(1);
@@ -35,7 +36,7 @@ class RetryTest {
   void pausesGrowUpToTheCapAndAttemptsRunOut() {
     Guard guard = world.guard("retry: {attempts: 5, jitter: none, max-backoff: 500ms}");
     List<Long> pauses = new ArrayList<>();
-    for (Attempt next = retryOf(admitted(guard), 0); next != null; next = retryOf(next, 0)) {
+    for (Permit next = retryOf(admitted(guard), 0); next != null; next = retryOf(next, 0)) {
       pauses.add(millisUntilAdmitted(next));
     }
     assertThat(pauses).containsExactly(100L, 200L, 400L, 500L);
@@ -64,20 +65,20 @@ class RetryTest {
   @Test
   void theTotalShortensTheLastAttempt() {
     Guard guard = world.guard("retry: {jitter: none}, timeout: {attempt: 1s, total: 1500ms}");
-    Attempt first = admitted(guard);
-    assertThat(first.limit()).isEqualTo(Limit.ATTEMPT);
+    Permit first = admitted(guard);
+    assertThat(first.timeoutKind()).isEqualTo(TimeoutKind.ATTEMPT);
     world.advance(1000);
-    Attempt second = retryOf(first, 0);
+    Permit second = retryOf(first, 0);
     millisUntilAdmitted(second);
     assertThat(second.allowanceNanos()).isEqualTo(400 * MS);
-    assertThat(second.limit()).isEqualTo(Limit.TOTAL);
+    assertThat(second.timeoutKind()).isEqualTo(TimeoutKind.TOTAL);
   }
 
   @Test
   void anOpenBreakerEndsRetries() {
     Guard guard = world.guard("retry: on, breaker: {consecutive-failures: 2}");
-    Attempt pausing = retryOf(admitted(guard), 50);
-    CompletableFuture<Problem> verdict = pausing.admit();
+    Permit pausing = retryOf(admitted(guard), 50);
+    CompletableFuture<Problem> verdict = pausing.acquire();
     assertThat(retryOf(admitted(guard), 0)).isNull();
     world.advance(100);
     assertThat(verdict.join().reason).isEqualTo(Problem.Reason.BREAKER);
@@ -98,8 +99,8 @@ class RetryTest {
   void aRetryThatSucceedsReturnsItsTokenAndOneThatIsThrottledDoesNot() {
     Guard guard = world.guard("retry: {budget: {burst: 1}}");
     for (int status : new int[] {200, 404, 429}) {
-      Attempt retry = retryOf(admitted(guard), 0);
-      retry.answered(status);
+      Permit retry = retryOf(admitted(guard), 0);
+      FakeWorld.answer(retry, status);
       retry.end(SUCCESS);
     }
     assertThat(retryOf(admitted(guard), 0)).isNull();

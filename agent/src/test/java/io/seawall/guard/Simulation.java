@@ -48,7 +48,7 @@ final class Simulation {
   /** Calls at random moments, at this mean rate, for this long from now. */
   void load(Guard guard, Server server, double perSecond, long millis) {
     for (double at = gap(perSecond); at < millis; at += gap(perSecond)) {
-      after((long) at, () -> run(guard.begin(Role.CALL), server, now, REFUSED));
+      after((long) at, () -> run(guard.begin(Role.CALL, null), server, now, REFUSED));
     }
   }
 
@@ -78,42 +78,42 @@ final class Simulation {
     return random.nextExponential() * 1000 / perSecond;
   }
 
-  private void run(Attempt attempt, Server server, long start, int statusSoFar) {
+  private void run(Permit permit, Server server, long start, int statusSoFar) {
     var unused =
-        attempt
-            .admit()
+        permit
+            .acquire()
             .thenAccept(
                 refusal -> {
                   if (refusal == null) {
-                    send(attempt, server, start);
+                    send(permit, server, start);
                   } else {
                     calls.add(new Call(start, now, statusSoFar));
                   }
                 });
   }
 
-  private void send(Attempt attempt, Server server, long start) {
+  private void send(Permit permit, Server server, long start) {
     arrivals.add(now);
     IntConsumer reply =
         status -> {
-          if (!attempt.hasEnded()) {
-            finish(attempt, server, start, status);
+          if (!permit.hasEnded()) {
+            finish(permit, server, start, status);
           }
         };
-    if (attempt.allowanceNanos() != NONE) {
-      after(attempt.allowanceNanos() / MS, () -> reply.accept(TIMED_OUT));
+    if (permit.allowanceNanos() != NONE) {
+      after(permit.allowanceNanos() / MS, () -> reply.accept(TIMED_OUT));
     }
     server.serve(reply);
   }
 
-  private void finish(Attempt attempt, Server server, long start, int status) {
-    boolean outgoing = !attempt.guard.destination.toString().equals("inbound");
+  private void finish(Permit permit, Server server, long start, int status) {
+    boolean outgoing = !permit.guard.destination.toString().equals("inbound");
     if (status != TIMED_OUT && outgoing) {
-      attempt.answered(status);
+      FakeWorld.answer(permit, status);
     }
     boolean failed = status == TIMED_OUT || (!outgoing && status >= 500);
-    attempt.end(failed ? Outcome.FAILURE : Outcome.SUCCESS);
-    Attempt next = status == 200 ? null : attempt.retry(0);
+    permit.end(failed ? Outcome.FAILURE : Outcome.SUCCESS);
+    Permit next = status == 200 ? null : permit.retry(0, NONE);
     if (next == null) {
       calls.add(new Call(start, now, status));
     } else {

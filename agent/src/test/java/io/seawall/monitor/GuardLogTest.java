@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.guard.BreakerState;
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
-import io.seawall.guard.Limit;
+import io.seawall.guard.TimeoutKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,11 +19,11 @@ class GuardLogTest {
     GuardLog log = new GuardLog(world::now, lines::add);
 
     for (int i = 0; i < 1000; i++) {
-      log.problem(guard, guard.timedOut(Limit.ATTEMPT));
+      log.problem(guard, guard.timedOut(TimeoutKind.ATTEMPT));
     }
     log.breakerChanged(guard, BreakerState.HALF_OPEN, "why");
     world.advance(10_000);
-    log.problem(guard, guard.timedOut(Limit.ATTEMPT));
+    log.problem(guard, guard.timedOut(TimeoutKind.ATTEMPT));
 
     assertThat(lines)
         .hasSize(12)

@@ -19,9 +19,9 @@ import io.github.resilience4j.decorators.Decorators;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.timelimiter.TimeLimiter;
 import io.seawall.guard.Alarm;
-import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
 import io.seawall.guard.Role;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
@@ -99,20 +99,20 @@ public class Guards {
   }
 
   @Benchmark
-  public Object seawall(Timer timer) throws InterruptedException {
-    Attempt attempt = guard.begin(Role.CALL);
-    if (attempt.awaitAdmission() != null) {
+  public Object seawall(Timer timer) {
+    Permit permit = guard.begin(Role.CALL, null);
+    if (permit.acquire().join() != null) {
       throw new AssertionError("refused");
     }
-    timer.alarm.armAfter(attempt.allowanceNanos());
+    timer.alarm.armAfter(permit.allowanceNanos());
     Object result = call.get();
-    attempt.end(timer.alarm.disarm() ? Outcome.SUCCESS : Outcome.FAILURE);
+    permit.end(timer.alarm.disarm() ? Outcome.SUCCESS : Outcome.FAILURE);
     return result;
   }
 
   @Benchmark
   @Threads(2)
-  public Object seawallOnTwoThreads(Timer timer) throws InterruptedException {
+  public Object seawallOnTwoThreads(Timer timer) {
     return seawall(timer);
   }
 

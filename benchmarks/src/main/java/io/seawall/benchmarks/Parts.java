@@ -23,6 +23,7 @@ final class Parts {
     PolicyFile file = PolicyReader.parse("policies: [" + policies + "]");
     return new Routes(
         new Rules(file.policies, file.inbound, null),
-        new Environment(watchdog, Math::random, () -> 0, new GuardLog(System::nanoTime)));
+        new Environment(
+            watchdog, Runnable::run, Math::random, () -> 0, new GuardLog(System::nanoTime)));
   }
 }

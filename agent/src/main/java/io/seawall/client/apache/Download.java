@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Download {
   private static final int BUFFER_BYTES = 8192;
 
-  private final ApacheTry<?> owner;
+  private final ApacheAttempt<?> owner;
   private final Blocking<InputStream> content;
   private final long length;
   private @Nullable InputStream opened;
@@ -24,7 +24,7 @@ public final class Download {
   /**
    * @param length -1 if it is unknown
    */
-  public Download(ApacheTry<?> owner, Blocking<InputStream> content, long length) {
+  public Download(ApacheAttempt<?> owner, Blocking<InputStream> content, long length) {
     this.owner = owner;
     this.content = content;
     this.length = length;
@@ -81,7 +81,7 @@ public final class Download {
       out.write(buffer, 0, count);
     } catch (IOException | RuntimeException e) {
       dropped();
-      owner.abort(false);
+      owner.cancel();
       throw e;
     }
   }

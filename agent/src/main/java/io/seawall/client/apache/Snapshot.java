@@ -13,8 +13,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of one of the client's mutable objects, as the first try found them. The classes that
- * hold a login's state differ between versions, and none can copy itself.
+ * The fields of one of the client's mutable objects, as the first attempt found them. The classes
+ * that hold a login's state differ between versions, and none can copy itself.
  */
 public final class Snapshot {
   private static final ClassValue<List<Field>> FIELDS =

@@ -7,8 +7,8 @@ import java.io.IOException;
 public interface Blocking<T> {
   T run() throws IOException;
 
-  /** Runs it under the try's clock. */
-  static <T> T timed(Try<?> owner, Blocking<T> action) throws IOException {
+  /** Runs it under the attempt's clock. */
+  static <T> T timed(HttpAttempt<?> owner, Blocking<T> action) throws IOException {
     try {
       if (owner.beginWait()) {
         return action.run();
@@ -27,7 +27,7 @@ public interface Blocking<T> {
    * Closes a body whose client may read the rest of it first. A timeout ends that wait, but is not
    * thrown: the application wanted no more of the body.
    */
-  static void close(Try<?> owner, Closeable body) throws IOException {
+  static void close(HttpAttempt<?> owner, Closeable body) throws IOException {
     owner.beginWait();
     try {
       body.close();

@@ -7,8 +7,8 @@ import java.net.SocketTimeoutException;
 public interface BodyRead {
   long read() throws IOException;
 
-  /** Reads under the try's clock. Our abort never passes for the end of the body. */
-  static long timed(Try<?> owner, BodyRead source) throws IOException {
+  /** Reads under the attempt's clock. Our abort never passes for the end of the body. */
+  static long timed(HttpAttempt<?> owner, BodyRead source) throws IOException {
     boolean inTime = owner.beginWait();
     long result = -1;
     try {

@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The request header that tells a server how many milliseconds its caller will wait, over the
- * requests of one try. Only the host that the first of them goes to is told.
+ * requests of one attempt. Only the host that the first of them goes to is told.
  */
 public final class DeadlineHeader {
   public final String name;
-  private final WaitClock clock;
+  private final HttpAttempt<?> attempt;
   private @Nullable Destination told;
   private List<String> own = emptyList();
   private @Nullable List<String> ours;
 
-  DeadlineHeader(String name, WaitClock clock) {
+  DeadlineHeader(String name, HttpAttempt<?> attempt) {
     this.name = name;
-    this.clock = clock;
+    this.attempt = attempt;
   }
 
   /** The values for a request that goes out now, and has these. They may be ours from before. */
@@ -44,13 +44,13 @@ public final class DeadlineHeader {
   /** False if one of the application's own values is no longer, or is no number that we know. */
   public boolean replaces(List<String> values) {
     long millis = millisLeft();
-    return clock.allowanceLeft() != NONE
+    return attempt.nanosLeft() != NONE
         && values.stream().allMatch(value -> isMoreThan(value, millis));
   }
 
   /** To many servers 0 means no limit. */
   private long millisLeft() {
-    return Math.max(1, NANOSECONDS.toMillis(clock.allowanceLeft()));
+    return Math.max(1, NANOSECONDS.toMillis(attempt.nanosLeft()));
   }
 
   private static boolean isMoreThan(String value, long millis) {

@@ -11,19 +11,21 @@ import java.util.concurrent.CompletionException;
 final class Failures {
 
   /** Noted by identity, since a class of our own could not be deserialized by the application. */
-  private static final WeakIdentityMap<Throwable, Boolean> REFUSALS = new WeakIdentityMap<>();
+  private static final WeakIdentityMap<Throwable, Boolean> REJECTIONS = new WeakIdentityMap<>();
 
   private Failures() {}
 
-  static IOException refusal(Problem problem) {
-    ConnectException refusal = new ConnectException(problem.message());
-    REFUSALS.put(refusal, true);
-    return refusal;
+  static IOException rejection(Problem problem) {
+    ConnectException rejection = new ConnectException(problem.message());
+    REJECTIONS.put(rejection, true);
+    return rejection;
   }
 
-  /** Whether it speaks against the destination, unlike an interrupt or a nested call's refusal. */
+  /**
+   * Whether it speaks against the destination, unlike an interrupt or a nested call's rejection.
+   */
   static boolean blamesDestination(Throwable failure) {
-    return isIoError(failure) && REFUSALS.get(unwrapped(failure)) == null;
+    return isIoError(failure) && REJECTIONS.get(unwrapped(failure)) == null;
   }
 
   /** An interrupt is none, although it closes a virtual thread's socket, and so looks like one. */

@@ -9,7 +9,7 @@ import io.seawall.policy.destination.Destination;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of the hosts that a try goes to speak for its destination. One that a redirect or a
+ * Which of the hosts that an attempt goes to speak for its destination. One that a redirect or a
  * failover leads to does not. One that an interceptor puts in the destination's place does, as long
  * as it is always the same: with a host for each tenant, one's outage would shut out the others.
  */
@@ -30,7 +30,7 @@ final class Hosts {
     history = mayBeRewritten && guard.policy.breaker != null ? historyOf(guard) : null;
   }
 
-  /** The try is about to go to this host. Returns whether that stands for the destination. */
+  /** The attempt is about to go to this host. Returns whether that stands for the destination. */
   boolean visit(Destination host) {
     Destination start = first;
     if (start == null) {
@@ -43,7 +43,7 @@ final class Hosts {
         || (isSameSite(start, host) && (history == null || !history.differ));
   }
 
-  /** What a try says of the destination if it has gone elsewhere from the start. */
+  /** What an attempt says of the destination if it has gone elsewhere from the start. */
   Outcome outcomeOfABypass() {
     // A destination that is only a placeholder cannot be down, and its breaker must close.
     return history != null && !history.includeDestination ? Outcome.SUCCESS : Outcome.IGNORED;
@@ -65,7 +65,7 @@ final class Hosts {
     return before.host.equals(after.host) && (before.port == after.port || toTls);
   }
 
-  /** Where all the tries under one guard have gone first. */
+  /** Where all the attempts under one guard have gone first. */
   private static final class FirstHosts {
     private volatile @Nullable Destination earliest;
     volatile boolean differ;

@@ -3,14 +3,16 @@ package io.seawall.client.http;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Tells a try as its request's body goes out, so that a long upload is not taken for silence. */
+/**
+ * Tells an attempt as its request's body goes out, so that a long upload is not taken for silence.
+ */
 public final class ProgressStream extends OutputStream {
   private static final int STEP = 16 * 1024;
 
   private final OutputStream network;
-  private final Try<?> owner;
+  private final HttpAttempt<?> owner;
 
-  public ProgressStream(OutputStream network, Try<?> owner) {
+  public ProgressStream(OutputStream network, HttpAttempt<?> owner) {
     this.network = network;
     this.owner = owner;
   }

@@ -1,7 +1,5 @@
 package io.seawall.client.http;
 
-import io.seawall.policy.Mode;
-import io.seawall.policy.Policy;
 import java.io.ByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +11,6 @@ public final class Recording {
   private boolean begun;
   private boolean complete;
   private byte @Nullable [] replay;
-
-  /** An observed call's body is left alone, since a replay would change what the server gets. */
-  public static boolean isNeededBy(Policy policy) {
-    return policy.retry != null && policy.mode == Mode.ENFORCE;
-  }
 
   /**
    * The application's body is about to be read. Returns whether this reading is the one to copy. A
@@ -59,12 +52,12 @@ public final class Recording {
     return !begun || (complete && copy != null);
   }
 
-  /** A try begins. Only a later one may send the copy in place of the application's body. */
-  public synchronized void newTry() {
+  /** An attempt begins. Only a later one may send the copy in place of the application's body. */
+  public synchronized void newAttempt() {
     replay = whole();
   }
 
-  /** What this try is to send, or null if that is the application's body. */
+  /** What this attempt is to send, or null if that is the application's body. */
   public synchronized byte @Nullable [] replay() {
     return replay;
   }

@@ -21,9 +21,6 @@ public final class Resends {
   private static final WeakIdentityMap<Throwable, TimedOutWrite> BY_FAILURE =
       new WeakIdentityMap<>();
 
-  /** The exception does not always reach the framework: a wrapper or a fallback may replace it. */
-  private static final ThreadLocal<@Nullable TimedOutWrite> LATEST = new ThreadLocal<>();
-
   private static final Map<String, TimedOutWrite> AWS_CALLS = new LinkedHashMap<>();
 
   private static volatile boolean anyTimedOut;
@@ -37,8 +34,9 @@ public final class Resends {
 
   /** The write that this thread's latest blocking call made, if we timed it out. Once only. */
   public static @Nullable TimedOutWrite takeLatest() {
-    TimedOutWrite latest = LATEST.get();
-    LATEST.remove();
+    HttpThread thread = HttpThread.current();
+    TimedOutWrite latest = thread.timedOutWrite;
+    thread.timedOutWrite = null;
     return latest;
   }
 
@@ -61,20 +59,20 @@ public final class Resends {
   }
 
   /** We have timed out an unsafe request that may have arrived. */
-  static void timedOut(Exchange<?> exchange, Problem timeout, Throwable exception) {
-    if (exchange.hasListedMethod()) {
+  static void timedOut(HttpCall<?> call, Problem timeout, Throwable exception) {
+    if (call.hasListedMethod()) {
       return;
     }
     anyTimedOut = true;
-    TimedOutWrite write = new TimedOutWrite(exchange, timeout);
+    TimedOutWrite write = new TimedOutWrite(call, timeout);
     BY_FAILURE.put(exception, write);
-    if (exchange.blocksThisThread()) {
-      LATEST.set(write);
+    if (call.blocksThisThread()) {
+      HttpThread.current().timedOutWrite = write;
     }
-    String call = awsCall(exchange);
-    if (call != null) {
+    String id = awsCall(call);
+    if (id != null) {
       synchronized (AWS_CALLS) {
-        AWS_CALLS.put(call, write);
+        AWS_CALLS.put(id, write);
         if (AWS_CALLS.size() > MOST_AWS_CALLS) {
           AWS_CALLS.remove(AWS_CALLS.keySet().iterator().next());
         }
@@ -83,32 +81,31 @@ public final class Resends {
   }
 
   /** The timeout of the request that this one would double, if it is an AWS SDK's resend. */
-  static @Nullable Problem timeoutRepeatedBy(Exchange<?> exchange) {
+  static @Nullable Problem timeoutRepeatedBy(HttpCall<?> call) {
     if (!anyTimedOut) {
       return null;
     }
-    LATEST.remove();
-    String call = awsCall(exchange);
-    if (call == null) {
+    takeLatest();
+    String id = awsCall(call);
+    if (id == null) {
       return null;
     }
     TimedOutWrite earlier;
     synchronized (AWS_CALLS) {
-      earlier = AWS_CALLS.get(call);
+      earlier = AWS_CALLS.get(id);
     }
     return earlier != null
-            && earlier.precedesAwsAttempt(exchange)
-            && !earlier.isRecognisableBy(exchange::header)
+            && earlier.precedesAwsAttempt(call)
+            && !earlier.isRecognisableBy(call::header)
         ? earlier.timeout()
         : null;
   }
 
   /** More than the id, since a gateway may copy its caller's headers onto other requests. */
-  private static @Nullable String awsCall(Exchange<?> exchange) {
-    String id = exchange.header(AWS_CALL_ID);
+  private static @Nullable String awsCall(HttpCall<?> call) {
+    String id = call.header(AWS_CALL_ID);
     return id == null
         ? null
-        : String.join(
-            " ", id, exchange.method(), exchange.guard.destination.toString(), exchange.path());
+        : String.join(" ", id, call.method(), call.guard.destination.toString(), call.path());
   }
 }

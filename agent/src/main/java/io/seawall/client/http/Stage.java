@@ -1,6 +1,6 @@
 package io.seawall.client.http;
 
-/** What a try is waiting for. Only a failure on the network can be the destination's. */
+/** What an attempt is waiting for. Only a failure on the network can be the destination's. */
 public enum Stage {
   /** The application's own code, such as an interceptor or the source of a body, or a cache. */
   LOCAL,

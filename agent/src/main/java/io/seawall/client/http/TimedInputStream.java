@@ -6,9 +6,9 @@ import java.io.InputStream;
 /** A response body whose reads count as the application's waits. */
 public final class TimedInputStream extends InputStream {
   private final InputStream body;
-  private final Try<?> owner;
+  private final HttpAttempt<?> owner;
 
-  public TimedInputStream(InputStream body, Try<?> owner) {
+  public TimedInputStream(InputStream body, HttpAttempt<?> owner) {
     this.body = body;
     this.owner = owner;
   }

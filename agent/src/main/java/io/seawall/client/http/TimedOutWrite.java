@@ -25,12 +25,12 @@ public final class TimedOutWrite {
     awsAttempt = null;
   }
 
-  TimedOutWrite(Exchange<?> exchange, Problem timeout) {
-    RetrySettings retry = exchange.guard.policy.retry;
+  TimedOutWrite(HttpCall<?> call, Problem timeout) {
+    RetrySettings retry = call.guard.policy.retry;
     this.timeout = timeout;
     keyHeader = retry == null ? null : retry.idempotencyHeader;
-    key = exchange.idempotencyKey();
-    awsAttempt = awsAttemptOf(exchange);
+    key = call.idempotencyKey();
+    awsAttempt = awsAttemptOf(call);
   }
 
   public Problem timeout() {
@@ -47,13 +47,13 @@ public final class TimedOutWrite {
   }
 
   /** A gateway that copies its caller's headers onto other requests does not count them up. */
-  boolean precedesAwsAttempt(Exchange<?> later) {
+  boolean precedesAwsAttempt(HttpCall<?> later) {
     return !Objects.equals(awsAttempt, awsAttemptOf(later));
   }
 
   /** The SDKs count their attempts in one of these, depending on the version. */
-  private static @Nullable String awsAttemptOf(Exchange<?> exchange) {
-    String attempt = exchange.header("amz-sdk-request");
-    return attempt != null ? attempt : exchange.header("amz-sdk-retry");
+  private static @Nullable String awsAttemptOf(HttpCall<?> call) {
+    String attempt = call.header("amz-sdk-request");
+    return attempt != null ? attempt : call.header("amz-sdk-retry");
   }
 }

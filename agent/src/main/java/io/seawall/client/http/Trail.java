@@ -1,19 +1,19 @@
 package io.seawall.client.http;
 
-import io.seawall.guard.Attempt;
 import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
 import io.seawall.policy.destination.Destination;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one try has been seen to do inside its client, over all redirects and resends. Blame and the
- * proof that nothing was sent rest on this, and never on what was not seen.
+ * What one attempt has been seen to do inside its client, over all redirects and resends. Blame and
+ * the proof that nothing was sent rest on this, and never on what was not seen.
  */
 public final class Trail {
-  private final Attempt attempt;
-  private final Exchange<?> exchange;
+  private final Permit permit;
+  private final HttpCall<?> call;
   private final Hosts hosts;
   private volatile Stage stage = Stage.LOCAL;
   private volatile boolean transmitted;
@@ -25,16 +25,16 @@ public final class Trail {
   private int nestedBefore;
   private volatile boolean sentAnotherWrite;
 
-  Trail(Attempt attempt, Exchange<?> exchange) {
-    this.attempt = attempt;
-    this.exchange = exchange;
-    hosts = new Hosts(attempt.guard, exchange.hasInterceptors());
-    attempt.waitsForDestination(false);
+  Trail(Permit permit, HttpCall<?> call) {
+    this.permit = permit;
+    this.call = call;
+    hosts = new Hosts(permit.guard, call.hasInterceptors());
+    permit.waitsForDestination(false);
   }
 
   /** The client is about to run the application's interceptors on this thread. */
   public void interceptorsBegin() {
-    AtomicInteger counter = NestedCalls.onThisThread();
+    AtomicInteger counter = HttpThread.current().writesBegun;
     nestedBefore = counter.get();
     nestedCalls = counter;
     enter(Stage.LOCAL);
@@ -48,7 +48,7 @@ public final class Trail {
     if (next == Stage.EXCHANGING) {
       transmitted = true;
     }
-    attempt.waitsForDestination(next.isOnNetwork());
+    permit.waitsForDestination(next.isOnNetwork());
   }
 
   /** A request is bound for this host. Returns whether that stands for the destination. */
@@ -59,9 +59,9 @@ public final class Trail {
   /** It goes on to another host, where what goes wrong is not the destination's doing. */
   void leavesDestination() {
     if (isBroken() || status >= 500) {
-      attempt.settle(Outcome.IGNORED);
+      permit.settle(Outcome.IGNORED);
     } else {
-      attempt.settle(status == 0 ? hosts.outcomeOfABypass() : Outcome.SUCCESS);
+      permit.settle(status == 0 ? hosts.outcomeOfABypass() : Outcome.SUCCESS);
     }
   }
 
@@ -69,9 +69,9 @@ public final class Trail {
   public void sends(String method, String path) {
     boolean redirected = status / 100 == 3;
     // An interceptor may have put a prefix before the call's own path.
-    if (!NestedCalls.isSafe(method)
-        && !(method.equals(exchange.method())
-            && (redirected || withoutQuery(path).endsWith(withoutQuery(exchange.path()))))) {
+    if (!HttpThread.isSafe(method)
+        && !(method.equals(call.method())
+            && (redirected || withoutQuery(path).endsWith(withoutQuery(call.path()))))) {
       sentAnotherWrite = true;
     }
   }
@@ -110,7 +110,7 @@ public final class Trail {
   /** The server or the client's own rules want no request for this long. */
   public void pauses(long nanos) {
     pauseNanos = Math.max(nanos, pauseLeft());
-    pauseStart = attempt.guard.watchdog.now();
+    pauseStart = permit.guard.watchdog.now();
   }
 
   /** Whether it has got no further than the client's queue or its first connect. */
@@ -138,6 +138,6 @@ public final class Trail {
   long pauseLeft() {
     return pauseNanos <= 0
         ? 0
-        : Math.max(0, pauseNanos - (attempt.guard.watchdog.now() - pauseStart));
+        : Math.max(0, pauseNanos - (permit.guard.watchdog.now() - pauseStart));
   }
 }

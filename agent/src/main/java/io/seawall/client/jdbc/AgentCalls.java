@@ -20,7 +20,7 @@ final class AgentCalls {
       DriverTimeout.proceed(
           action, thread, state, guard.watchdog, guard.policy.timeout.oneAttemptNanos);
     } catch (DriverTimeout.TimedOut timedOut) {
-      throw SqlErrors.timeout(guard.timedOut(Allowance.limitOf(guard)), timedOut.dropped);
+      throw SqlErrors.timeout(guard.timedOut(Allowance.kindOf(guard)), timedOut.dropped);
     }
   }
 

@@ -1,8 +1,8 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.call.SocketScope;
 import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.connection.ConnectionStates;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
 import java.io.UncheckedIOException;
@@ -50,7 +50,7 @@ final class ApplicationTimeouts {
     if (connection == null || state == null || thread.isBusyOn(state)) {
       return invocation.proceed();
     }
-    return new Call(invocation, thread, state, connection, null)
+    return new JdbcInvocation(invocation, thread, state, connection, null)
         .run(state.match(invocation.site()), Role.UPKEEP, OnTimeout.WRITE);
   }
 }

@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.seawall.call.SocketScope;
+import io.seawall.call.ThreadContext;
 import io.seawall.client.jdbc.cancel.Cancel;
 import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.connection.ConnectionStates;
@@ -11,7 +13,6 @@ import io.seawall.client.jdbc.connection.DriverCall;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.socket.Overruled;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.jvm.HelperThreads;
@@ -213,7 +214,7 @@ final class Cancellation extends Alarm implements Cancel.Sender {
     if (wanted == null) {
       return;
     }
-    JdbcThread.current().isHelper = true;
+    ThreadContext.current().workForAgent();
     Alarm limit = new CancelLimit();
     limit.armAfter(CANCEL_LIMIT_NANOS);
     SocketScope outer = cancelSockets.enter();
@@ -234,7 +235,7 @@ final class Cancellation extends Alarm implements Cancel.Sender {
   }
 
   private static void abort(Connection connection) {
-    JdbcThread.current().isHelper = true;
+    ThreadContext.current().workForAgent();
     try {
       connection.abort(Runnable::run);
     } catch (SQLException | RuntimeException | AbstractMethodError unsupported) {

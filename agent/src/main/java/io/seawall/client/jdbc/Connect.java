@@ -4,15 +4,14 @@ import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.seawall.call.SocketScope;
 import io.seawall.client.Interrupter;
 import io.seawall.client.jdbc.sql.SqlErrors;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Alarm;
-import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
+import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.instrument.hook.Invocation;
-import io.seawall.policy.Mode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,35 +19,39 @@ import javax.sql.PooledConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at a login or a borrow. When it is overdue its sockets are closed, which ends a login,
- * and its thread is interrupted again and again, which ends a pool's waits. One within another, as
- * when a pool logs in for its borrower, shares the outer one's attempt.
+ * A login or a borrow in flight. When it is overdue its sockets are closed, which ends a login, and
+ * its thread is interrupted again and again, which ends a pool's waits. One within another, as when
+ * a pool logs in for its borrower, is part of the outer one's attempt.
  */
 final class Connect {
   private static final long INTERRUPT_INTERVAL_NANOS = MILLISECONDS.toNanos(50);
 
   final SocketScope sockets;
-  private final @Nullable Attempt attempt;
+  private final @Nullable Permit permit;
   private final boolean mayInterrupt;
   private final Connect root;
   private final @Nullable Connect outer;
 
   private final Interrupter interrupter = new Interrupter();
-  private @Nullable Bell bell;
+
+  /** The one in flight within it that is part of the same attempt. */
+  private volatile @Nullable Connect inner;
+
+  private @Nullable Alarm nextInterrupt;
   private boolean finished;
-  private boolean rung;
+  private boolean aborted;
   private final AtomicInteger callsWithin = new AtomicInteger();
   private boolean reachedForServer;
   private @Nullable Problem timeout;
 
   /**
-   * @param attempt null to share that of the connect in progress, if there is one
+   * @param permit null to share that of the connect in progress, if there is one
    * @param isLogin whether threads that start within it work for it, which a pool's do not
    */
-  Connect(JdbcThread thread, @Nullable Attempt attempt, boolean isLogin, boolean mayInterrupt) {
+  Connect(JdbcThread thread, @Nullable Permit permit, boolean isLogin, boolean mayInterrupt) {
     outer = thread.connect;
-    root = attempt == null && outer != null ? outer.root : this;
-    this.attempt = root == this ? attempt : root.attempt;
+    root = permit == null && outer != null ? outer.root : this;
+    this.permit = root == this ? permit : root.permit;
     this.mayInterrupt = mayInterrupt;
     sockets = isLogin ? SocketScope.inheritable() : new SocketScope();
     reachedForServer = isLogin;
@@ -59,17 +62,17 @@ final class Connect {
     return !Guard.isUnmatched(guard());
   }
 
-  /** Whether a call within it that has this match is part of its attempt. */
+  /** Whether a call within it that has this match is part of its permit. */
   boolean covers(@Nullable Guard match) {
-    return isMatched() || (attempt != null && Guard.isUnmatched(match));
+    return isMatched() || (permit != null && Guard.isUnmatched(match));
   }
 
   boolean isEnforced() {
-    return attempt != null && attempt.guard.policy.mode == Mode.ENFORCE;
+    return permit != null && permit.guard.enforces();
   }
 
   @Nullable Guard guard() {
-    return attempt == null ? null : attempt.guard;
+    return permit == null ? null : permit.guard;
   }
 
   /** Whether a failure is the server's, unlike a wait for a pool that others have emptied. */
@@ -85,17 +88,17 @@ final class Connect {
     return timeout != null;
   }
 
-  /** Reports the timeout, once for all the connects that share the attempt. */
+  /** Reports the timeout, once for all the connects that share the permit. */
   Problem timeout() {
     if (root.timeout == null) {
-      Attempt overdue = requireNonNull(attempt);
-      root.timeout = overdue.guard.timedOut(overdue.limit());
+      Permit overdue = requireNonNull(permit);
+      root.timeout = overdue.guard.timedOut(overdue.timeoutKind());
     }
     return root.timeout;
   }
 
   long nanosLeft(long extra) {
-    Attempt running = requireNonNull(attempt);
+    Permit running = requireNonNull(permit);
     long allowance = running.allowanceNanos();
     long spent = running.guard.watchdog.now() - running.start();
     return allowance == NONE ? NONE : Math.max(0, allowance - spent + extra);
@@ -111,17 +114,13 @@ final class Connect {
   }
 
   @Nullable Object run(Invocation invocation, JdbcThread thread) throws Throwable {
-    Problem injected = attempt == null ? null : attempt.injected();
-    if (injected != null) {
-      throw SqlErrors.injected(injected, "08001");
-    }
-    long allowance = attempt == null ? NONE : attempt.allowanceNanos();
-    if (attempt != null && allowance != NONE) {
-      if (root != this && nanosLeft(0) == 0) {
+    if (root != this) {
+      // Before the check, so that either the abort finds this connect or the check fails.
+      requireNonNull(outer).inner = this;
+      if (permit != null && nanosLeft(0) == 0) {
+        finish();
         throw SqlErrors.timeout(timeout(), false);
       }
-      bell = new Bell();
-      bell.armAt(attempt.start() + allowance);
     }
     Object connection;
     try {
@@ -164,26 +163,33 @@ final class Connect {
   /** Returns whether it was overdue. */
   private synchronized boolean finish() {
     finished = true;
-    if (bell != null) {
-      bell.disarm();
+    if (nextInterrupt != null) {
+      nextInterrupt.disarm();
     }
-    if (rung) {
+    if (aborted) {
       interrupter.finish();
     }
-    return rung;
+    return aborted;
   }
 
-  private synchronized void ring() {
+  /** Its attempt has timed out. */
+  void abort() {
+    for (Connect next = this; next != null; next = next.inner) {
+      next.closeOrInterrupt();
+    }
+  }
+
+  private synchronized void closeOrInterrupt() {
     if (finished) {
       return;
     }
-    boolean closedASocket = !rung && sockets.abort();
-    rung = true;
+    boolean closedASocket = !aborted && sockets.abort();
+    aborted = true;
     if (mayInterrupt && !closedASocket && callsWithin.get() == 0) {
       interrupter.interrupt();
     }
-    bell = new Bell();
-    bell.armAfter(INTERRUPT_INTERVAL_NANOS);
+    nextInterrupt = new NextInterrupt();
+    nextInterrupt.armAfter(INTERRUPT_INTERVAL_NANOS);
   }
 
   static void closeQuietly(@Nullable Object connection) {
@@ -198,14 +204,14 @@ final class Connect {
     }
   }
 
-  private final class Bell extends Alarm {
-    Bell() {
-      super(requireNonNull(attempt).guard.watchdog);
+  private final class NextInterrupt extends Alarm {
+    NextInterrupt() {
+      super(requireNonNull(permit).guard.watchdog);
     }
 
     @Override
     public void run() {
-      ring();
+      closeOrInterrupt();
     }
   }
 }

@@ -31,7 +31,7 @@ final class ConnectionCalls {
         || (operation == Operation.CREATE_STATEMENT && !state.lost)) {
       return invocation.proceed();
     }
-    Call call = new Call(invocation, thread, state, connection, null);
+    JdbcInvocation call = new JdbcInvocation(invocation, thread, state, connection, null);
     AgentCalls.beginAgainIfNeeded(state, thread);
     Transaction transaction = state.transaction;
     Guard match = mayEndTransaction(operation) ? transaction.firstMatch() : null;
@@ -74,8 +74,8 @@ final class ConnectionCalls {
         || operation == Operation.CLOSE;
   }
 
-  private @Nullable Object prepare(Call call, @Nullable Guard match, @Nullable String text)
-      throws Throwable {
+  private @Nullable Object prepare(
+      JdbcInvocation call, @Nullable Guard match, @Nullable String text) throws Throwable {
     Sql sql = text == null ? Sql.COMMAND : Sql.of(text, call.state.vendor);
     Object statement =
         call.sparedIf(sql.mustNotBeRejected()).run(match, Role.UPKEEP, OnTimeout.WRITE);
@@ -85,7 +85,8 @@ final class ConnectionCalls {
     return statement;
   }
 
-  private static @Nullable Object commit(Call call, @Nullable Guard match) throws Throwable {
+  private static @Nullable Object commit(JdbcInvocation call, @Nullable Guard match)
+      throws Throwable {
     Transaction transaction = call.state.transaction;
     boolean openedBySql = transaction.isOpenedBySql();
     try {
@@ -108,7 +109,8 @@ final class ConnectionCalls {
     return null;
   }
 
-  private static @Nullable Object rollBack(Call call, @Nullable Guard match) throws Throwable {
+  private static @Nullable Object rollBack(JdbcInvocation call, @Nullable Guard match)
+      throws Throwable {
     ConnectionState state = call.state;
     try {
       call.run(match, Role.UPKEEP, OnTimeout.WRITE);
@@ -123,7 +125,7 @@ final class ConnectionCalls {
    * A doomed transaction is rolled back instead. The call then throws as a commit would, unless a
    * commit already has, or it is a pool's.
    */
-  private static @Nullable Object commitByAutoCommit(Call call, @Nullable Guard match)
+  private static @Nullable Object commitByAutoCommit(JdbcInvocation call, @Nullable Guard match)
       throws Throwable {
     Transaction transaction = call.state.transaction;
     JdbcThread thread = call.thread;
@@ -145,7 +147,8 @@ final class ConnectionCalls {
     return null;
   }
 
-  private static @Nullable Object close(Call call, @Nullable Guard match) throws Throwable {
+  private static @Nullable Object close(JdbcInvocation call, @Nullable Guard match)
+      throws Throwable {
     // Oracle's driver commits on close.
     AgentCalls.rollBackQuietly(call.state, call.thread);
     try {

@@ -10,12 +10,9 @@ import io.seawall.client.jdbc.driver.DataSourceType;
 import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.MySqlServer;
 import io.seawall.client.jdbc.driver.Pools;
-import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.jdbc.sql.Vendor;
-import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
-import io.seawall.guard.Outcome;
-import io.seawall.guard.Problem;
+import io.seawall.guard.Permit;
 import io.seawall.guard.Role;
 import io.seawall.guard.route.Route;
 import io.seawall.instrument.hook.Invocation;
@@ -58,8 +55,8 @@ final class Connects {
     return new Request(invocation, thread, dataSources.routeOf(source, type), type).run();
   }
 
-  /** One call by the application, over all its tries. */
-  private final class Request {
+  /** One call of {@code connect} or {@code getConnection}. */
+  final class Request {
     private final Invocation invocation;
     private final JdbcThread thread;
 
@@ -92,37 +89,7 @@ final class Connects {
               || guard == thread.busyGuard
               || thread.hasTransactionOn(requireNonNull(route));
       Role role = onlyTimed ? Role.UPKEEP : Role.CONNECT;
-      Attempt attempt = guard.begin(role);
-      Problem refusal = Call.awaitAdmission(attempt);
-      if (refusal != null) {
-        throw SqlErrors.rejectedConnect(refusal);
-      }
-      while (true) {
-        Attempt running = attempt;
-        Connect connect = newConnect(running);
-        try {
-          Object connection = connect(connect);
-          running.end(Outcome.SUCCESS);
-          return connection;
-        } catch (SQLException failure) {
-          boolean blamed =
-              running.injected() != null
-                  || (connect.reachedForServer()
-                      && (connect.timedOut() || SqlErrors.blamesDestination(failure)));
-          running.end(blamed ? Outcome.FAILURE : Outcome.IGNORED);
-          boolean isTransient =
-              running.injected() != null || connect.timedOut() || SqlErrors.isTransient(failure);
-          // A pool tries again by itself.
-          Attempt next = blamed && isTransient && role == Role.CONNECT ? running.retry(0) : null;
-          if (next == null || Call.awaitAdmission(next) != null) {
-            throw failure;
-          }
-          attempt = next;
-        } finally {
-          // Other languages throw checked exceptions that they do not declare.
-          running.end(Outcome.IGNORED);
-        }
-      }
+      return new ConnectCall(guard, this, thread.context, role).run();
     }
 
     private @Nullable Guard match(Route to) {
@@ -135,15 +102,15 @@ final class Connects {
     }
 
     /** An interrupt would close the files of an embedded database. */
-    private Connect newConnect(@Nullable Attempt attempt) {
+    Connect newConnect(@Nullable Permit permit) {
       boolean mayInterrupt =
           (source != null && source.isKnownPool)
               || route == null
               || !ConnectionState.isEmbedded(route.destination);
-      return new Connect(thread, attempt, source == null, mayInterrupt);
+      return new Connect(thread, permit, source == null, mayInterrupt);
     }
 
-    private @Nullable Object connect(Connect connect) throws Throwable {
+    @Nullable Object connect(Connect connect) throws Throwable {
       int returnedBefore = thread.connectionsReturned;
       Object given = connect.run(invocation, thread);
       if (given == null) {

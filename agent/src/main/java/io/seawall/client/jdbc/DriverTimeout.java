@@ -1,19 +1,25 @@
 package io.seawall.client.jdbc;
 
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.call.SocketScope;
 import io.seawall.client.jdbc.connection.CallingThread;
 import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.connection.DriverCall;
 import io.seawall.client.jdbc.sql.SqlErrors;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Action;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.settings.TimeoutSettings;
 import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a call on a driver's connection under a time limit. It can be used again until it rings. */
+/**
+ * Starts a {@link Cancellation} when a call in a driver is overdue. For an attempt, the engine's
+ * clock says when. A call that is no attempt, such as {@code next()}, arms this as a bare alarm,
+ * and so allocates nothing. It can be used again until a call is overdue.
+ */
 final class DriverTimeout extends Alarm {
   private final Watchdog watchdog;
 
@@ -26,6 +32,7 @@ final class DriverTimeout extends Alarm {
   private @Nullable CallingThread ahead;
 
   private int callAhead;
+  private boolean spent;
 
   /** We interfered with the call, so the application gets our account of it, not the driver's. */
   static final class TimedOut extends Exception {
@@ -64,29 +71,24 @@ final class DriverTimeout extends Alarm {
   }
 
   /**
-   * Runs the real method.
+   * Runs the real method under a bare alarm.
    *
-   * @throws TimedOut if the limit ran out
+   * @throws TimedOut if the time ran out
    */
   static @Nullable Object proceed(
       Action action, JdbcThread thread, DriverCall driverCall, Watchdog watchdog, long nanos)
       throws Throwable {
-    // Also while we end the call, or our close of its connection would pass for the application's.
-    DriverCall outer = thread.driverCall;
-    CallingThread ahead = thread.begin(driverCall);
-    try {
-      return nanos == TimeoutSettings.NONE
-          ? action.proceed()
-          : thread
-              .freeTimeout(watchdog)
-              .behind(ahead)
-              .timeWithinReach(action, thread.sockets, driverCall, nanos);
-    } finally {
-      thread.driverCall = outer;
+    if (nanos == NONE) {
+      return thread.proceed(action, driverCall);
     }
+    DriverTimeout timeout = thread.freeTimeout(watchdog).watching(driverCall, thread);
+    return timeout.proceedUnder(timeout, action, thread, nanos);
   }
 
-  private DriverTimeout behind(@Nullable CallingThread other) {
+  /** Comes before the arming, which publishes it. */
+  DriverTimeout watching(DriverCall timed, JdbcThread thread) {
+    driverCall = timed;
+    CallingThread other = thread.aheadOn(timed.state());
     if (other != null || ahead != null) {
       ahead = other;
       callAhead = other == null ? 0 : other.callsBegun;
@@ -95,34 +97,44 @@ final class DriverTimeout extends Alarm {
   }
 
   boolean isFree() {
-    return driverCall == null && !hasRung();
+    return driverCall == null && !spent;
   }
 
   /**
-   * Sees to it that whatever the driver waits on can be ended: by its socket, or else by itself.
+   * Runs the real method so that whatever it waits on can be ended: by closing its socket, or else
+   * by the driver's own network timeout.
+   *
+   * @throws TimedOut if the time ran out
    */
-  private @Nullable Object timeWithinReach(
-      Action action, SocketScope.Slot sockets, DriverCall timed, long nanos) throws Throwable {
+  @Nullable Object proceedUnder(Alarm alarm, Action action, JdbcThread thread, long nanos)
+      throws Throwable {
+    DriverCall timed = requireNonNull(driverCall);
     ConnectionState state = timed.state();
     Connection socketless = state.reach == ConnectionState.Reach.API ? timed.connection() : null;
-    int networkTimeout = NetworkTimeout.shorten(socketless, nanos);
-    SocketScope outer = sockets.swap(state.sockets);
+    int networkTimeout = NetworkTimeout.UNCHANGED;
+    // Also while we end the call, or our close of its connection would pass for the application's.
+    DriverCall outer = thread.driverCall;
+    SocketScope outerSockets = thread.context.swapSockets(state.sockets);
     try {
-      return time(action, timed, nanos);
+      thread.begin(timed);
+      networkTimeout = NetworkTimeout.shorten(socketless, nanos);
+      return time(alarm, action, nanos);
     } finally {
-      sockets.swap(outer);
+      thread.context.swapSockets(outerSockets);
       NetworkTimeout.restore(socketless, networkTimeout);
+      thread.driverCall = outer;
     }
   }
 
-  private @Nullable Object time(Action action, DriverCall timed, long nanos) throws Throwable {
-    driverCall = timed;
-    armAfter(nanos);
+  private @Nullable Object time(Alarm alarm, Action action, long nanos) throws Throwable {
+    if (alarm == this) {
+      armAfter(nanos);
+    }
     Object result;
     try {
       result = action.proceed();
     } catch (Throwable failure) {
-      Cancellation interference = finish();
+      Cancellation interference = finish(alarm);
       if (interference != null) {
         TimedOut timedOut = interference.conclude(null, failure);
         if (SqlErrors.mayBeOurDoing(failure)) {
@@ -131,7 +143,7 @@ final class DriverTimeout extends Alarm {
       }
       throw failure;
     }
-    Cancellation interference = finish();
+    Cancellation interference = finish(alarm);
     if (interference != null) {
       throw interference.conclude(result, null);
     }
@@ -139,13 +151,14 @@ final class DriverTimeout extends Alarm {
   }
 
   /** Returns null if the call was left alone. */
-  private @Nullable Cancellation finish() {
-    if (disarm()) {
+  private @Nullable Cancellation finish(Alarm alarm) {
+    if (alarm.disarm()) {
       driverCall = null;
       return null;
     }
     synchronized (this) {
       driverCall = null;
+      spent = true;
       return cancellation != null && cancellation.callOffUnlessBegun() ? null : cancellation;
     }
   }

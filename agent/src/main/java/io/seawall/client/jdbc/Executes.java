@@ -10,15 +10,10 @@ import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.Pools;
 import io.seawall.client.jdbc.driver.ServerStatus;
 import io.seawall.client.jdbc.sql.Sql;
-import io.seawall.client.jdbc.sql.SqlErrors;
-import io.seawall.client.jdbc.sql.Vendor;
-import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.settings.RetrySettings;
-import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -58,7 +53,7 @@ final class Executes {
       return invocation.proceed();
     }
     Sql sql = notes.sqlOf(statement, state);
-    return new Call(invocation, thread, state, connection, statement)
+    return new JdbcInvocation(invocation, thread, state, connection, statement)
         .sparedIf(sql != null && sql.mustNotBeRejected())
         .run(state.match(invocation.site()), Role.UPKEEP, OnTimeout.READ);
   }
@@ -93,13 +88,14 @@ final class Executes {
     Object result;
     try {
       if (match == null && thread.connect == null) {
-        // Call.run would do the same, but this way an unmatched call allocates nothing.
+        // JdbcInvocation.run would do the same, but this way an unmatched call allocates nothing.
         transaction.admitted(sql, null);
         result = thread.proceed(invocation, state);
       } else {
-        Call call =
-            new Call(invocation, thread, state, connection, sql.commits() ? null : statement);
-        result = run(call.withSql(sql), match);
+        JdbcInvocation call =
+            new JdbcInvocation(
+                invocation, thread, state, connection, sql.commits() ? null : statement);
+        result = run(call.withSql(sql).withNotes(notes), match);
         thread.executedOn(state);
       }
     } catch (SQLException failure) {
@@ -159,29 +155,18 @@ final class Executes {
     if (sql.commits()) {
       AgentCalls.afterFailedCommit(state, thread);
     }
-    throw Call.unsent(invocation, thread, objection);
+    throw JdbcInvocation.unsent(invocation, thread, objection);
   }
 
-  private @Nullable Object run(Call call, @Nullable Guard match) throws Throwable {
+  private @Nullable Object run(JdbcInvocation call, @Nullable Guard match) throws Throwable {
     Sql sql = call.sql();
     Guard guard = Guard.unlessOff(match);
     Role role = guard == null ? Role.UPKEEP : roleOf(call, guard);
     OnTimeout onTimeout = sql.commits() ? OnTimeout.COMMIT : OnTimeout.WRITE;
-    if (guard == null || role != Role.CALL) {
+    if (role != Role.CALL) {
       call.state.transaction.admitted(sql, match);
-      return call.run(match, role, onTimeout);
     }
-    Attempt attempt = guard.begin(role);
-    call.admit(attempt, onTimeout);
-    call.state.transaction.admitted(sql, match);
-    try {
-      return call.run(attempt, role, onTimeout);
-    } catch (SQLException failure) {
-      if (!mayRepeat(call, guard)) {
-        throw failure;
-      }
-      return repeat(call, attempt, failure);
-    }
+    return call.run(match, role, onTimeout);
   }
 
   private static boolean isInAutoCommit(Connection connection, ConnectionState state) {
@@ -211,7 +196,7 @@ final class Executes {
     return mayWrite ? Sql.WRITE : Sql.QUERY;
   }
 
-  private static Role roleOf(Call call, Guard guard) {
+  private static Role roleOf(JdbcInvocation call, Guard guard) {
     JdbcThread thread = call.thread;
     ConnectionState state = call.state;
     String site = call.invocation.site();
@@ -226,37 +211,5 @@ final class Executes {
       return Role.UPKEEP;
     }
     return state.transaction.isUnderWay() || call.sql().commits() ? Role.CONTINUATION : Role.CALL;
-  }
-
-  private boolean mayRepeat(Call call, Guard guard) {
-    RetrySettings retry = guard.policy.retry;
-    Statement statement = (Statement) call.invocation.receiver();
-    return retry != null
-        && retry.statements
-        && call.sql().isRepeatable()
-        && call.state.transaction.isCertainlyAbsent()
-        && !notes.everHadAStream(statement)
-        && !(statement instanceof CallableStatement)
-        // There one text can hold several statements, each committed, with nothing between them.
-        && call.state.vendor != Vendor.TRANSACT_SQL;
-  }
-
-  private static @Nullable Object repeat(Call call, Attempt first, SQLException firstFailure)
-      throws Throwable {
-    Attempt attempt = first;
-    SQLException failure = firstFailure;
-    while (SqlErrors.lostAConflict(failure)) {
-      attempt = attempt.retry(0);
-      if (attempt == null || Call.awaitAdmission(attempt) != null) {
-        break;
-      }
-      call.failIfInjected(attempt);
-      try {
-        return call.run(attempt, Role.CALL, OnTimeout.WRITE);
-      } catch (SQLException again) {
-        failure = again;
-      }
-    }
-    throw failure;
   }
 }

@@ -43,7 +43,7 @@ public final class JdbcAdapter implements Adapter {
       return null;
     }
     JdbcThread thread = JdbcThread.of(invocation);
-    if (thread.isHelper || answersOurQuestion(operation, invocation, thread)) {
+    if (thread.context.worksForAgent() || answersOurQuestion(operation, invocation, thread)) {
       return invocation.proceed();
     }
     thread.enterLayer(operation);

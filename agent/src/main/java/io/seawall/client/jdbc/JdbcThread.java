@@ -1,27 +1,29 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.call.ThreadContext;
 import io.seawall.client.Causes;
 import io.seawall.client.jdbc.connection.CallingThread;
 import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.sql.SqlErrors;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.guard.route.Route;
 import io.seawall.instrument.hook.Invocation;
-import io.seawall.policy.Mode;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The JDBC calls in progress on one thread. Between calls it keeps nothing of the application. */
 final class JdbcThread extends CallingThread {
-  private static final ThreadLocal<JdbcThread> THREADS = ThreadLocal.withInitial(JdbcThread::new);
+  private static final ThreadContext.Key<JdbcThread> KEY =
+      new ThreadContext.Key<JdbcThread>() {
+        @Override
+        protected JdbcThread create(ThreadContext context) {
+          return new JdbcThread(context);
+        }
+      };
 
   final RecentResultSets recentResultSets = new RecentResultSets();
-  final SocketScope.Slot sockets = SocketScope.slot();
-
-  /** What a driver does for our cancel or abort is not guarded. */
-  boolean isHelper;
+  final ThreadContext context;
 
   /** The guard of the innermost call that has one. */
   @Nullable Guard busyGuard;
@@ -47,15 +49,12 @@ final class JdbcThread extends CallingThread {
   private @Nullable SQLException disguise;
   private @Nullable SQLException disguised;
 
-  static JdbcThread current() {
-    return THREADS.get();
+  private JdbcThread(ThreadContext context) {
+    this.context = context;
   }
 
   static JdbcThread of(Invocation invocation) {
-    if (!(invocation.threadState instanceof JdbcThread)) {
-      invocation.threadState = current();
-    }
-    return (JdbcThread) invocation.threadState;
+    return invocation.context().get(KEY);
   }
 
   @Override
@@ -140,8 +139,8 @@ final class JdbcThread extends CallingThread {
   }
 
   /** Pools know a lost connection by SQLState class 08, which H2 does not use. */
-  SQLException passOn(SQLException failure, Guard guard) {
-    return guard.policy.mode == Mode.ENFORCE && SqlErrors.isH2ConnectionLoss(failure)
+  SQLException passOn(SQLException failure, ConnectionState state) {
+    return state.broken && SqlErrors.isH2ConnectionLoss(failure)
         ? disguise(failure, true)
         : failure;
   }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Frees a caller whose socket is unknown, as a last resort: {@code abort} may itself block. */
 final class NetworkTimeout {
-  private static final int UNCHANGED = -1;
+  static final int UNCHANGED = -1;
 
   private NetworkTimeout() {}
 

@@ -10,12 +10,11 @@ import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.FieldReader;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.SqlErrors;
-import io.seawall.guard.Attempt;
 import io.seawall.guard.Guard;
-import io.seawall.guard.Limit;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
+import io.seawall.guard.TimeoutKind;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.sql.Connection;
@@ -74,7 +73,8 @@ final class Results {
             invocation,
             thread,
             guard,
-            new Call(invocation, thread, state, connection, statement).withSql(state.latestSql));
+            new JdbcInvocation(invocation, thread, state, connection, statement)
+                .withSql(state.latestSql));
   }
 
   private static boolean isPartOfAnotherCall(JdbcThread thread) {
@@ -132,19 +132,19 @@ final class Results {
     }
     if (left <= 0) {
       driverCall.state().transaction.timedOut(guard, false);
-      throw thread.disguise(SqlErrors.timeout(guard.timedOut(Limit.DEADLINE), false), false);
+      throw thread.disguise(SqlErrors.timeout(guard.timedOut(TimeoutKind.DEADLINE), false), false);
     }
     try {
       return DriverTimeout.proceed(
           invocation, thread, driverCall, guard.watchdog, Math.min(own, left));
     } catch (DriverTimeout.TimedOut timedOut) {
-      Limit key = idle ? Limit.IDLE : Allowance.limitOf(guard);
-      tell(guard, left < own ? Allowance.ofCutByDeadline(guard, left) : Outcome.FAILURE);
-      Problem problem = guard.timedOut(left < own ? Limit.DEADLINE : key);
+      TimeoutKind key = idle ? TimeoutKind.IDLE : Allowance.kindOf(guard);
+      guard.record(left < own ? Allowance.ofCutByDeadline(guard, thread, left) : Outcome.FAILURE);
+      Problem problem = guard.timedOut(left < own ? TimeoutKind.DEADLINE : key);
       return OnTimeout.READ.answer(timedOut, problem, driverCall, thread);
     } catch (SQLException failure) {
-      tell(guard, driverCall.state().judge(failure, Role.UPKEEP, guard));
-      throw thread.passOn(failure, guard);
+      guard.record(driverCall.state().judge(failure, Role.UPKEEP, guard));
+      throw thread.passOn(failure, driverCall.state());
     }
   }
 
@@ -154,12 +154,5 @@ final class Results {
     return sql.mustNotBeRejected()
         || sql.takesALock()
         || driverCall.state().mayHaveCommitted(sql, false);
-  }
-
-  private static void tell(Guard guard, Outcome outcome) {
-    Attempt attempt = guard.begin(Role.UPKEEP);
-    if (attempt.admit().getNow(null) == null) {
-      attempt.end(outcome);
-    }
   }
 }

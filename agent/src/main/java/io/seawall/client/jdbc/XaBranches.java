@@ -59,7 +59,7 @@ public final class XaBranches {
   public @Nullable Resource resourceOf(Invocation invocation) {
     Object resource = invocation.receiver();
     JdbcThread thread = JdbcThread.of(invocation);
-    if (thread.isHelper || !DriverClasses.include(resource)) {
+    if (thread.context.worksForAgent() || !DriverClasses.include(resource)) {
       return null;
     }
     List<ConnectionState> found = new ArrayList<>(1);
@@ -131,7 +131,7 @@ public final class XaBranches {
     public @Nullable Object run(@Nullable String id) throws Throwable {
       Operation operation = (Operation) invocation.operation();
       // Even with no known connection, so that no limit rejects the SQL that the driver sends.
-      // refused.
+      // rejected.
       thread.enterLayer(operation);
       try {
         ConnectionState state = connections.isEmpty() ? null : connections.get(0);
@@ -140,7 +140,7 @@ public final class XaBranches {
           return invocation.proceed();
         }
         boolean commits = operation == Operation.XA_PREPARE || operation == Operation.XA_COMMIT;
-        return new Call(invocation, thread, state, connection, null)
+        return new JdbcInvocation(invocation, thread, state, connection, null)
             .run(matchFor(id, state), Role.UPKEEP, commits ? OnTimeout.COMMIT : OnTimeout.WRITE);
       } finally {
         thread.leaveLayer();

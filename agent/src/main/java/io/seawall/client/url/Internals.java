@@ -73,7 +73,7 @@ final class Internals {
     }
   }
 
-  /** What a try may replace or drop, as it was when the try began. */
+  /** What an attempt may replace or drop, as it was when the attempt began. */
   final class Request {
     private final @Nullable Object headers;
     private final @Nullable Object body;
@@ -139,9 +139,9 @@ final class Internals {
    * The exchange hangs on the connection's error stream, where the JDK looks only after an error
    * status. So it lives just as long as the connection, and no table of ours holds either.
    */
-  @Nullable UrlExchange exchangeOf(HttpURLConnection connection) {
+  @Nullable UrlCall exchangeOf(HttpURLConnection connection) {
     Object stream = get(errorInput, connection);
-    return stream instanceof ResponseBody ? ((ResponseBody) stream).exchange : null;
+    return stream instanceof ResponseBody ? ((ResponseBody) stream).call : null;
   }
 
   void attach(HttpURLConnection connection, @Nullable ResponseBody body) {

@@ -5,7 +5,7 @@ import io.seawall.jvm.Privileged;
 import java.net.HttpURLConnection;
 
 /**
- * The requests that the JDK makes for itself. They are left alone, since a refusal would leave a
+ * The requests that the JDK makes for itself. They are left alone, since a rejection would leave a
  * class missing for good, or fail a sound certificate.
  */
 final class JdkFetches {

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * retry. In the default mode the JDK keeps the body in memory, and this is not used.
  */
 final class RequestBody extends OutputStream {
-  private final UrlExchange exchange;
+  private final UrlCall call;
   private final @Nullable Recording recording;
   private @Nullable OutputStream network;
 
-  /** The try that {@link #network} belongs to. */
-  private @Nullable UrlTry owner;
+  /** The attempt that {@link #network} belongs to. */
+  private @Nullable UrlAttempt owner;
 
   private boolean closed;
 
@@ -32,20 +32,20 @@ final class RequestBody extends OutputStream {
   private volatile boolean misused;
   private volatile boolean writing;
 
-  RequestBody(UrlExchange exchange, boolean mayBeRepeated) {
-    this.exchange = exchange;
+  RequestBody(UrlCall call, boolean mayBeRepeated) {
+    this.call = call;
     recording = mayBeRepeated ? new Recording() : null;
   }
 
   /** Stands in for {@code getOutputStream}. */
-  OutputStream open(UrlTry current) throws IOException {
-    OutputStream stream = exchange.connection.getOutputStream();
+  OutputStream open(UrlAttempt current) throws IOException {
+    OutputStream stream = call.connection.getOutputStream();
     if (stream instanceof ByteArrayOutputStream) {
       return stream;
     }
     network = current.watchesProgress() ? new ProgressStream(stream, current) : stream;
     if (owner == null) {
-      missing = exchange.internals.fixedLength(exchange.connection);
+      missing = call.internals.fixedLength(call.connection);
       if (recording != null) {
         recording.begin();
       }
@@ -54,8 +54,8 @@ final class RequestBody extends OutputStream {
     return this;
   }
 
-  /** Ends the body, as {@code getInputStream} would. On a later try, first sends it again. */
-  void finish(UrlTry current) throws IOException {
+  /** Ends the body, as {@code getInputStream} would. On a later attempt, first sends it again. */
+  void finish(UrlAttempt current) throws IOException {
     if (owner != null && !current.equals(owner)) {
       open(current);
       requireNonNull(network).write(requireNonNull(requireNonNull(recording).whole()));
@@ -122,7 +122,7 @@ final class RequestBody extends OutputStream {
 
   private void timed(Write write) throws IOException {
     OutputStream out = requireNonNull(network);
-    if (exchange.isOver()) {
+    if (call.isOver()) {
       write.to(out);
       return;
     }

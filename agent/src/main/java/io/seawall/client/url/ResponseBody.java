@@ -8,12 +8,12 @@ import java.io.InputStream;
 
 /** A connection's input or error stream, whose reads count as the application's waits. */
 final class ResponseBody extends InputStream {
-  final UrlExchange exchange;
+  final UrlCall call;
   private InputStream source = new ByteArrayInputStream(new byte[0]);
   private volatile boolean reading;
 
-  ResponseBody(UrlExchange exchange) {
-    this.exchange = exchange;
+  ResponseBody(UrlCall call) {
+    this.call = call;
   }
 
   void readFrom(InputStream response) {
@@ -39,7 +39,7 @@ final class ResponseBody extends InputStream {
   /** It can reach the end of a chunked body, and so release the socket. */
   @Override
   public int available() throws IOException {
-    return exchange.currentTry().sockets.use(source::available);
+    return call.currentAttempt().sockets.use(source::available);
   }
 
   @Override
@@ -59,11 +59,11 @@ final class ResponseBody extends InputStream {
 
   @Override
   public void close() throws IOException {
-    UrlTry owner = exchange.currentTry();
+    UrlAttempt owner = call.currentAttempt();
     // The JDK's close would wait for another thread's read, which nothing would then end.
     if (reading) {
-      exchange.cancel();
-      owner.bodyEnded(exchange.cancellation());
+      call.cancel();
+      owner.bodyEnded(call.cancellation());
     }
     try {
       Blocking.close(owner, () -> owner.sockets.use(() -> close(source)));
@@ -74,7 +74,7 @@ final class ResponseBody extends InputStream {
   }
 
   private int timed(Blocking<Integer> read) throws IOException {
-    UrlTry owner = exchange.currentTry();
+    UrlAttempt owner = call.currentAttempt();
     reading = true;
     try {
       return (int) BodyRead.timed(owner, () -> owner.sockets.use(read));

@@ -1,8 +1,10 @@
 package io.seawall.client.url;
 
+import io.seawall.call.Attempt;
+import io.seawall.call.SocketScope;
+import io.seawall.call.ThreadContext;
 import io.seawall.client.http.Blocking;
 import io.seawall.client.http.ProgressStream;
-import io.seawall.client.socket.SocketScope;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -10,41 +12,37 @@ import java.net.SocketException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sockets that one try is using. The JDK answers a closed socket by connecting and sending
+ * The sockets that one attempt is using. The JDK answers a closed socket by connecting and sending
  * again, a POST too, so once they are closed it may do neither.
  */
 final class Sockets {
-  private static final ThreadLocal<@Nullable Sockets> IN_USE = new ThreadLocal<>();
 
   private final Internals internals;
-  final UrlTry owner;
+  final UrlAttempt owner;
   private final SocketScope scope = new SocketScope();
-
-  /** False for an observed call, whose sockets are left to the JDK. */
-  private final boolean mayClose;
 
   private boolean closed;
 
-  Sockets(Internals internals, UrlTry owner, boolean mayClose) {
-    this.mayClose = mayClose;
+  Sockets(Internals internals, UrlAttempt owner) {
     this.internals = internals;
     this.owner = owner;
   }
 
-  static @Nullable Sockets onThisThread() {
-    return IN_USE.get();
+  static @Nullable Sockets inUse(ThreadContext context) {
+    Attempt<?> running = context.attempt();
+    return running instanceof UrlAttempt ? ((UrlAttempt) running).sockets : null;
   }
 
   /** Runs the JDK's code, and hears what that does with sockets. */
   <T> T use(Blocking<T> action) throws IOException {
-    Sockets outer = IN_USE.get();
-    IN_USE.set(this);
-    SocketScope outerScope = scope.enter();
+    ThreadContext context = ThreadContext.current();
+    Attempt<?> outer = context.swapAttempt(owner);
+    SocketScope outerScope = context.swapSockets(scope);
     try {
       return action.run();
     } finally {
-      scope.leave(outerScope);
-      IN_USE.set(outer);
+      context.swapSockets(outerScope);
+      context.swapAttempt(outer);
     }
   }
 
@@ -78,14 +76,16 @@ final class Sockets {
 
   /** Never blocks. Only a timeout takes back what is written and not yet delivered. */
   synchronized void close() {
-    if (mayClose) {
-      closed = true;
-      if (owner.hasTimedOut()) {
-        scope.abort();
-      } else {
-        scope.closeInOrder();
-      }
+    closed = true;
+    if (owner.hasTimedOut()) {
+      scope.abort();
+    } else {
+      scope.closeInOrder();
     }
+  }
+
+  synchronized boolean areClosed() {
+    return closed;
   }
 
   /** Reports progress within the one write by which the JDK sends a buffered body. */
@@ -106,7 +106,7 @@ final class Sockets {
     /** It stays with the socket, and so serves whichever call comes next. */
     @Override
     public void write(byte[] bytes, int offset, int length) {
-      Sockets sockets = IN_USE.get();
+      Sockets sockets = inUse(ThreadContext.current());
       try {
         (sockets == null ? network : new ProgressStream(network, sockets.owner))
             .write(bytes, offset, length);

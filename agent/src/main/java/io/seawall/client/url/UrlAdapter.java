@@ -1,6 +1,6 @@
 package io.seawall.client.url;
 
-import io.seawall.client.http.NestedCalls;
+import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.Stage;
 import io.seawall.client.url.UrlHooks.Operation;
 import io.seawall.guard.Guard;
@@ -27,7 +27,7 @@ public final class UrlAdapter implements Adapter {
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
     Operation operation = (Operation) invocation.operation();
-    Sockets sockets = Sockets.onThisThread();
+    Sockets sockets = Sockets.inUse(invocation.context());
     switch (operation) {
       case OPEN_SOCKET:
       case ASK_FOR_COOKIES:
@@ -55,30 +55,30 @@ public final class UrlAdapter implements Adapter {
     } else {
       try {
         sockets.owner.opensSocket(receiver);
-      } catch (IOException refusal) {
-        throw invocation.deliberate(new UrlTry.Refused(refusal));
+      } catch (IOException rejection) {
+        throw invocation.deliberate(new UrlAttempt.Rejected(rejection));
       }
     }
   }
 
   private @Nullable Object step(Invocation invocation, Operation operation) throws Throwable {
     HttpURLConnection connection = (HttpURLConnection) invocation.receiver();
-    UrlExchange exchange = internals.exchangeOf(connection);
+    UrlCall call = internals.exchangeOf(connection);
     if (operation == Operation.DISCONNECT) {
-      return exchange != null && exchange.disconnect() ? null : invocation.proceed();
+      return call != null && call.disconnect() ? null : invocation.proceed();
     }
     if (isMisuse(operation, connection)) {
       return invocation.proceed();
     }
-    if (exchange != null && !exchange.mayStartAfresh()) {
-      return exchange.step(invocation);
+    if (call != null && !call.mayStartAfresh()) {
+      return call.step(invocation);
     }
     Guard guard =
-        exchange == null && internals.hasBegun(connection) ? null : guardFor(operation, connection);
+        call == null && internals.hasBegun(connection) ? null : guardFor(operation, connection);
     if (guard != null) {
-      return new UrlExchange(guard, invocation, internals).step(invocation);
+      return new UrlCall(guard, invocation, internals).step(invocation);
     }
-    if (exchange != null) {
+    if (call != null) {
       internals.attach(connection, null);
     }
     return invocation.proceed();
@@ -93,8 +93,8 @@ public final class UrlAdapter implements Adapter {
 
   private @Nullable Guard guardFor(Operation operation, HttpURLConnection connection) {
     URL url = connection.getURL();
-    String method = UrlExchange.methodOf(connection, operation);
-    NestedCalls.note(method);
+    String method = UrlCall.methodOf(connection, operation);
+    HttpThread.beginsRequest(method);
     Guard guard =
         routes
             .to(Destination.http(url.getProtocol(), url.getHost(), url.getPort()))

@@ -30,7 +30,7 @@ public final class HttpServerAdapter implements Adapter {
     }
     HttpExchange exchange = (HttpExchange) invocation.arguments()[0];
     // The application's own exchanges, as in its tests, would never be seen to end.
-    if (!inboundGuard.isWatching()
+    if (!inboundGuard.isWatching(invocation)
         || !exchange.getClass().getName().startsWith("sun.net.httpserver.")
         || unanswered.get(exchange) != null) {
       return invocation.proceed();

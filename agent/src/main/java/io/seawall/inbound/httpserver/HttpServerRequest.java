@@ -54,7 +54,7 @@ final class HttpServerRequest implements Request {
   }
 
   @Override
-  public void refuse(int status, String retryAfterSeconds) throws IOException {
+  public void reject(int status, String retryAfterSeconds) throws IOException {
     exchange.getResponseHeaders().set("Retry-After", retryAfterSeconds);
     exchange.sendResponseHeaders(status, NO_BODY);
     exchange.close();

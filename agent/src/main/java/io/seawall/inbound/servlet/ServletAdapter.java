@@ -21,7 +21,7 @@ public final class ServletAdapter implements Adapter {
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
     Object request = invocation.arguments()[0];
     Object response = invocation.arguments()[1];
-    if (!inboundGuard.isWatching()
+    if (!inboundGuard.isWatching(invocation)
         || !(request instanceof HttpServletRequest && response instanceof HttpServletResponse)
         || ((HttpServletRequest) request).getDispatcherType() != DispatcherType.REQUEST
         || ServletContainerRequest.wasAdmitted((HttpServletRequest) request)) {

@@ -65,7 +65,7 @@ final class ServletContainerRequest implements Request {
   }
 
   @Override
-  public void refuse(int status, String retryAfterSeconds) {
+  public void reject(int status, String retryAfterSeconds) {
     // Not sendError, which would run the application's error page.
     response.setStatus(status);
     response.setHeader("Retry-After", retryAfterSeconds);

@@ -1,21 +1,26 @@
 package io.seawall.instrument.hook;
 
+import io.seawall.call.ThreadContext;
 import org.jspecify.annotations.Nullable;
 
 /** The hooked calls in progress on one thread. */
 final class CallStack {
-  private static final ThreadLocal<CallStack> STACKS =
-      new ThreadLocal<CallStack>() {
+  private static final ThreadContext.Key<CallStack> KEY =
+      new ThreadContext.Key<CallStack>() {
         @Override
-        protected CallStack initialValue() {
-          return new CallStack();
+        protected CallStack create(ThreadContext context) {
+          return new CallStack(context);
         }
       };
 
-  private Invocation top = new Invocation(null);
+  private Invocation top;
+
+  private CallStack(ThreadContext context) {
+    top = new Invocation(context, null);
+  }
 
   static CallStack current() {
-    return STACKS.get();
+    return ThreadContext.current().get(KEY);
   }
 
   Invocation push(

@@ -2,6 +2,7 @@ package io.seawall.instrument.hook;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.call.ThreadContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation implements Action {
   private static final Object[] NO_ARGUMENTS = {};
 
+  private final ThreadContext context;
   private final @Nullable Invocation outer;
   private @Nullable Invocation inner;
 
@@ -26,15 +28,17 @@ public final class Invocation implements Action {
   /** The object whose real method is running, and whose prologues must therefore stand aside. */
   @Nullable Object running;
 
-  /** An adapter's own state for this thread, kept from call to call to spare it a thread-local. */
-  public @Nullable Object threadState;
-
   private boolean proceeded;
   private @Nullable Object result;
   private @Nullable Throwable thrown;
 
-  Invocation(@Nullable Invocation outer) {
+  Invocation(ThreadContext context, @Nullable Invocation outer) {
+    this.context = context;
     this.outer = outer;
+  }
+
+  public ThreadContext context() {
+    return context;
   }
 
   public Enum<?> operation() {
@@ -113,7 +117,7 @@ public final class Invocation implements Action {
       Target target, Object receiver, Object @Nullable [] arguments, @Nullable String site) {
     Invocation next = inner;
     if (next == null) {
-      next = inner = new Invocation(this);
+      next = inner = new Invocation(context, this);
     }
     // Storing a reference costs a write barrier, and these two are most often there already.
     if (next.target != target) {

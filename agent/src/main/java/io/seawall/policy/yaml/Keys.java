@@ -44,13 +44,13 @@ final class Keys {
                       "attempt",
                       Kind.DURATION,
                       "none",
-                      "The longest that one try may keep the application waiting.")
+                      "The longest that one attempt may keep the application waiting.")
                   .clearable(),
               value(
                       "total",
                       Kind.DURATION,
                       "none",
-                      "The same, over all tries and the pauses between them.")
+                      "The same, over all attempts and the pauses between them.")
                   .clearable(),
               value("idle", Kind.DURATION, "none", "The longest wait with no progress.")
                   .clearable())
@@ -66,14 +66,14 @@ final class Keys {
               "refill",
               Kind.PERCENT,
               "10%",
-              "The part of a token that a successful first try adds."));
+              "The part of a token that a successful first attempt adds."));
 
   private static final Key RETRY =
       section(
           "retry",
           "off",
           "Repeats a failed call when that is safe.",
-          value("attempts", Kind.COUNT, "3", "The most tries, the first included."),
+          value("attempts", Kind.COUNT, "3", "The most attempts, the first included."),
           value("backoff", Kind.WAIT, "100ms", "The pause before the first retry."),
           value("multiplier", Kind.FACTOR, "2", "How much each further pause grows."),
           value("max-backoff", Kind.WAIT, "5s", "The longest pause.").clearable(),
@@ -113,7 +113,7 @@ final class Keys {
       section(
           "breaker",
           "off",
-          "Refuses calls to a destination that keeps failing.",
+          "Rejects calls to a destination that keeps failing.",
           value(
                   "failure-rate",
                   Kind.PERCENT,
@@ -140,7 +140,7 @@ final class Keys {
               .clearable(),
           list("statuses", Kind.STATUS, "[5xx]", "The responses that count as failures.")
               .clearable(),
-          value("open", Kind.DURATION, "3s", "How long it refuses calls before it probes."),
+          value("open", Kind.DURATION, "3s", "How long it rejects calls before it probes."),
           value("probes", Kind.COUNT, "3", "The trial calls that must all succeed to close it."),
           value("force", Kind.FORCE, "none", "Holds it open or closed, whatever the calls do.")
               .clearable());
@@ -156,7 +156,7 @@ final class Keys {
                   "max-wait",
                   Kind.WAIT,
                   "0ms",
-                  "How long a further call waits for room before it is refused."))
+                  "How long a further call waits for room before it is rejected."))
           .withShortForm();
 
   private static final Key RATE =
@@ -180,7 +180,7 @@ final class Keys {
                   "max-wait",
                   Kind.WAIT,
                   "0ms",
-                  "How long a call waits for a token before it is refused."))
+                  "How long a call waits for a token before it is rejected."))
           .withShortForm();
 
   private static final Key FALLBACK =
@@ -198,8 +198,8 @@ final class Keys {
           "fault",
           "off",
           "Injects delays and errors, to rehearse a policy.",
-          value("probability", Kind.PERCENT, "", "The share of tries that are hit.").required(),
-          value("delay", Kind.DURATION, "none", "How long such a try is held up.").clearable(),
+          value("probability", Kind.PERCENT, "", "The share of attempts that are hit.").required(),
+          value("delay", Kind.DURATION, "none", "How long such an attempt is held up.").clearable(),
           value(
                   "error",
                   Kind.ERROR,
@@ -275,7 +275,7 @@ final class Keys {
                   "retry-after",
                   Kind.DURATION,
                   "1s",
-                  "The Retry-After of a refusal, rounded up to seconds."),
+                  "The Retry-After of a rejection, rounded up to seconds."),
               value(
                       "deadline",
                       Kind.DURATION,

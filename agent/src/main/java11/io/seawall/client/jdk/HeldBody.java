@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The body of a response that a retry may replace. A short one is read at once, which frees its
- * connection. If the retry is refused, it goes to the application's subscriber after all.
+ * connection. If the retry is rejected, it goes to the application's subscriber after all.
  */
 final class HeldBody implements BodySubscriber<Object>, Flow.Subscription {
   final ResponseInfo info;

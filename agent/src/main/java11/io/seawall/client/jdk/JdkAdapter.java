@@ -2,7 +2,7 @@ package io.seawall.client.jdk;
 
 import static java.util.Objects.requireNonNull;
 
-import io.seawall.client.http.NestedCalls;
+import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.OpenCalls;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
@@ -47,14 +47,14 @@ public final class JdkAdapter implements Adapter {
         return shutdowns.shutdownNow(invocation);
       default:
         Object receiving = handler.get(invocation.receiver());
-        if (receiving instanceof JdkTry) {
-          notice(invocation, (JdkTry) receiving);
+        if (receiving instanceof JdkAttempt) {
+          notice(invocation, (JdkAttempt) receiving);
         }
         return null;
     }
   }
 
-  private void notice(Invocation invocation, JdkTry owner) throws Throwable {
+  private void notice(Invocation invocation, JdkAttempt owner) throws Throwable {
     if (invocation.operation() == JdkHooks.Operation.START_EXCHANGE) {
       owner.clientStarts(invocation.receiver());
     } else if (invocation.operation() == JdkHooks.Operation.CHECK_RESPONSE) {
@@ -79,7 +79,7 @@ public final class JdkAdapter implements Adapter {
       return invocation.proceed();
     }
     boolean blocks = invocation.operation() == JdkHooks.Operation.SEND;
-    OpenCalls<JdkExchange> open = shutdowns.callsOf(invocation.receiver());
+    OpenCalls<JdkCall> open = shutdowns.callsOf(invocation.receiver());
     if (open != null && open.isClosing()) {
       if (blocks) {
         throw new IOException("closed");
@@ -90,8 +90,8 @@ public final class JdkAdapter implements Adapter {
     if (guard == null) {
       return invocation.proceed();
     }
-    JdkExchange exchange = new JdkExchange(guard, invocation, open);
-    return blocks ? exchange.callBlocking() : exchange.callAsynchronously();
+    JdkCall call = new JdkCall(guard, invocation, open);
+    return blocks ? call.callBlocking() : call.callAsynchronously();
   }
 
   private @Nullable Guard guardFor(HttpRequest request, @Nullable String site) {
@@ -99,7 +99,7 @@ public final class JdkAdapter implements Adapter {
     if (uri.getHost() == null) {
       return null;
     }
-    NestedCalls.note(request.method());
+    HttpThread.beginsRequest(request.method());
     return routes
         .to(Destination.http(uri.getScheme(), uri.getHost(), uri.getPort()))
         .guard(request.method(), uri.getRawPath(), site);

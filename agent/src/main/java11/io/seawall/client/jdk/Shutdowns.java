@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * {@code awaitTermination} then wait as long as they should.
  */
 final class Shutdowns {
-  private final OpenCalls.Index<JdkExchange> open = new OpenCalls.Index<>();
+  private final OpenCalls.Index<JdkCall> open = new OpenCalls.Index<>();
 
   /** From the object that the application holds to the one that shuts down. Null before Java 21. */
   private final @Nullable Field implementation;
@@ -26,7 +26,7 @@ final class Shutdowns {
             : JdkInternals.field(JdkAdapter.internal("HttpClientFacade"), "impl");
   }
 
-  @Nullable OpenCalls<JdkExchange> callsOf(Object client) throws IllegalAccessException {
+  @Nullable OpenCalls<JdkCall> callsOf(Object client) throws IllegalAccessException {
     return implementation == null ? null : open.of(implementation.get(client));
   }
 
@@ -37,7 +37,7 @@ final class Shutdowns {
   }
 
   @Nullable Object shutdownNow(Invocation invocation) throws Throwable {
-    open.of(invocation.receiver()).all().forEach(JdkExchange::clientStops);
+    open.of(invocation.receiver()).all().forEach(JdkCall::clientStops);
     return invocation.proceed();
   }
 

@@ -1,7 +1,7 @@
 package io.seawall.client.jdk;
 
+import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.TimedInputStream;
-import io.seawall.client.http.Try;
 import io.seawall.jvm.Privileged;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
   final BodySubscriber<Object> application;
-  private final Try<?> owner;
+  private final HttpAttempt<?> owner;
   private final CompletableFuture<Object> result = new CompletableFuture<>();
   private final AtomicBoolean askedForResult = new AtomicBoolean();
   private final AtomicBoolean over = new AtomicBoolean();
@@ -33,7 +33,7 @@ final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
   /** The JDK's streams ask ahead of their reader, so their demand says nothing about waiting. */
   private boolean timedByReads;
 
-  TimedBody(BodySubscriber<Object> application, Try<?> owner) {
+  TimedBody(BodySubscriber<Object> application, HttpAttempt<?> owner) {
     this.application = application;
     this.owner = owner;
   }
@@ -47,7 +47,7 @@ final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
           .whenComplete(
               (value, failure) -> {
                 if (failure != null) {
-                  // A failure of the network has ended the try before it gets here.
+                  // A failure of the network has ended the attempt before it gets here.
                   owner.bodyEnded(new IllegalStateException(failure));
                   result.completeExceptionally(failure);
                 } else {
@@ -62,7 +62,7 @@ final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
   public void onSubscribe(Flow.Subscription subscription) {
     client = subscription;
     application.onSubscribe(this);
-    owner.endWaitForHeaders();
+    owner.endWaitForResult();
     if (owner.hasTimedOut()) {
       abort(owner.timeoutException());
     }

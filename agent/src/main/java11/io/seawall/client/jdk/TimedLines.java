@@ -1,7 +1,7 @@
 package io.seawall.client.jdk;
 
 import io.seawall.client.http.BodyRead;
-import io.seawall.client.http.Try;
+import io.seawall.client.http.HttpAttempt;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -13,15 +13,15 @@ import java.util.stream.StreamSupport;
 /** The body of {@code ofLines}. Fetching a line counts as a wait; handling it does not. */
 final class TimedLines extends Spliterators.AbstractSpliterator<Object> {
   private final Iterator<?> lines;
-  private final Try<?> owner;
+  private final HttpAttempt<?> owner;
 
-  private TimedLines(Iterator<?> lines, Try<?> owner) {
+  private TimedLines(Iterator<?> lines, HttpAttempt<?> owner) {
     super(Long.MAX_VALUE, ORDERED);
     this.lines = lines;
     this.owner = owner;
   }
 
-  static Stream<Object> of(Stream<?> lines, Try<?> owner) {
+  static Stream<Object> of(Stream<?> lines, HttpAttempt<?> owner) {
     return StreamSupport.stream(() -> new TimedLines(lines.iterator(), owner), ORDERED, false)
         .onClose(lines::close);
   }

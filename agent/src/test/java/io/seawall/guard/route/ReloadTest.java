@@ -3,10 +3,10 @@ package io.seawall.guard.route;
 import static io.seawall.guard.FakeWorld.admitted;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.guard.Attempt;
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
 import io.seawall.policy.destination.Destination;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -35,8 +35,8 @@ class ReloadTest {
 
   @Test
   void heldPermitsCountAgainstAChangedLimit() {
-    Attempt first = admitted(guard());
-    Attempt second = admitted(guard());
+    Permit first = admitted(guard());
+    Permit second = admitted(guard());
     routes.apply(rules("{name: p, bulkhead: 9}"));
     assertThat(routes.guards()).isEmpty();
     routes.apply(rules("{name: p, bulkhead: 1}"));

@@ -2,9 +2,9 @@ package io.seawall.client.apache.v4;
 
 import static java.util.Objects.requireNonNull;
 
-import io.seawall.client.apache.ApacheExchange;
+import io.seawall.client.apache.ApacheAttempt;
+import io.seawall.client.apache.ApacheCall;
 import io.seawall.client.apache.ApacheHooks.Operation;
-import io.seawall.client.apache.ApacheTry;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
@@ -35,18 +35,18 @@ public final class Adapter4 implements Adapter {
       HttpRequestWrapper request = (HttpRequestWrapper) arguments[1];
       Guard guard = guardFor(((HttpRoute) arguments[0]).getTargetHost(), request, arguments[3]);
       return guard == null
-          ? ApacheTry.leaveAlone(invocation)
-          : new ChainExchange(guard, invocation).callUnlessAbortedBy(arguments[3]);
+          ? ApacheAttempt.leaveAlone(invocation)
+          : new ChainCall(guard, invocation).callUnlessAbortedBy(arguments[3]);
     }
     if (invocation.operation() == Operation.DO_EXECUTE) {
       HttpRequest request = (HttpRequest) arguments[1];
-      Guard guard = guardFor(LegacyExchange.targetOf(invocation), request, request);
+      Guard guard = guardFor(LegacyCall.targetOf(invocation), request, request);
       return guard == null
-          ? ApacheTry.leaveAlone(invocation)
-          : new LegacyExchange(guard, invocation).callUnlessAbortedBy(request);
+          ? ApacheAttempt.leaveAlone(invocation)
+          : new LegacyCall(guard, invocation).callUnlessAbortedBy(request);
     }
     if (invocation.operation() == Operation.PAUSE) {
-      ApacheTry<?> owner = ApacheTry.onThisThread();
+      ApacheAttempt<?> owner = ApacheAttempt.of(invocation);
       if (owner != null) {
         owner.pause((Long) requireNonNull(invocation.proceed()));
         return 0L;
@@ -69,12 +69,12 @@ public final class Adapter4 implements Adapter {
       return null;
     }
     URI uri = request instanceof HttpUriRequest ? ((HttpUriRequest) request).getURI() : null;
-    return ApacheExchange.guardFor(
+    return ApacheCall.guardFor(
         routes,
         host.getSchemeName(),
         host.getHostName(),
         host.getPort(),
-        Exchange4.methodOf(request),
+        Apache4Call.methodOf(request),
         uri != null ? uri.getRawPath() : request.getRequestLine().getUri());
   }
 }

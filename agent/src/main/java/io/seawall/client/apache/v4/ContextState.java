@@ -11,7 +11,7 @@ import org.apache.http.protocol.HttpContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a try leaves in the context and the next would act on. After a redirect that is another
+ * What an attempt leaves in the context and the next would act on. After a redirect that is another
  * host's login, which the client would send to the first host unasked.
  */
 final class ContextState {

@@ -1,8 +1,8 @@
 package io.seawall.client.apache.v5;
 
-import io.seawall.client.apache.ApacheExchange;
+import io.seawall.client.apache.ApacheAttempt;
+import io.seawall.client.apache.ApacheCall;
 import io.seawall.client.apache.ApacheHooks.Operation;
-import io.seawall.client.apache.ApacheTry;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
@@ -38,10 +38,10 @@ public final class Adapter5 implements Adapter {
       return null;
     }
     if (invocation.operation() == Operation.EXECUTE_CHAIN) {
-      ApacheTry<?> owner = ApacheTry.onThisThread();
-      Object exchange = owner == null ? null : owner.exchange();
-      return exchange instanceof Exchange5
-          ? ((Exchange5) exchange).enterChain(invocation)
+      ApacheAttempt<?> owner = ApacheAttempt.of(invocation);
+      Object call = owner == null ? null : owner.exchange();
+      return call instanceof Apache5Call
+          ? ((Apache5Call) call).enterChain(invocation)
           : invocation.proceed();
     }
     // A decorator is guarded where it calls the real client, and so only once.
@@ -50,8 +50,8 @@ public final class Adapter5 implements Adapter {
             ? guardFor((HttpHost) arguments[0], (ClassicHttpRequest) arguments[1])
             : null;
     return guard == null
-        ? ApacheTry.leaveAlone(invocation)
-        : new Exchange5(guard, invocation).callUnlessAborted();
+        ? ApacheAttempt.leaveAlone(invocation)
+        : new Apache5Call(guard, invocation).callUnlessAborted();
   }
 
   private @Nullable Guard guardFor(
@@ -65,7 +65,7 @@ public final class Adapter5 implements Adapter {
     NamedEndpoint host = target != null ? target : request.getAuthority();
     return host == null
         ? null
-        : ApacheExchange.guardFor(
+        : ApacheCall.guardFor(
             routes,
             target != null ? target.getSchemeName() : request.getScheme(),
             host.getHostName(),

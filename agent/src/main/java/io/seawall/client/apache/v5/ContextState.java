@@ -12,7 +12,8 @@ import org.apache.hc.core5.http.HttpHost;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The logins that a try leaves in the context, where the next would find them half done or failed.
+ * The logins that an attempt leaves in the context, where the next would find them half done or
+ * failed.
  */
 final class ContextState {
   private final HttpClientContext context;

@@ -1,7 +1,7 @@
 package io.seawall.client.apache.wire;
 
+import io.seawall.client.apache.ApacheAttempt;
 import io.seawall.client.apache.ApacheHooks.Operation;
-import io.seawall.client.apache.ApacheTry;
 import io.seawall.client.apache.LocalCloses;
 import io.seawall.client.http.Outflow;
 import io.seawall.client.http.ProgressStream;
@@ -21,7 +21,7 @@ public final class WireAdapter implements Adapter {
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
-    ApacheTry<?> owner = ApacheTry.onThisThread();
+    ApacheAttempt<?> owner = ApacheAttempt.of(invocation);
     Object receiver = invocation.receiver();
     Object[] arguments = invocation.arguments();
     if (invocation.operation() == Operation.SHUT_DOWN) {
@@ -59,7 +59,7 @@ public final class WireAdapter implements Adapter {
     }
   }
 
-  private static @Nullable Object writeBody(Invocation invocation, ApacheTry<?> owner)
+  private static @Nullable Object writeBody(Invocation invocation, ApacheAttempt<?> owner)
       throws Throwable {
     OutputStream out = (OutputStream) invocation.arguments()[0];
     OutputStream network = owner.watchesProgress() ? new ProgressStream(out, owner) : out;

@@ -29,11 +29,11 @@ public final class FeignAdapter implements Adapter {
       case SEND:
         return send(invocation, first);
       case SEND_ASYNC:
-        IOException refusal = refusalOf(first);
-        return refusal == null ? invocation.proceed() : failedWith(refusal);
+        IOException rejection = rejectionOf(first);
+        return rejection == null ? invocation.proceed() : failedWith(rejection);
       case RETRY:
         if (first != null && Resends.needWatching() && !allowsRetryAfter((Throwable) first)) {
-          // As from a retryer that has no tries left.
+          // As from a retryer that has no attempts left.
           throw invocation.deliberate((Throwable) first);
         }
         return invocation.proceed();
@@ -42,9 +42,9 @@ public final class FeignAdapter implements Adapter {
   }
 
   private @Nullable Object send(Invocation invocation, Object request) throws Throwable {
-    IOException refusal = refusalOf(request);
-    if (refusal != null) {
-      throw invocation.deliberate(refusal);
+    IOException rejection = rejectionOf(request);
+    if (rejection != null) {
+      throw invocation.deliberate(rejection);
     }
     if (Resends.needWatching()) {
       // An earlier call's.
@@ -79,7 +79,7 @@ public final class FeignAdapter implements Adapter {
   }
 
   /** Feign's interceptors run again for a resend, and may give it another key. */
-  private @Nullable IOException refusalOf(Object request) {
+  private @Nullable IOException rejectionOf(Object request) {
     Object template = Resends.needWatching() ? templateOf(request) : null;
     TimedOutWrite earlier = template == null ? null : timedOut.get(template);
     return earlier == null || earlier.isRecognisableBy(name -> header(request, name))

@@ -36,17 +36,20 @@ public abstract class CallingThread {
     }
   }
 
-  /** Returns another thread whose call on that connection this one may have to wait for. */
-  public @Nullable CallingThread begin(DriverCall next) {
+  /** The caller puts back the earlier {@link #driverCall} in a {@code finally}. */
+  public void begin(DriverCall next) {
     ConnectionState state = next.state();
-    CallingThread before = state.lastCaller;
     callsBegun += driverCall == null ? 1 : 0;
     driverCall = next;
-    if (before == this) {
-      return null;
+    if (state.lastCaller != this) {
+      state.lastCaller = this;
     }
-    state.lastCaller = this;
-    return before != null && before.isBusyOn(state) ? before : null;
+  }
+
+  /** Another thread whose call on that connection this one's next would have to wait for. */
+  public @Nullable CallingThread aheadOn(ConnectionState state) {
+    CallingThread other = state.lastCaller;
+    return other != null && other != this && other.isBusyOn(state) ? other : null;
   }
 
   public boolean isBusyOn(ConnectionState state) {

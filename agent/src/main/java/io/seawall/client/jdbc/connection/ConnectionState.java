@@ -1,17 +1,16 @@
 package io.seawall.client.jdbc.connection;
 
+import io.seawall.call.SocketScope;
 import io.seawall.client.jdbc.driver.MariaDbPool;
 import io.seawall.client.jdbc.driver.MySqlServer;
 import io.seawall.client.jdbc.driver.Pools;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.jdbc.sql.Vendor;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Role;
 import io.seawall.guard.route.Route;
-import io.seawall.policy.Mode;
 import io.seawall.policy.destination.Destination;
 import java.lang.ref.WeakReference;
 import java.sql.Connection;
@@ -180,7 +179,7 @@ public final class ConnectionState implements DriverCall {
     if (SqlErrors.blamesDestination(failure)) {
       boolean isNews = !lost;
       lost = true;
-      if (guard.policy.mode == Mode.ENFORCE) {
+      if (guard.enforces()) {
         markBroken();
       }
       return isNews ? Outcome.FAILURE : Outcome.IGNORED;

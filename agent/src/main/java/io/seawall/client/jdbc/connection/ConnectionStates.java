@@ -1,5 +1,6 @@
 package io.seawall.client.jdbc.connection;
 
+import io.seawall.call.SocketScope;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.FieldReader;
@@ -7,7 +8,6 @@ import io.seawall.client.jdbc.driver.H2Handles;
 import io.seawall.client.jdbc.driver.MariaDbPool;
 import io.seawall.client.jdbc.driver.MySqlMultiHost;
 import io.seawall.client.jdbc.sql.Vendor;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
 import io.seawall.jvm.log.Log;

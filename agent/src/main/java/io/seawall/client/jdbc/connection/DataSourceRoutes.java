@@ -1,10 +1,10 @@
 package io.seawall.client.jdbc.connection;
 
+import io.seawall.call.SocketScope;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.jdbc.driver.DataSourceType;
 import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.MariaDbPool;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.guard.route.Route;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;

@@ -1,7 +1,7 @@
 package io.seawall.client.jdbc.driver;
 
+import io.seawall.call.SocketScope;
 import io.seawall.client.jdbc.sql.Vendor;
-import io.seawall.client.socket.SocketScope;
 import io.seawall.client.socket.Transports;
 import io.seawall.jvm.log.Log;
 import java.net.Socket;

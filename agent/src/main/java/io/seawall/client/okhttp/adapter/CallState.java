@@ -6,16 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the application's cancel from ours. It lives as long as the call, so it is kept small. */
 final class CallState {
-  private final WeakReference<OkHttpExchange> exchange;
+  private final WeakReference<OkHttpCall> guarded;
   private volatile @Nullable Thread aborting;
   private volatile boolean cancelledByApplication;
   private volatile boolean answered;
 
-  /** The call of the latest try, unless we have cancelled it. */
+  /** The call of the latest attempt, unless we have cancelled it. */
   private volatile @Nullable WeakReference<Call> running;
 
-  CallState(OkHttpExchange exchange) {
-    this.exchange = new WeakReference<>(exchange);
+  CallState(OkHttpCall guarded) {
+    this.guarded = new WeakReference<>(guarded);
   }
 
   void runs(Call call) {
@@ -39,7 +39,7 @@ final class CallState {
       return;
     }
     cancelledByApplication = true;
-    OkHttpExchange running = exchange.get();
+    OkHttpCall running = guarded.get();
     if (running != null) {
       running.cancel();
     }
@@ -50,7 +50,7 @@ final class CallState {
   }
 
   boolean isHeld() {
-    OkHttpExchange open = exchange.get();
+    OkHttpCall open = guarded.get();
     return open != null && !answered && open.isHeld();
   }
 
@@ -69,8 +69,8 @@ final class CallState {
     return answered;
   }
 
-  @Nullable OkHttpTry tryRunning(Call call) {
-    OkHttpExchange running = exchange.get();
-    return running == null ? null : running.tryOf(call);
+  @Nullable OkHttpAttempt attemptRunning(Call call) {
+    OkHttpCall running = guarded.get();
+    return running == null ? null : running.attemptOf(call);
   }
 }

@@ -1,7 +1,7 @@
 package io.seawall.client.okhttp.adapter;
 
 import io.seawall.client.WeakIdentityMap;
-import io.seawall.client.http.Exchange;
+import io.seawall.client.http.HttpCall;
 import io.seawall.jvm.HelperThreads;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,7 +20,7 @@ final class ExecutorLease {
   private static final WeakIdentityMap<ExecutorService, ExecutorLease> LEASES =
       new WeakIdentityMap<>();
 
-  private final Set<Exchange<?>> held = new HashSet<>();
+  private final Set<HttpCall<?>> held = new HashSet<>();
   private boolean hasThread;
 
   private ExecutorLease() {}
@@ -34,8 +34,8 @@ final class ExecutorLease {
     return lease;
   }
 
-  synchronized void add(Exchange<?> exchange, ExecutorService executor) {
-    held.add(exchange);
+  synchronized void add(HttpCall<?> call, ExecutorService executor) {
+    held.add(call);
     if (!hasThread) {
       if (!borrowThread(executor)) {
         // That executor may terminate early, but the JVM at least stays.
@@ -59,8 +59,8 @@ final class ExecutorLease {
     }
   }
 
-  synchronized void remove(Exchange<?> exchange) {
-    if (held.remove(exchange) && held.isEmpty()) {
+  synchronized void remove(HttpCall<?> call) {
+    if (held.remove(call) && held.isEmpty()) {
       notifyAll();
     }
   }
@@ -76,10 +76,10 @@ final class ExecutorLease {
   }
 
   private void awaitHeldCalls() {
-    leftAtShutdownNow().forEach(Exchange::withdraw);
+    leftAtShutdownNow().forEach(HttpCall::withdraw);
   }
 
-  private synchronized List<Exchange<?>> leftAtShutdownNow() {
+  private synchronized List<HttpCall<?>> leftAtShutdownNow() {
     try {
       while (!held.isEmpty()) {
         wait();

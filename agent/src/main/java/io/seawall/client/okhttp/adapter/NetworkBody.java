@@ -1,8 +1,8 @@
 package io.seawall.client.okhttp.adapter;
 
 import io.seawall.client.http.BodyRead;
+import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
-import io.seawall.client.http.Try;
 import java.io.IOException;
 import okio.Buffer;
 import okio.ForwardingSource;
@@ -13,11 +13,11 @@ import okio.Source;
  * cache make of it, so the caller gets the very object that they return.
  */
 final class NetworkBody extends ForwardingSource {
-  private final Try<?> owner;
+  private final HttpAttempt<?> owner;
   private volatile boolean handedOver;
   private volatile boolean over;
 
-  NetworkBody(Source network, Try<?> owner) {
+  NetworkBody(Source network, HttpAttempt<?> owner) {
     super(network);
     this.owner = owner;
   }

@@ -2,9 +2,10 @@ package io.seawall.client.okhttp.adapter;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.call.Attempt;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.http.DeadlineHeader;
-import io.seawall.client.http.NestedCalls;
+import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.OpenCalls;
 import io.seawall.client.http.Resends;
 import io.seawall.client.okhttp.OkHttpHooks.Operation;
@@ -35,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Guards {@code Call.execute} and {@code enqueue}. This package loads once for each OkHttp. */
 public final class OkHttpAdapter implements Adapter {
-  /** The try whose request this thread is writing. */
-  private static final ThreadLocal<@Nullable OkHttpTry> TRANSMITTING = new ThreadLocal<>();
 
   private final Routes routes;
 
@@ -73,8 +72,10 @@ public final class OkHttpAdapter implements Adapter {
       case INTERCEPT:
         return runInterceptor(invocation);
       case WRITE_BODY:
-        OkHttpTry owner = TRANSMITTING.get();
-        return owner == null ? invocation.proceed() : owner.writeBody(invocation);
+        Attempt<?> writing = invocation.context().attempt();
+        return writing instanceof OkHttpAttempt
+            ? ((OkHttpAttempt) writing).writeBody(invocation)
+            : invocation.proceed();
       case CANCEL:
         return cancel(invocation);
       case CANCEL_ALL:
@@ -148,8 +149,8 @@ public final class OkHttpAdapter implements Adapter {
     if (guard == null) {
       return invocation.proceed();
     }
-    OkHttpExchange exchange = new OkHttpExchange(guard, invocation, callback, calls, openCalls);
-    return callback == null ? exchange.execute() : exchange.enqueue(callback);
+    OkHttpCall started = new OkHttpCall(guard, invocation, callback, calls, openCalls);
+    return callback == null ? started.executeAndClose() : started.enqueue(callback);
   }
 
   private @Nullable Guard guardFor(Call call, @Nullable String site) {
@@ -158,13 +159,13 @@ public final class OkHttpAdapter implements Adapter {
     if (!type.startsWith("okhttp3.") || !type.endsWith(".RealCall")) {
       return null;
     }
-    // A call that we already guard is here again as a try, or to fail as already executed.
+    // A call that we already guard is here again as an attempt, or to fail as already executed.
     CallState guarded = calls.get(call);
     if (guarded != null && !guarded.isAnswered()) {
       return null;
     }
     Request request = call.request();
-    NestedCalls.note(request.method());
+    HttpThread.beginsRequest(request.method());
     HttpUrl url = request.url();
     Guard guard =
         routes
@@ -174,16 +175,16 @@ public final class OkHttpAdapter implements Adapter {
     return guard == null || call.isExecuted() || call.isCanceled() ? null : guard;
   }
 
-  private @Nullable OkHttpTry tryOf(Interceptor.Chain chain) {
+  private @Nullable OkHttpAttempt attemptOf(Interceptor.Chain chain) {
     CallState state = calls.get(chain.call());
-    return state == null ? null : state.tryRunning(chain.call());
+    return state == null ? null : state.attemptRunning(chain.call());
   }
 
   /** Where OkHttp adds its own headers: after the queue and the application's interceptors. */
   private @Nullable Object addDeadline(Invocation invocation) throws Throwable {
     Interceptor.Chain chain = (Interceptor.Chain) invocation.receiver();
     Request request = (Request) invocation.arguments()[0];
-    OkHttpTry owner = tryOf(chain);
+    OkHttpAttempt owner = attemptOf(chain);
     DeadlineHeader deadline = owner == null ? null : owner.deadline;
     if (deadline == null) {
       return invocation.proceed();
@@ -199,7 +200,7 @@ public final class OkHttpAdapter implements Adapter {
   private @Nullable Object runInterceptor(Invocation invocation) throws Throwable {
     Interceptor.Chain chain = (Interceptor.Chain) invocation.arguments()[0];
     Object interceptor = invocation.receiver();
-    OkHttpTry owner = tryOf(chain);
+    OkHttpAttempt owner = attemptOf(chain);
     if (owner != null) {
       owner.running(chain.connection());
     }
@@ -216,7 +217,7 @@ public final class OkHttpAdapter implements Adapter {
   }
 
   /** All inside this interceptor is OkHttp's own, but for the network interceptors. */
-  private static @Nullable Object followUp(Invocation invocation, @Nullable OkHttpTry owner)
+  private static @Nullable Object followUp(Invocation invocation, @Nullable OkHttpAttempt owner)
       throws Throwable {
     try {
       return invocation.proceed();
@@ -231,9 +232,9 @@ public final class OkHttpAdapter implements Adapter {
   }
 
   private static @Nullable Object callServer(
-      Invocation invocation, Interceptor.Chain chain, @Nullable OkHttpTry owner) throws Throwable {
-    OkHttpTry outer = TRANSMITTING.get();
-    TRANSMITTING.set(owner);
+      Invocation invocation, Interceptor.Chain chain, @Nullable OkHttpAttempt owner)
+      throws Throwable {
+    Attempt<?> outer = invocation.context().swapAttempt(owner);
     try {
       if (owner == null) {
         return invocation.proceed();
@@ -245,13 +246,13 @@ public final class OkHttpAdapter implements Adapter {
       if (neverSent || !SharedConnection.wasClosedByUs(chain.connection())) {
         throw failure;
       }
-      boolean safe = NestedCalls.isSafe(chain.request().method());
+      boolean safe = HttpThread.isSafe(chain.request().method());
       throw new Unrecoverable(safe ? failure : Resends.forbidAfter(failure));
     } finally {
       if (owner != null) {
         owner.transmitted();
       }
-      TRANSMITTING.set(outer);
+      invocation.context().swapAttempt(outer);
     }
   }
 }

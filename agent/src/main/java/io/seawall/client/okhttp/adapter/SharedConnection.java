@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 import okhttp3.Connection;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP/2 connection of a try that timed out. OkHttp's cancel only resets the stream. */
+/** The HTTP/2 connection of an attempt that timed out. OkHttp's cancel only resets the stream. */
 final class SharedConnection {
   private static final int CHECK_EVERY_MILLIS = 100;
 

@@ -2,7 +2,7 @@ package io.seawall.client.okhttp.adapter;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.seawall.client.http.Try;
+import io.seawall.client.http.HttpAttempt;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import okio.Buffer;
@@ -12,11 +12,11 @@ final class Trickle {
   private static final long CHECK_EVERY_NANOS = MILLISECONDS.toNanos(50);
 
   private final Buffer buffer;
-  private final Try<?> owner;
+  private final HttpAttempt<?> owner;
   private final Watchdog watchdog;
   private volatile boolean stopped;
 
-  Trickle(Buffer buffer, Try<?> owner, Watchdog watchdog) {
+  Trickle(Buffer buffer, HttpAttempt<?> owner, Watchdog watchdog) {
     this.buffer = buffer;
     this.owner = owner;
     this.watchdog = watchdog;

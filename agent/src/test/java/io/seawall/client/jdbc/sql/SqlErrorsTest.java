@@ -5,9 +5,9 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
-import io.seawall.guard.Limit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
+import io.seawall.guard.TimeoutKind;
 import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.sql.BatchUpdateException;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 final class SqlErrorsTest {
   private static final Guard GUARD = new FakeWorld(1).guard("timeout: 1s");
-  private static final Problem TIMEOUT = GUARD.timedOut(Limit.ATTEMPT);
+  private static final Problem TIMEOUT = GUARD.timedOut(TimeoutKind.ATTEMPT);
 
   /**
    * An outage counts against the breaker, and a connect is retried after it. A statement is retried
@@ -195,6 +195,6 @@ final class SqlErrorsTest {
   private static Problem rejection() {
     Guard guard = new FakeWorld(1).guard("bulkhead: 1");
     FakeWorld.admitted(guard);
-    return guard.begin(Role.CALL).admit().join();
+    return guard.begin(Role.CALL, null).acquire().join();
   }
 }

@@ -1,0 +1,112 @@
+package io.seawall.call;
+
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
+import io.seawall.guard.TimeoutKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One sending of a call, under its permit. An adapter extends {@link BlockingAttempt} or {@link
+ * StreamingAttempt}, and says how to send it, abort it and judge its outcome.
+ *
+ * @param <R> the client's result
+ */
+public abstract class Attempt<R> {
+  public final Permit permit;
+  private @Nullable R result;
+  private @Nullable Throwable failure;
+
+  Attempt(Permit permit) {
+    this.permit = permit;
+  }
+
+  /** Stops the work, from any thread and without waiting. */
+  protected abstract void abort(boolean timedOut);
+
+  /** Whether its failure is transient, and the call is safe to send again. */
+  protected abstract boolean mayRepeat();
+
+  /** How long the destination wants no further attempt, or 0. */
+  protected long retryAfterNanos() {
+    return 0;
+  }
+
+  /** How long it may keep the application waiting, or {@code NONE}. */
+  protected long allowanceNanos() {
+    return permit.timed().allowanceNanos();
+  }
+
+  /** Stands in for {@link #abort} in observe mode: does only what the client's own cancel does. */
+  protected void passOnCancel() {
+    abort(false);
+  }
+
+  /** Stops the work for the application, which no longer wants it. */
+  public final void cancel() {
+    if (permit.guard.enforces()) {
+      abort(false);
+    } else {
+      passOnCancel();
+    }
+  }
+
+  public final @Nullable R result() {
+    return result;
+  }
+
+  public final @Nullable Throwable failure() {
+    return failure;
+  }
+
+  /** Sends it under the clock. Now or later, it gets a result or a failure. */
+  abstract void start();
+
+  /** Fails it in the place of {@link #start}. */
+  abstract void failed(Throwable thrown);
+
+  /** Its time has run out under a policy that is enforced. */
+  void expire() {
+    abort(true);
+  }
+
+  /** In observe mode the attempt goes on, and only the permit's shadow times out. */
+  final void clockRang(boolean idle) {
+    Permit timed = permit.timed();
+    if (permit.guard.enforces()) {
+      expire();
+    } else if (!timed.hasEnded()) {
+      timed.guard.timedOut(idle ? TimeoutKind.IDLE : timed.timeoutKind());
+      timed.endAsTimedOut();
+    }
+  }
+
+  /** Whether the client may still be busy with it although it has failed by our timeout. */
+  boolean wasCutOff() {
+    return false;
+  }
+
+  /** Whether it is running although its permit has yet to be acquired. */
+  boolean awaitsAdmission() {
+    return false;
+  }
+
+  /** The permit for a retry that was decided before the result was complete. Given once. */
+  @Nullable Permit takeReservedRetry() {
+    return null;
+  }
+
+  /** Ends its permit after a fault of the agent's. The application may yet get its result. */
+  void release() {
+    permit.end(Outcome.IGNORED);
+  }
+
+  /** Gives back all that it holds, since the application will not see its outcome. */
+  void drop() {
+    permit.end(Outcome.IGNORED);
+  }
+
+  final void setOutcome(@Nullable R value, @Nullable Throwable thrown) {
+    result = value;
+    failure = thrown;
+  }
+}

@@ -1,0 +1,48 @@
+package io.seawall.call;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt that is over when one method returns on the caller's thread, such as a JDBC execute.
+ * Its timeout only aborts, and the outcome is what the method then gives: a database may finish a
+ * write although it was told to cancel, and the application must hear of that.
+ *
+ * @param <R> the client's result
+ */
+public abstract class BlockingAttempt<R> extends Attempt<R> {
+  /** The thread's own. It times a later attempt once {@link #send} has returned. */
+  protected final Clock clock;
+
+  protected BlockingAttempt(Permit permit, ThreadContext context) {
+    super(permit);
+    clock = context.freeClock(permit.guard.watchdog);
+  }
+
+  protected abstract @Nullable R send() throws Throwable;
+
+  /** What its {@link #result} or {@link #failure} says about the destination. */
+  protected abstract Outcome judge();
+
+  @Override
+  final void start() {
+    try {
+      clock.start(this, NONE);
+      setOutcome(send(), null);
+    } catch (Throwable thrown) {
+      setOutcome(null, thrown);
+    } finally {
+      clock.free();
+    }
+    permit.end(judge());
+  }
+
+  @Override
+  final void failed(Throwable thrown) {
+    setOutcome(null, thrown);
+    permit.end(Outcome.IGNORED);
+  }
+}

@@ -1,0 +1,352 @@
+package io.seawall.call;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.guard.Deadline;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Role;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call by the application, over all its attempts. This is the engine: {@link #advance} is the
+ * only retry loop, for every protocol, blocking or not. An adapter extends it, and answers the
+ * questions in {@link Remote}.
+ *
+ * @param <R> the client's result
+ */
+public abstract class Call<R> extends Remote<R> {
+  private enum Step {
+    ADMIT,
+    SEND,
+    RESUME,
+    JUDGE,
+    FINISH,
+    /**
+     * The call is finished, or an asynchronous one is left to the thread that has its next news.
+     */
+    LEAVE
+  }
+
+  public final Guard guard;
+  private @Nullable AsyncCaller<R> async;
+
+  /** The latest. While a retry waits for it, {@link #attempt} is still the one before. */
+  private volatile @Nullable Permit permit;
+
+  private volatile @Nullable Attempt<R> attempt;
+  private @Nullable Problem rejection;
+  private volatile boolean cancelled;
+  private boolean hasWaited;
+  private boolean admittedLate;
+
+  protected Call(Guard guard) {
+    this.guard = guard;
+  }
+
+  /** Stands in for {@link #newAttempt} when the fault section fails an attempt. */
+  protected Attempt<R> injectedAttempt(Permit granted, Problem fault) {
+    return new InjectedAttempt<>(this, granted, fault);
+  }
+
+  /** Makes the call on this thread. */
+  protected final @Nullable R run(Role role, @Nullable Deadline deadline) throws Throwable {
+    return block(Step.ADMIT, guard.begin(role, deadline));
+  }
+
+  /** Takes the next step of a call whose attempt is suspended. */
+  protected final @Nullable R resume() throws Throwable {
+    return block(Step.RESUME, null);
+  }
+
+  /** Starts the call. The callback gets the result or the failure, once. */
+  protected final void start(
+      @Nullable Deadline deadline, BiConsumer<@Nullable R, @Nullable Throwable> callback) {
+    async = new AsyncCaller<>(this, callback);
+    try {
+      advanceWithoutWaiting(Step.ADMIT, guard.begin(Role.CALL, deadline));
+    } catch (RuntimeException | Error fault) {
+      // The real method threw, or we failed and it is about to run unprotected.
+      async.silence();
+      release();
+      throw fault;
+    }
+  }
+
+  /**
+   * The application has cancelled: ends a backoff or a wait for a permit, and stops the attempt.
+   */
+  public final void cancel() {
+    withdraw();
+    Attempt<R> running = attempt;
+    if (running != null) {
+      running.cancel();
+    }
+  }
+
+  /** {@link #cancel} where the client itself ends the attempt that is in flight. */
+  public final void withdraw() {
+    cancelled = true;
+    Permit latest = permit;
+    Attempt<R> running = attempt;
+    if (latest != null
+        && (running == null || running.permit != latest || running.awaitsAdmission())) {
+      latest.end(Outcome.IGNORED);
+    }
+  }
+
+  public final boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** Whether it waits for a permit or a backoff now. */
+  public final boolean isHeld() {
+    Attempt<R> running = attempt;
+    return running == null || running.permit != permit;
+  }
+
+  public final boolean isAsynchronous() {
+    return async != null;
+  }
+
+  /** Whether it has ever waited for a permit or a backoff. */
+  protected final boolean hasWaited() {
+    return hasWaited;
+  }
+
+  /**
+   * The loop: admit, send under the clock, judge, and then retry or finish. A blocking call waits
+   * inside the steps. An asynchronous one leaves where it would wait, and comes back at the next
+   * step: at SEND once it has a verdict on its permit, and at JUDGE once its attempt has an
+   * outcome.
+   */
+  private void advance(Step from, @Nullable Permit first) throws InterruptedException {
+    Permit next = first;
+    Step step = from;
+    while (step != Step.LEAVE) {
+      if (step == Step.ADMIT) {
+        step = admit(requireNonNull(next));
+      } else if (step == Step.SEND) {
+        step = rejection == null ? send() : Step.FINISH;
+      } else if (step == Step.RESUME) {
+        ((StreamingAttempt<R>) requireNonNull(attempt)).resume();
+        step = Step.JUDGE;
+      } else if (step == Step.JUDGE) {
+        next = retryAfter(requireNonNull(attempt));
+        step = next != null ? Step.ADMIT : Step.FINISH;
+      } else {
+        step = finish();
+      }
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The helper handles its own failure.
+  private Step admit(Permit next) throws InterruptedException {
+    boolean first = !next.isRetry();
+    Problem objection = first ? objection() : null;
+    admittedLate = first && objection == null && mayNotNeedTheNetwork();
+    CompletableFuture<@Nullable Problem> admission =
+        objection != null || admittedLate
+            ? CompletableFuture.completedFuture(objection)
+            : acquire(next);
+    permit = next;
+    if (cancelled || objection != null) {
+      next.end(Outcome.IGNORED);
+    }
+    AsyncCaller<R> caller = async;
+    // Only a real first attempt starts on the caller's stack, since no client calls back on that.
+    if (caller == null
+        || (first && admission.isDone() && admission.join() == null && next.injected() == null)) {
+      rejection = await(admission);
+      return Step.SEND;
+    }
+    leavesClient();
+    admission.thenAccept(
+        verdict -> {
+          rejection = verdict;
+          caller.onHelper(() -> advanceWithoutWaiting(Step.SEND, null));
+        });
+    return Step.LEAVE;
+  }
+
+  private Step send() {
+    Permit granted = requireNonNull(permit);
+    Attempt<R> previous = attempt;
+    if (previous != null) {
+      previous.drop();
+    }
+    Problem fault = granted.injected();
+    Attempt<R> next = fault == null ? newAttempt(granted) : injectedAttempt(granted, fault);
+    attempt = next;
+    if (cancelled) {
+      next.failed(cancellation());
+    } else {
+      next.start();
+    }
+    return async == null ? Step.JUDGE : Step.LEAVE;
+  }
+
+  /** The permit for the next attempt, or null if there is to be none. */
+  private @Nullable Permit retryAfter(Attempt<R> ended) {
+    if (ended.failure() == null) {
+      return ended.takeReservedRetry();
+    }
+    endReservedRetry(ended);
+    return mayRetry(ended) && ended.mayRepeat() ? retryOf(ended, 0) : null;
+  }
+
+  /** A blocking call takes its outcome itself, in {@link #block}. */
+  private Step finish() {
+    AsyncCaller<R> caller = async;
+    Attempt<R> last = attempt;
+    if (caller != null && rejection == null && requireNonNull(last).wasCutOff()) {
+      // This may be a timer's thread, on which the application's code must not run.
+      caller.onHelper(() -> answer(caller));
+    } else if (caller != null) {
+      // For a real answer this is the client's own thread, as without the agent.
+      answer(caller);
+    }
+    return Step.LEAVE;
+  }
+
+  private void answer(AsyncCaller<R> caller) {
+    CompletableFuture<R> outcome = outcome();
+    caller.answerWith(
+        outcome != null
+            ? outcome
+            : CompletableFuture.completedFuture(requireNonNull(attempt).result()));
+  }
+
+  /** What the application gets, or null if that is the last attempt's result as it is. */
+  private @Nullable CompletableFuture<R> outcome() {
+    if (rejection != null && cancelled) {
+      giveUp();
+      return Failure.future(cancellation());
+    }
+    Attempt<R> last = attempt;
+    CompletableFuture<R> readied = handOver(last, rejection);
+    if (readied != null) {
+      return readied;
+    }
+    // If a retry was rejected, the attempt before it says more than the rejection.
+    Throwable failure = last != null ? last.failure() : exceptionFor(requireNonNull(rejection));
+    return failure == null ? null : Failure.future(failure);
+  }
+
+  private @Nullable R block(Step from, @Nullable Permit first) throws Throwable {
+    try {
+      advance(from, first);
+      CompletableFuture<R> outcome = outcome();
+      return outcome == null ? requireNonNull(attempt).result() : outcome.get();
+    } catch (ExecutionException e) {
+      Throwable failure = Failure.unwrap(requireNonNull(e.getCause()));
+      throwing(failure);
+      throw failure;
+    } catch (InterruptedException e) {
+      giveUp();
+      throw interruption(e);
+    } catch (RuntimeException | Error fault) {
+      release();
+      throw fault;
+    }
+  }
+
+  private void advanceWithoutWaiting(Step from, @Nullable Permit first) {
+    try {
+      advance(from, first);
+    } catch (InterruptedException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  private static @Nullable Problem await(CompletableFuture<@Nullable Problem> admission)
+      throws InterruptedException {
+    try {
+      return admission.get();
+    } catch (ExecutionException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  final CompletableFuture<@Nullable Problem> acquire(Permit wanted) {
+    CompletableFuture<@Nullable Problem> admission = wanted.acquire();
+    if (!admission.isDone()) {
+      hasWaited = true;
+      CallersTimeout.bound(wanted, admission, callersTimeLeft());
+    }
+    return admission;
+  }
+
+  final boolean isAdmittedLate() {
+    return admittedLate;
+  }
+
+  final void attemptEnded() {
+    if (async != null) {
+      advanceWithoutWaiting(Step.JUDGE, null);
+    }
+  }
+
+  final boolean mayRetry(Attempt<R> failed) {
+    return !cancelled && failed.permit.hasAttemptsLeft();
+  }
+
+  final @Nullable Permit retryOf(Attempt<R> failed, long retryAfterNanos) {
+    return failed.permit.retry(
+        Math.max(retryAfterNanos, failed.retryAfterNanos()), callersTimeLeft());
+  }
+
+  /** Ends a call of which the application will see no result. */
+  final void giveUp() {
+    release();
+    Attempt<R> last = attempt;
+    if (last != null) {
+      last.cancel();
+      last.drop();
+    }
+  }
+
+  /** Gives back every permit. It leaves a result open, since the application may yet get it. */
+  private void release() {
+    Attempt<R> last = attempt;
+    if (last != null) {
+      endReservedRetry(last);
+      last.release();
+    }
+    Permit latest = permit;
+    if (latest != null) {
+      latest.end(Outcome.IGNORED);
+    }
+  }
+
+  private static void endReservedRetry(Attempt<?> of) {
+    Permit reserved = of.takeReservedRetry();
+    if (reserved != null) {
+      reserved.end(Outcome.IGNORED);
+    }
+  }
+
+  /** Carries a client's exception through a future, which would unwrap or reinterpret some. */
+  static final class Failure extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private Failure(Throwable failure) {
+      super(null, failure, false, false);
+    }
+
+    static <T> CompletableFuture<T> future(Throwable failure) {
+      CompletableFuture<T> future = new CompletableFuture<>();
+      future.completeExceptionally(new Failure(failure));
+      return future;
+    }
+
+    static Throwable unwrap(Throwable thrown) {
+      return thrown instanceof Failure ? requireNonNull(thrown.getCause()) : thrown;
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package io.seawall.call;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.seawall.guard.Alarm;
+import io.seawall.guard.Permit;
+import io.seawall.guard.Watchdog;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times one attempt. It runs, and the attempt has its place in the bulkhead, only while the
+ * application waits. So with a 1 s timeout, 400 ms for the headers leave 600 ms for all the reads
+ * of the body together, however long the application takes between them.
+ */
+public final class Clock extends Alarm {
+  /** How long an attempt stays in the bulkhead between two steps of the application. */
+  static final long STEP_GRACE_NANOS = MILLISECONDS.toNanos(250);
+
+  private final Watchdog watchdog;
+
+  /** Published to the thread that rings by the arming. Null while the clock is free. */
+  private @Nullable Attempt<?> attempt;
+
+  private long allowanceNanos;
+  private long idleNanos;
+  private long waitedNanos;
+  private long waitingSince;
+  private int waits;
+  private boolean stopped;
+  private boolean idleIsNearest;
+  private @Nullable Alarm stepGrace;
+
+  Clock(Watchdog watchdog) {
+    super(watchdog);
+    this.watchdog = watchdog;
+  }
+
+  @Override
+  public void run() {
+    Attempt<?> overdue = attempt;
+    if (overdue != null) {
+      overdue.clockRang(idleIsNearest);
+    }
+  }
+
+  /**
+   * Starts the first wait, from when the permit was granted. Only the owning thread may call it.
+   */
+  void start(Attempt<?> timed, long idle) {
+    attempt = timed;
+    allowanceNanos = timed.allowanceNanos();
+    idleNanos = idle;
+    waitedNanos = 0;
+    waits = 1;
+    waitingSince = timed.permit.timed().start();
+    rearm(waitingSince);
+  }
+
+  /** Ends an attempt that was a single wait. Unless it rang, the clock can then time another. */
+  void free() {
+    disarm();
+    attempt = null;
+  }
+
+  boolean isFreeFor(Watchdog wanted) {
+    return attempt == null && !hasRung() && watchdog == wanted;
+  }
+
+  /** Waits may overlap, as when one thread writes while another reads. */
+  synchronized void beginWait() {
+    if (!stopped && waits++ == 0) {
+      permit().resumeWaiting();
+      waitingSince = watchdog.now();
+      rearm(waitingSince);
+    }
+  }
+
+  synchronized void endWait() {
+    if (pause()) {
+      permit().stopWaiting();
+    }
+  }
+
+  /**
+   * Ends one step of several, such as a connect that a request is to follow. The attempt stays in
+   * the bulkhead, or more calls than it allows would slip in. That lasts only a moment, since the
+   * application may never take the next step.
+   */
+  synchronized void endStep() {
+    if (pause() && permit().guard.policy.bulkhead != null) {
+      stepGrace = stepGrace != null && stepGrace.disarm() ? stepGrace : new StepGrace();
+      stepGrace.armAfter(STEP_GRACE_NANOS);
+    }
+  }
+
+  /** Starts the idle timeout again. */
+  synchronized void progress() {
+    if (waits > 0 && idleNanos != NONE) {
+      rearm(watchdog.now());
+    }
+  }
+
+  /** Leaves only the idle timeout, for a stream that is meant to go on. */
+  synchronized void liftAllowance() {
+    allowanceNanos = NONE;
+    if (waits > 0) {
+      rearm(watchdog.now());
+    }
+  }
+
+  /** Stops for good. Returns the time that the application has waited. */
+  synchronized long stop() {
+    disarm();
+    waitedNanos += waits > 0 ? watchdog.now() - waitingSince : 0;
+    waits = 0;
+    stopped = true;
+    return waitedNanos;
+  }
+
+  /** What remains of the allowance during a wait, or {@code NONE}. */
+  synchronized long allowanceLeft() {
+    return allowanceLeftAt(watchdog.now());
+  }
+
+  boolean rangForIdle() {
+    return hasRung() && idleIsNearest;
+  }
+
+  private Permit permit() {
+    return requireNonNull(attempt).permit;
+  }
+
+  /** Returns whether that was the last wait. */
+  private boolean pause() {
+    if (stopped || --waits != 0) {
+      return false;
+    }
+    disarm();
+    waitedNanos += watchdog.now() - waitingSince;
+    return true;
+  }
+
+  private long allowanceLeftAt(long now) {
+    return allowanceNanos == NONE ? NONE : allowanceNanos - waitedNanos - (now - waitingSince);
+  }
+
+  private void rearm(long now) {
+    if (!disarm()) {
+      return;
+    }
+    long left = allowanceLeftAt(now);
+    idleIsNearest = idleNanos < left;
+    if (Math.min(left, idleNanos) != NONE) {
+      armAt(now + Math.min(left, idleNanos));
+    }
+  }
+
+  private final class StepGrace extends Alarm {
+    StepGrace() {
+      super(watchdog);
+    }
+
+    @Override
+    public void run() {
+      synchronized (Clock.this) {
+        if (waits == 0) {
+          permit().stopWaiting();
+        }
+      }
+    }
+  }
+}

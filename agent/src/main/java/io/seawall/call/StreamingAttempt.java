@@ -1,0 +1,291 @@
+package io.seawall.call;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
+import io.seawall.guard.Problem;
+import io.seawall.guard.TimeoutKind;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt that reports its result when it has one, on any thread, and may go on after that while
+ * the application reads a body. Its timeout is final: a result that comes later is discarded.
+ *
+ * @param <R> the client's result
+ */
+public abstract class StreamingAttempt<R> extends Attempt<R> {
+  private final Call<R> call;
+  private final Clock clock;
+  private final @Nullable LateAdmission late;
+  private final AtomicBoolean awaitsResult = new AtomicBoolean(true);
+  private volatile boolean isStream;
+  private volatile boolean bodyComplete;
+  private boolean suspended;
+  private boolean finished;
+  private @Nullable Permit reservedRetry;
+  private @Nullable Problem timeout;
+
+  protected StreamingAttempt(Call<R> call, Permit permit) {
+    super(permit);
+    this.call = call;
+    clock = new Clock(permit.guard.watchdog);
+    late = call.isAdmittedLate() ? new LateAdmission(call, this) : null;
+  }
+
+  /** Sends it. Now or later it calls {@link #returned}, {@link #failed} or {@link #suspend}. */
+  protected abstract void send();
+
+  /** What an end in time says about the destination. {@code failure} is null for a clean end. */
+  protected abstract Outcome judge(@Nullable Throwable failure);
+
+  /** Whether it was the destination that it was waiting for when its time ran out. */
+  protected abstract boolean judgeTimeout();
+
+  /** Told once, before {@link #mayRepeat} is asked, what the client threw in place of a result. */
+  protected abstract void noteFailure(Throwable thrown);
+
+  /** What the application gets for {@link #timeout}. */
+  protected abstract Throwable timeoutFailure();
+
+  /** Frees a result that the application will never see. */
+  protected abstract void discard(R unwanted);
+
+  protected final void returned(@Nullable R received) {
+    endWaitForResult();
+    boolean tooLate = hasTimedOut() && !bodyComplete;
+    if (!tooLate && finish()) {
+      setOutcome(received, null);
+      call.attemptEnded();
+      return;
+    }
+    if (received != null) {
+      discard(received);
+    }
+    if (tooLate) {
+      failed(timeoutFailure());
+    }
+  }
+
+  @Override
+  protected final void failed(Throwable thrown) {
+    if (finish()) {
+      boolean inTime = end(thrown);
+      noteFailure(thrown);
+      setOutcome(null, inTime ? thrown : timeoutFailure());
+      call.attemptEnded();
+    }
+  }
+
+  /**
+   * Asks for a retry after an answer such as a 503, before its body goes anywhere. Returns whether
+   * there will be one. The result is kept until the retry is admitted, so that a rejection still
+   * leaves the application the last real answer.
+   */
+  protected final synchronized boolean reserveRetry(long retryAfterNanos) {
+    if (!finished && call.mayRetry(this)) {
+      permit.settle(Outcome.DECLINED);
+      reservedRetry = call.retryOf(this, retryAfterNanos);
+    }
+    return reservedRetry != null;
+  }
+
+  /**
+   * Ends one step of a blocking call that takes several, as {@code HttpURLConnection}'s do. The
+   * application gets {@code soFar}, and {@link Call#resume} calls {@link #send} again.
+   */
+  protected final void suspend(R soFar) {
+    suspended = true;
+    setOutcome(soFar, null);
+    endStep();
+  }
+
+  protected final boolean isSuspended() {
+    return suspended;
+  }
+
+  /** {@link #endWait} between two steps, where the attempt stays in the bulkhead for a moment. */
+  protected final void endStep() {
+    clock.endStep();
+  }
+
+  /** The answer is meant to go on, so only the idle timeout is left. */
+  protected final void streams() {
+    isStream = true;
+    clock.liftAllowance();
+    permit.streams();
+  }
+
+  /**
+   * The client is about to use the network. This throws if a {@link LateAdmission} rejects that.
+   */
+  protected final void requireAdmission(boolean forDestination) throws Throwable {
+    if (late != null) {
+      late.require(forDestination);
+    }
+  }
+
+  protected final @Nullable Problem lateRejection() {
+    return late == null ? null : late.rejection();
+  }
+
+  /** From here on, only waits for the body count. */
+  public final void endWaitForResult() {
+    if (awaitsResult.compareAndSet(true, false)) {
+      clock.endWait();
+    }
+  }
+
+  /** The application starts to wait, as in a read of the body. Returns false after the timeout. */
+  public final boolean beginWait() {
+    clock.beginWait();
+    return !hasTimedOut();
+  }
+
+  /** Returns false after the timeout. */
+  public final boolean endWait() {
+    clock.endWait();
+    return !hasTimedOut();
+  }
+
+  /** Whether anything depends on {@link #progress}. */
+  public final boolean watchesProgress() {
+    return permit.guard.policy.timeout.idleNanos != NONE;
+  }
+
+  /** Part of the request has gone out. */
+  public final void progress() {
+    clock.progress();
+  }
+
+  /** Part of the body has come in. */
+  public void received() {
+    clock.progress();
+    if (isStream) {
+      permit.settle(Outcome.SUCCESS);
+    }
+  }
+
+  /** What remains of the allowance during a wait, or {@code NONE}. */
+  public final long nanosLeft() {
+    return clock.allowanceLeft();
+  }
+
+  public final boolean hasTimedOut() {
+    return clock.hasRung() && permit.guard.enforces();
+  }
+
+  /**
+   * The attempt is over, with its body read to the end or closed, or broken by {@code failure}.
+   * Returns false if the time ran out first, and then the application must get the timeout.
+   */
+  protected final boolean end(@Nullable Throwable failure) {
+    long waited = clock.stop();
+    if (hasTimedOut()) {
+      endAsTimedOut();
+      return false;
+    }
+    if (failure == null) {
+      bodyComplete = true;
+    }
+    permit.end(judge(failure), failure == null ? waited : NONE);
+    return true;
+  }
+
+  /** Counts and logs the timeout, once. */
+  protected final synchronized Problem timeout() {
+    endAsTimedOut();
+    if (timeout == null) {
+      timeout =
+          permit.guard.timedOut(clock.rangForIdle() ? TimeoutKind.IDLE : permit.timeoutKind());
+    }
+    return timeout;
+  }
+
+  /** Frees its result, for which the application gets something else. */
+  @Override
+  protected final void drop() {
+    clock.stop();
+    permit.end(Outcome.IGNORED);
+    R unwanted = result();
+    setOutcome(null, failure());
+    if (unwanted != null && !suspended) {
+      discard(unwanted);
+    }
+  }
+
+  @Override
+  final void start() {
+    startClock();
+    send();
+  }
+
+  final void startClock() {
+    synchronized (clock) {
+      clock.start(this, permit.timed().guard.policy.timeout.idleNanos);
+    }
+  }
+
+  /** Holds the clock until {@link #startClock}. Returns false after the timeout. */
+  final boolean holdClock() {
+    synchronized (clock) {
+      return clock.disarm() || !hasTimedOut();
+    }
+  }
+
+  final void resume() {
+    suspended = false;
+    setOutcome(null, null);
+    clock.beginWait();
+    send();
+  }
+
+  @Override
+  final void expire() {
+    try {
+      endAsTimedOut();
+      abort(true);
+    } finally {
+      // A name look-up or the client's own queue may hold up its answer, so do not wait for it.
+      if (call.isAsynchronous()) {
+        failed(timeoutFailure());
+      }
+    }
+  }
+
+  @Override
+  final boolean wasCutOff() {
+    return hasTimedOut();
+  }
+
+  @Override
+  final boolean awaitsAdmission() {
+    return late != null && late.isPending();
+  }
+
+  @Override
+  final synchronized @Nullable Permit takeReservedRetry() {
+    Permit taken = reservedRetry;
+    reservedRetry = null;
+    return taken;
+  }
+
+  @Override
+  final void release() {
+    end(new IllegalStateException());
+  }
+
+  /** Returns whether this is the first outcome, of the client's and the timeout's. */
+  private synchronized boolean finish() {
+    boolean first = !finished;
+    finished = true;
+    return first;
+  }
+
+  /** Locked, so that the breaker knows before the application does, whichever thread is first. */
+  private synchronized void endAsTimedOut() {
+    permit.waitsForDestination(judgeTimeout());
+    permit.endAsTimedOut();
+  }
+}

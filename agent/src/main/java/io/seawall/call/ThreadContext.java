@@ -1,0 +1,138 @@
+package io.seawall.call;
+
+import io.seawall.guard.Deadline;
+import io.seawall.guard.Watchdog;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the agent keeps for a thread, behind its only thread-local. Between calls it refers to
+ * nothing of the application, so a pooled thread keeps no redeployed application in memory.
+ */
+public final class ThreadContext {
+  private static final AtomicInteger KEYS = new AtomicInteger();
+  private static final Object[] NO_STATES = {};
+
+  /**
+   * A new thread inherits only a socket scope, since a driver may log in on a thread of its own.
+   */
+  private static final ThreadLocal<ThreadContext> CURRENT =
+      new InheritableThreadLocal<ThreadContext>() {
+        @Override
+        protected ThreadContext initialValue() {
+          return new ThreadContext(null);
+        }
+
+        @Override
+        protected ThreadContext childValue(ThreadContext parent) {
+          return new ThreadContext(parent.sockets == null ? null : parent.sockets.ofNewThread());
+        }
+      };
+
+  /** Names the state that one part of the agent keeps for each thread, such as JDBC's. */
+  public abstract static class Key<T> {
+    private final int index = KEYS.getAndIncrement();
+
+    protected abstract T create(ThreadContext context);
+  }
+
+  final @Nullable SocketScope inheritedSockets;
+  private @Nullable SocketScope sockets;
+  private @Nullable Attempt<?> attempt;
+  private boolean servesRequest;
+  private @Nullable Deadline deadline;
+  private boolean worksForAgent;
+  private @Nullable Clock clock;
+  private @Nullable Object[] states = NO_STATES;
+
+  private ThreadContext(@Nullable SocketScope inherited) {
+    inheritedSockets = inherited;
+    sockets = inherited;
+  }
+
+  /** A hooked call has it at hand already, in its {@code Invocation}. */
+  public static ThreadContext current() {
+    return CURRENT.get();
+  }
+
+  /** Whether it is inside an incoming request, which passes several hooks but counts once. */
+  public boolean servesRequest() {
+    return servesRequest;
+  }
+
+  public void enterRequest() {
+    servesRequest = true;
+  }
+
+  public void leaveRequest() {
+    servesRequest = false;
+    deadline = null;
+  }
+
+  /** That of the incoming request. It caps every call that this thread makes meanwhile. */
+  public @Nullable Deadline deadline() {
+    return deadline;
+  }
+
+  public void setDeadline(@Nullable Deadline next) {
+    deadline = next;
+  }
+
+  /**
+   * The attempt for which this thread is inside a client, and to which that client's hooks report.
+   */
+  public @Nullable Attempt<?> attempt() {
+    return attempt;
+  }
+
+  /** Returns the attempt before, to be put back in a {@code finally}. */
+  public @Nullable Attempt<?> swapAttempt(@Nullable Attempt<?> next) {
+    Attempt<?> before = attempt;
+    attempt = next;
+    return before;
+  }
+
+  /** The scope that is credited with the sockets that this thread connects. */
+  public @Nullable SocketScope sockets() {
+    return sockets == null || sockets.isOver() ? null : sockets;
+  }
+
+  /** Returns the scope before, to be put back in a {@code finally}. */
+  public @Nullable SocketScope swapSockets(@Nullable SocketScope next) {
+    SocketScope before = sockets;
+    sockets = next;
+    return before;
+  }
+
+  /** Whether its calls are the agent's own, such as a driver's cancel, and so are not guarded. */
+  public boolean worksForAgent() {
+    return worksForAgent;
+  }
+
+  /** For a thread of the agent's, and for good. */
+  public void workForAgent() {
+    worksForAgent = true;
+  }
+
+  @SuppressWarnings("unchecked")
+  public <T> T get(Key<T> key) {
+    Object known = key.index < states.length ? states[key.index] : null;
+    return known != null ? (T) known : create(key);
+  }
+
+  /** Reused, since an alarm that the watchdog already knows is cheaper to arm. */
+  Clock freeClock(Watchdog watchdog) {
+    if (clock == null || !clock.isFreeFor(watchdog)) {
+      clock = new Clock(watchdog);
+    }
+    return clock;
+  }
+
+  private <T> T create(Key<T> key) {
+    T created = key.create(this);
+    states = Arrays.copyOf(states, KEYS.get());
+    states[key.index] = created;
+    return created;
+  }
+}

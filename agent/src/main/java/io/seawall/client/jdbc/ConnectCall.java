@@ -1,0 +1,100 @@
+package io.seawall.client.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.call.Attempt;
+import io.seawall.call.BlockingAttempt;
+import io.seawall.call.Call;
+import io.seawall.call.ThreadContext;
+import io.seawall.client.jdbc.sql.SqlErrors;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Permit;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Role;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A login or a borrow, under a guard. */
+final class ConnectCall extends Call<Object> {
+  private final Connects.Request request;
+  private final ThreadContext context;
+  private final Role role;
+
+  ConnectCall(Guard guard, Connects.Request request, ThreadContext context, Role role) {
+    super(guard);
+    this.request = request;
+    this.context = context;
+    this.role = role;
+  }
+
+  @Nullable Object run() throws Throwable {
+    return run(role, context.deadline());
+  }
+
+  @Override
+  protected Attempt<Object> newAttempt(Permit granted) {
+    return new ConnectAttempt(granted);
+  }
+
+  @Override
+  protected SQLException exceptionFor(Problem problem) {
+    return problem.injected
+        ? SqlErrors.injected(problem, "08001")
+        : SqlErrors.rejectedConnect(problem);
+  }
+
+  @Override
+  protected SQLException interruption(InterruptedException interrupt) {
+    return SqlErrors.interrupted(guard, interrupt);
+  }
+
+  /** Not a pool's own login, which the pool repeats by itself. */
+  @Override
+  protected boolean maySendTwice() {
+    return role == Role.CONNECT;
+  }
+
+  private final class ConnectAttempt extends BlockingAttempt<Object> {
+    private final Connect connect;
+
+    ConnectAttempt(Permit permit) {
+      super(permit, context);
+      connect = request.newConnect(permit);
+    }
+
+    @Override
+    protected @Nullable Object send() throws Throwable {
+      return request.connect(connect);
+    }
+
+    @Override
+    protected void abort(boolean timedOut) {
+      if (timedOut) {
+        connect.abort();
+      }
+    }
+
+    @Override
+    protected Outcome judge() {
+      Throwable failure = failure();
+      return failure == null
+          ? Outcome.SUCCESS
+          : blamesDestination(failure) ? Outcome.FAILURE : Outcome.IGNORED;
+    }
+
+    @Override
+    protected boolean mayRepeat() {
+      Throwable failure = requireNonNull(failure());
+      return maySendTwice()
+          && blamesDestination(failure)
+          && (connect.timedOut() || SqlErrors.isTransient(failure));
+    }
+
+    private boolean blamesDestination(Throwable failure) {
+      return failure instanceof SQLException
+          && connect.reachedForServer()
+          && (connect.timedOut() || SqlErrors.blamesDestination(failure));
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package io.seawall.guard;
+
+/**
+ * A breaker's permission for one attempt. It belongs to the breaker's phase at that moment, so a
+ * call that began before an outage and fails after it cannot open the breaker again.
+ */
+interface BreakerPermit {
+  /** For a guard with no breaker, and for a call that passes an open one. */
+  BreakerPermit UNCOUNTED =
+      new BreakerPermit() {
+        @Override
+        public void record(Outcome outcome, long now) {}
+      };
+
+  /** Called once. */
+  void record(Outcome outcome, long now);
+
+  /**
+   * Good headers have come, and the application may never read the body. Returns the permit that is
+   * to hear the outcome, if there ever is one.
+   */
+  default BreakerPermit answered(long now) {
+    return this;
+  }
+
+  /** The application starts or stops waiting for the response. */
+  default void waiting(boolean waits) {}
+}

@@ -1,0 +1,383 @@
+package io.seawall.guard;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
+import io.seawall.policy.settings.BreakerSettings;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The guard's permission for one attempt, and all that the attempt holds: its place in the
+ * bulkhead, a probe slot and a retry token. It is acquired, told how the attempt goes, and ended.
+ * Each thing is given back once, whichever thread ends it.
+ */
+public class Permit {
+  private static final AtomicIntegerFieldUpdater<Permit> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(Permit.class, "state");
+  private static final CompletableFuture<@Nullable Problem> GRANTED =
+      CompletableFuture.completedFuture(null);
+  private static final int IN_BULKHEAD = 1;
+  private static final int BREAKER_TOLD = 2;
+  private static final int BUDGET_TOLD = 4;
+  private static final int ENDED = 8;
+  private static final int ANSWERED = 16;
+  private static final int ERROR_REPLY = 32;
+  private static final int STREAM = 64;
+  private static final int LONG_READ = 128;
+  private static final int MEASURED_UNREAD = 256;
+
+  public final Guard guard;
+  final Role role;
+  private final int number;
+  private final long callStart;
+  private final @Nullable Deadline deadline;
+  private volatile int state;
+  private long start;
+  private BreakerPermit breakerPermit = BreakerPermit.UNCOUNTED;
+  private volatile @Nullable Admission admission;
+  private volatile @Nullable UnreadBody unread;
+  private volatile boolean waitsLocally;
+
+  /** How long it took to first reach for the destination. Published by {@link #waitsLocally}. */
+  private long queuedNanos = NONE;
+
+  Permit(Guard guard, Role role, int number, long callStart, @Nullable Deadline deadline) {
+    this.guard = guard;
+    this.role = role;
+    this.number = number;
+    this.callStart = callStart;
+    this.deadline = deadline;
+    start = callStart;
+  }
+
+  /**
+   * Waits out a retry's backoff, then passes {@link Admission}. The result is null when the attempt
+   * may run; otherwise the permit has ended. It may complete on another call's thread.
+   */
+  public CompletableFuture<@Nullable Problem> acquire() {
+    if (isRetry()) {
+      admission().passAfterBackoff();
+    } else if (Admission.passAll(this, start)) {
+      return GRANTED;
+    }
+    return admission().verdict;
+  }
+
+  /** The timeout or error that the fault section puts in the place of the real attempt, if any. */
+  public @Nullable Problem injected() {
+    Admission own = admission;
+    return own == null ? null : own.injected();
+  }
+
+  /** The permit whose timeouts the attempt is held against. In observe mode that is a shadow. */
+  public Permit timed() {
+    return this;
+  }
+
+  public boolean isRetry() {
+    return number > 1;
+  }
+
+  /** When it was granted, on the watchdog's clock. */
+  public long start() {
+    return start;
+  }
+
+  /** How long from its start the attempt may keep the application waiting, or {@code NONE}. */
+  public long allowanceNanos() {
+    return Math.min(guard.policy.timeout.attemptNanos, timeLeft(start));
+  }
+
+  /** The timeout that sets the allowance. */
+  public TimeoutKind timeoutKind() {
+    return timeLeft(start) < guard.policy.timeout.attemptNanos
+        ? outerTimeout()
+        : TimeoutKind.ATTEMPT;
+  }
+
+  /** Says what the attempt now waits for: the destination, or the client's queue or local code. */
+  public void waitsForDestination(boolean destination) {
+    if (destination && waitsLocally && queuedNanos == NONE) {
+      queuedNanos = guard.watchdog.now() - start;
+    }
+    waitsLocally = !destination;
+  }
+
+  /**
+   * Ends an attempt whose time ran out. That counts against a destination that it was waiting for,
+   * if that had at least half the time. So of a 1 s timeout, 600 ms in the client's own queue
+   * excuse the destination, unless it has answered nothing since an earlier timeout that was its
+   * fault.
+   */
+  public void endAsTimedOut() {
+    boolean local = waitsLocally;
+    boolean hadLittleTime = queuedNanos != NONE && queuedNanos > (guard.watchdog.now() - start) / 2;
+    boolean blamed = !local && (!hadLittleTime || guard.isSilent());
+    if (blamed && !hasEnded()) {
+      guard.setSilent(true);
+    }
+    end(blamed ? Outcome.FAILURE : Outcome.IGNORED);
+  }
+
+  /** The answer has begun. A good one counts as a success unless its body fails. */
+  public void answered(Reply reply) {
+    int before = set(reply.isError ? ANSWERED | ERROR_REPLY : ANSWERED);
+    guard.setSilent(false);
+    // Counted now, since many applications never read or close an error's body.
+    if (reply.isError && (before & (ERROR_REPLY | ENDED)) == 0 && guard.callMeter != null) {
+      guard.callMeter.ended(role, Outcome.FAILURE, 0, false);
+    }
+    sampleForLimit(reply.isOverloaded);
+    BreakerSettings breaker = guard.policy.breaker;
+    if (breaker != null && reply.failsBreaker) {
+      settle(Outcome.FAILURE);
+      return;
+    }
+    if (breaker != null && (before & (ANSWERED | BREAKER_TOLD)) == 0) {
+      countGoodReply(breaker);
+    }
+    if ((set(BUDGET_TOLD) & BUDGET_TOLD) == 0) {
+      tellBudget(reply.isDeclined ? Outcome.DECLINED : Outcome.SUCCESS);
+    }
+  }
+
+  /** The answer is a stream that is meant to go on, so its duration is no latency. */
+  public void streams() {
+    set(STREAM);
+  }
+
+  /** Fixes the outcome of an attempt that goes on, such as a stream. The first outcome stands. */
+  public void settle(Outcome outcome) {
+    record(set(BREAKER_TOLD | BUDGET_TOLD), outcome, NONE);
+  }
+
+  /** Leaves the bulkhead while the application is not waiting, as between two reads of a body. */
+  public void stopWaiting() {
+    breakerPermit.waiting(false);
+    Bulkhead bulkhead = guard.bulkheadFor(role);
+    if (bulkhead != null && (update(0, IN_BULKHEAD) & IN_BULKHEAD) != 0) {
+      bulkhead.release();
+    }
+    if (guard.callMeter != null) {
+      watchBody(guard.callMeter);
+    }
+  }
+
+  /** Enters the bulkhead again, even beyond its limit. */
+  public void resumeWaiting() {
+    breakerPermit.waiting(true);
+    disarmUnread();
+    Bulkhead bulkhead = guard.bulkheadFor(role);
+    if (bulkhead != null) {
+      bulkhead.acquireRegardless();
+      if (!occupy(bulkhead)) {
+        bulkhead.release();
+      }
+    }
+  }
+
+  /** Gives everything back, also before it is granted. Only the first call has an effect. */
+  public final void end(Outcome outcome) {
+    end(outcome, NONE);
+  }
+
+  /** {@link #end(Outcome)} for an attempt that kept the application waiting only at times. */
+  public void end(Outcome seen, long waitedNanos) {
+    int before = update(BREAKER_TOLD | BUDGET_TOLD | ENDED, IN_BULKHEAD);
+    disarmUnread();
+    boolean excused =
+        seen == Outcome.FAILURE
+            && deadline != null
+            && deadline.cutShort(start, guard.watchdog.now());
+    Outcome outcome = excused ? Outcome.IGNORED : seen;
+    record(before, outcome, waitedNanos);
+    if ((before & ENDED) == 0 && outcome != Outcome.IGNORED) {
+      measure(before, outcome, waitedNanos);
+    }
+    Bulkhead bulkhead = guard.bulkheadFor(role);
+    if (bulkhead != null && (before & IN_BULKHEAD) != 0) {
+      bulkhead.release();
+    }
+    Admission pending = admission;
+    if (pending != null) {
+      pending.cancel();
+    }
+  }
+
+  public final boolean hasEnded() {
+    return (state & ENDED) != 0;
+  }
+
+  public boolean hasAttemptsLeft() {
+    return guard.retries != null && guard.retries.allowMoreThan(number);
+  }
+
+  /**
+   * The permit for the next attempt, or null if the policy allows none. The caller has found the
+   * call safe to repeat, and must acquire or end what it gets.
+   *
+   * @param retryAfterNanos the pause that the server asked for, or 0
+   * @param callersNanos what the application's own timeout leaves, or {@code NONE}
+   */
+  public @Nullable Permit retry(long retryAfterNanos, long callersNanos) {
+    if (guard.retries == null) {
+      return null;
+    }
+    long now = guard.watchdog.now();
+    long backoff =
+        guard.retries.reserve(number, retryAfterNanos, Math.min(timeLeft(now), callersNanos));
+    if (backoff == Retries.NO_RETRY) {
+      return null;
+    }
+    Permit next = new Permit(guard, role, number + 1, callStart, deadline);
+    next.admission = new Admission(next, now + backoff);
+    return next;
+  }
+
+  Admission admission() {
+    if (admission == null) {
+      admission = new Admission(this, callStart);
+    }
+    return admission;
+  }
+
+  void passedBreaker(BreakerPermit given) {
+    breakerPermit = given;
+  }
+
+  void releaseBreaker(long now) {
+    breakerPermit.record(Outcome.IGNORED, now);
+  }
+
+  void startsAt(long now) {
+    start = now;
+  }
+
+  /** Takes over a place that the bulkhead has counted. Returns false if it has no use for it. */
+  boolean occupy(Bulkhead bulkhead) {
+    while (true) {
+      int seen = state;
+      if ((seen & (ENDED | IN_BULKHEAD)) != 0) {
+        return false;
+      }
+      if (STATE.compareAndSet(this, seen, seen | IN_BULKHEAD)) {
+        if (guard.callMeter != null) {
+          guard.callMeter.waiting(role, bulkhead.inUse());
+        }
+        return true;
+      }
+    }
+  }
+
+  /** What the total timeout and the request's deadline leave, or {@code NONE}. */
+  long timeLeft(long now) {
+    return deadline == null ? totalLeft(now) : Math.min(totalLeft(now), deadline.nanosLeft(now));
+  }
+
+  /** Which of those two ends first. */
+  TimeoutKind outerTimeout() {
+    return timeLeft(start) < totalLeft(start) ? TimeoutKind.DEADLINE : TimeoutKind.TOTAL;
+  }
+
+  void measureUnread(long waitedNanos) {
+    int before = set(MEASURED_UNREAD);
+    if ((before & ENDED) == 0 && guard.callMeter != null) {
+      guard.callMeter.ended(role, Outcome.SUCCESS, waitedNanos, (before & STREAM) != 0);
+    }
+  }
+
+  /** The report must also hear of a body that is read for long, or never. */
+  private void watchBody(Meter meter) {
+    if ((state & (ANSWERED | STREAM | LONG_READ)) == ANSWERED
+        && guard.watchdog.now() - start > Meter.LONG_NANOS
+        && (set(LONG_READ) & LONG_READ) == 0) {
+      meter.stillReading();
+    }
+    if (unread == null && (state & (ANSWERED | ERROR_REPLY | ENDED)) == ANSWERED) {
+      UnreadBody alarm = new UnreadBody(this, guard.watchdog.now() - start);
+      unread = alarm;
+      alarm.armAfter(UnreadBody.GRACE_NANOS);
+    }
+  }
+
+  private void disarmUnread() {
+    UnreadBody alarm = unread;
+    if (alarm != null) {
+      alarm.disarm();
+    }
+  }
+
+  private void countGoodReply(BreakerSettings breaker) {
+    long now = guard.watchdog.now();
+    if (!isSlow(now - start, breaker)) {
+      breakerPermit = breakerPermit.answered(now);
+    } else if ((set(BREAKER_TOLD) & BREAKER_TOLD) == 0) {
+      breakerPermit.record(Outcome.FAILURE, now);
+    }
+  }
+
+  /** Tells the budget and the breaker, unless they had been told before. */
+  private void record(int before, Outcome outcome, long waitedNanos) {
+    if ((before & BUDGET_TOLD) == 0) {
+      tellBudget(outcome);
+    }
+    BreakerSettings breaker = guard.policy.breaker;
+    boolean healthy = outcome == Outcome.SUCCESS || outcome == Outcome.DECLINED;
+    if ((before & BREAKER_TOLD) != 0 || breaker == null || (healthy && !role.provesHealth)) {
+      return;
+    }
+    // The time of an outcome that does not count is not worth a look at the clock.
+    long now = outcome == Outcome.IGNORED ? start : guard.watchdog.now();
+    boolean slow = isSlow(waitedNanos == NONE ? now - start : waitedNanos, breaker);
+    breakerPermit.record(healthy && slow ? Outcome.FAILURE : outcome, now);
+  }
+
+  /** The time in the client's own queue is not the destination's. */
+  private boolean isSlow(long nanos, BreakerSettings breaker) {
+    return nanos - (queuedNanos == NONE ? 0 : queuedNanos) > breaker.slowCallNanos;
+  }
+
+  private void tellBudget(Outcome outcome) {
+    if (guard.retries != null) {
+      guard.retries.record(outcome, isRetry());
+    }
+  }
+
+  private void measure(int before, Outcome outcome, long waitedNanos) {
+    if (outcome == Outcome.FAILURE || (before & ANSWERED) == 0) {
+      sampleForLimit(outcome == Outcome.FAILURE);
+    }
+    int counted = outcome == Outcome.FAILURE ? ERROR_REPLY : ERROR_REPLY | MEASURED_UNREAD;
+    if (guard.callMeter != null && (before & counted) == 0) {
+      long waited = waitedNanos == NONE ? guard.watchdog.now() - start : waitedNanos;
+      guard.callMeter.ended(role, outcome, waited, (before & STREAM) != 0);
+    }
+  }
+
+  private void sampleForLimit(boolean overloaded) {
+    Bulkhead bulkhead = guard.bulkheadFor(role);
+    if (bulkhead != null && bulkhead.isAuto()) {
+      bulkhead.sample(start, guard.watchdog.now(), overloaded);
+    }
+  }
+
+  private long totalLeft(long now) {
+    long total = guard.policy.timeout.totalNanos;
+    return total == NONE ? NONE : total - (now - callStart);
+  }
+
+  private int set(int flags) {
+    return update(flags, 0);
+  }
+
+  /** Returns the state before. */
+  private int update(int set, int clear) {
+    while (true) {
+      int seen = state;
+      if (STATE.compareAndSet(this, seen, (seen | set) & ~clear)) {
+        return seen;
+      }
+    }
+  }
+}
