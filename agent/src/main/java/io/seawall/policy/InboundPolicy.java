@@ -1,7 +1,8 @@
 package io.seawall.policy;
 
 import io.seawall.policy.match.Match;
-import java.util.Collections;
+import io.seawall.policy.settings.Section;
+import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,25 +17,22 @@ public final class InboundPolicy {
   public final long deadlineNanos;
 
   public final @Nullable String deadlineHeader;
-  private final Set<Integer> ports;
+
+  /** None means any. */
+  private final Set<Integer> ports = new HashSet<>();
 
   /** The match of {@link #limits}, without the trailing slashes of its paths. */
   private final Match tidy;
 
-  /** No ports means any. */
-  public InboundPolicy(
-      Policy limits,
-      Match tidy,
-      Set<Integer> ports,
-      long retryAfterNanos,
-      long deadlineNanos,
-      @Nullable String deadlineHeader) {
+  public InboundPolicy(Section inbound, Policy limits, Match tidy) {
     this.limits = limits;
     this.tidy = tidy;
-    this.ports = Collections.unmodifiableSet(ports);
-    this.retryAfterNanos = retryAfterNanos;
-    this.deadlineNanos = deadlineNanos;
-    this.deadlineHeader = deadlineHeader;
+    for (String port : inbound.get("match").list("port")) {
+      ports.add(Integer.valueOf(port));
+    }
+    retryAfterNanos = inbound.nanos("retry-after");
+    deadlineNanos = inbound.nanos("deadline");
+    deadlineHeader = limits.deadlineHeader;
   }
 
   public boolean covers(String method, String path, int port) {

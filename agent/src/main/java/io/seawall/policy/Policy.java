@@ -1,5 +1,9 @@
 package io.seawall.policy;
 
+import static io.seawall.policy.settings.BulkheadSettings.AUTO;
+import static io.seawall.policy.settings.BulkheadSettings.AUTO_BY_LATENCY;
+import static io.seawall.policy.settings.TimeoutSettings.OFF;
+
 import io.seawall.policy.match.Match;
 import io.seawall.policy.settings.BreakerSettings;
 import io.seawall.policy.settings.BulkheadSettings;
@@ -7,26 +11,14 @@ import io.seawall.policy.settings.FallbackSettings;
 import io.seawall.policy.settings.FaultSettings;
 import io.seawall.policy.settings.RateLimitSettings;
 import io.seawall.policy.settings.RetrySettings;
+import io.seawall.policy.settings.Section;
 import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
 
 /** What applies to the calls that match. A section that is off is null. */
 public final class Policy {
   /** Stands in for a policy where calls that match none are measured. */
-  public static final Policy UNMATCHED =
-      new Policy("(none)", Mode.OBSERVE, Match.ANY, new Sections(), "");
-
-  /** The sections of a policy that is being built. All start off. */
-  public static final class Sections {
-    public TimeoutSettings timeout = TimeoutSettings.OFF;
-    public @Nullable RetrySettings retry;
-    public @Nullable BreakerSettings breaker;
-    public @Nullable RateLimitSettings rateLimit;
-    public @Nullable BulkheadSettings bulkhead;
-    public @Nullable FallbackSettings fallback;
-    public @Nullable FaultSettings fault;
-    public @Nullable String deadlineHeader;
-  }
+  public static final Policy UNMATCHED = new Policy("(none)", Mode.OBSERVE, Match.ANY, null, "");
 
   public final String name;
 
@@ -49,19 +41,42 @@ public final class Policy {
   /** The policy as YAML with every key filled in; equal texts mean equal effect. */
   public final String canonicalText;
 
-  public Policy(String name, Mode mode, Match match, Sections sections, String canonicalText) {
-    this.name = name;
+  /** Reads an item of {@code policies} or of {@code inbound}. */
+  public Policy(Section policy, Mode mode, Match match, String canonicalText) {
+    this.name = policy.text("name");
     this.mode = mode;
     this.match = match;
     this.canonicalText = canonicalText;
-    timeout = sections.timeout;
-    retry = sections.retry;
-    breaker = sections.breaker;
-    rateLimit = sections.rateLimit;
-    bulkhead = sections.bulkhead;
-    fallback = sections.fallback;
-    fault = mode == Mode.ENFORCE ? sections.fault : null;
-    deadlineHeader = sections.deadlineHeader;
+    timeout = policy.isOn("timeout") ? new TimeoutSettings(policy.get("timeout")) : OFF;
+    retry = policy.isOn("retry") ? new RetrySettings(policy.get("retry")) : null;
+    breaker = policy.isOn("breaker") ? new BreakerSettings(policy.get("breaker")) : null;
+    rateLimit = policy.isOn("rate-limit") ? new RateLimitSettings(policy.get("rate-limit")) : null;
+    if (policy.has("max-concurrent")) {
+      bulkhead = new BulkheadSettings(policy, AUTO_BY_LATENCY);
+    } else {
+      bulkhead =
+          policy.isOn("bulkhead") ? new BulkheadSettings(policy.get("bulkhead"), AUTO) : null;
+    }
+    fallback = policy.isOn("fallback") ? new FallbackSettings(policy.get("fallback")) : null;
+    boolean injects = mode == Mode.ENFORCE && policy.isOn("fault");
+    fault = injects ? new FaultSettings(policy.get("fault")) : null;
+    deadlineHeader = policy.textOrNull("deadline-header");
+  }
+
+  /** A policy with no section but, perhaps, {@code retry}. */
+  private Policy(String name, Mode mode, Match match, @Nullable RetrySettings retry, String text) {
+    this.name = name;
+    this.mode = mode;
+    this.match = match;
+    this.retry = retry;
+    canonicalText = text;
+    timeout = OFF;
+    breaker = null;
+    rateLimit = null;
+    bulkhead = null;
+    fallback = null;
+    fault = null;
+    deadlineHeader = null;
   }
 
   /**
@@ -69,8 +84,6 @@ public final class Policy {
    * the adapter can tell which calls would have been safe to repeat.
    */
   public Policy withoutEffect() {
-    Sections sections = new Sections();
-    sections.retry = retry;
-    return this == UNMATCHED ? this : new Policy(name, mode, match, sections, canonicalText);
+    return this == UNMATCHED ? this : new Policy(name, mode, match, retry, canonicalText);
   }
 }

@@ -2,7 +2,7 @@ package io.seawall.jvm.log;
 
 import java.util.List;
 
-/** Prepares text for messages. */
+/** Checks text, and prepares it for messages. */
 public final class Text {
   private Text() {}
 
@@ -11,6 +11,16 @@ public final class Text {
     int last = choices.size() - 1;
     return (last == 0 ? "" : String.join(", ", choices.subList(0, last)) + " or ")
         + choices.get(last);
+  }
+
+  /** Whether it has nothing but letters, digits and this punctuation. */
+  public static boolean isMadeOf(String text, String punctuation) {
+    for (int i = 0; i < text.length(); i++) {
+      if (!Character.isLetterOrDigit(text.charAt(i)) && punctuation.indexOf(text.charAt(i)) < 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**

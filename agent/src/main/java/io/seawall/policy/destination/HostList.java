@@ -1,5 +1,6 @@
 package io.seawall.policy.destination;
 
+import io.seawall.jvm.log.Text;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,12 +65,7 @@ public final class HostList {
   }
 
   public static boolean isHost(String host) {
-    for (int i = 0; i < host.length(); i++) {
-      if (!Character.isLetterOrDigit(host.charAt(i)) && "-._:%".indexOf(host.charAt(i)) < 0) {
-        return false;
-      }
-    }
-    return !host.isEmpty();
+    return !host.isEmpty() && Text.isMadeOf(host, "-._:%");
   }
 
   /** The first value of {@code (name=value)} or {@code (…,name=value)}, or an empty string. */

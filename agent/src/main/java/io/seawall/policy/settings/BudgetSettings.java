@@ -7,8 +7,8 @@ public final class BudgetSettings {
   /** The fraction of a token that a successful first attempt adds. */
   public final double refill;
 
-  public BudgetSettings(int burst, double refill) {
-    this.burst = burst;
-    this.refill = refill;
+  BudgetSettings(Section budget) {
+    burst = budget.count("burst");
+    refill = budget.fraction("refill");
   }
 }

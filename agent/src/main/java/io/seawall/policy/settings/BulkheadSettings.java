@@ -13,8 +13,10 @@ public final class BulkheadSettings {
 
   public final long maxWaitNanos;
 
-  public BulkheadSettings(int maxConcurrent, long maxWaitNanos) {
-    this.maxConcurrent = maxConcurrent;
-    this.maxWaitNanos = maxWaitNanos;
+  /** {@code auto} is the constant that the word auto stands for here. */
+  public BulkheadSettings(Section bulkhead, int auto) {
+    maxConcurrent =
+        bulkhead.text("max-concurrent").equals("auto") ? auto : bulkhead.count("max-concurrent");
+    maxWaitNanos = bulkhead.has("max-wait") ? bulkhead.nanos("max-wait") : 0;
   }
 }

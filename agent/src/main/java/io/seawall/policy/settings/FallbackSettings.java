@@ -1,6 +1,8 @@
 package io.seawall.policy.settings;
 
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -13,11 +15,14 @@ public final class FallbackSettings {
   /** In upper case. */
   public final Set<String> methods;
 
-  public FallbackSettings(
-      int status, Map<String, String> headers, String body, Set<String> methods) {
-    this.status = status;
-    this.headers = Collections.unmodifiableMap(headers);
-    this.body = body;
-    this.methods = Collections.unmodifiableSet(methods);
+  public FallbackSettings(Section fallback) {
+    status = fallback.count("status");
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String pair : fallback.list("headers")) {
+      pairs.put(pair.substring(0, pair.indexOf(':')), pair.substring(pair.indexOf(':') + 2));
+    }
+    headers = Collections.unmodifiableMap(pairs);
+    body = fallback.has("body") ? fallback.text("body") : "";
+    methods = Collections.unmodifiableSet(new HashSet<>(fallback.list("methods")));
   }
 }

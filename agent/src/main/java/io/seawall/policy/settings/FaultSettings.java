@@ -13,9 +13,10 @@ public final class FaultSettings {
   /** An HTTP status, {@link #IO_ERROR} or {@link #NO_ERROR}. */
   public final int error;
 
-  public FaultSettings(double probability, long delayNanos, int error) {
-    this.probability = probability;
-    this.delayNanos = delayNanos;
-    this.error = error;
+  public FaultSettings(Section fault) {
+    probability = fault.fraction("probability");
+    delayNanos = fault.has("delay") ? fault.nanos("delay") : 0;
+    String written = fault.textOrNull("error");
+    error = written == null ? NO_ERROR : written.equals("io") ? IO_ERROR : fault.count("error");
   }
 }

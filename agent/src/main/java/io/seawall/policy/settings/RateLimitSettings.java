@@ -9,10 +9,10 @@ public final class RateLimitSettings {
   public final int burst;
   public final long maxWaitNanos;
 
-  public RateLimitSettings(String rate, double perSecond, int burst, long maxWaitNanos) {
-    this.rate = rate;
-    this.perSecond = perSecond;
-    this.burst = burst;
-    this.maxWaitNanos = maxWaitNanos;
+  public RateLimitSettings(Section limit) {
+    rate = limit.text("rate");
+    perSecond = limit.perSecond("rate");
+    burst = limit.has("burst") ? limit.count("burst") : (int) Math.max(1, perSecond);
+    maxWaitNanos = limit.has("max-wait") ? limit.nanos("max-wait") : 0;
   }
 }

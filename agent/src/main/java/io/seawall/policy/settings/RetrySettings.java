@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code retry} section. */
 public final class RetrySettings {
-
   /** The first attempt included. */
   public final int attempts;
 
@@ -25,7 +24,7 @@ public final class RetrySettings {
   public final boolean statements;
   public final @Nullable BudgetSettings budget;
 
-  public RetrySettings(Section retry, @Nullable BudgetSettings budget) {
+  public RetrySettings(Section retry) {
     attempts = retry.count("attempts");
     backoffNanos = retry.nanos("backoff");
     multiplier = retry.number("multiplier");
@@ -36,7 +35,7 @@ public final class RetrySettings {
     methods = Collections.unmodifiableSet(new HashSet<>(retry.list("methods")));
     idempotencyHeader = retry.textOrNull("idempotency-header");
     statements = retry.isOn("statements");
-    this.budget = budget;
+    budget = retry.isOn("budget") ? new BudgetSettings(retry.get("budget")) : null;
   }
 
   /** The pause after this many attempts, before jitter shortens it. */

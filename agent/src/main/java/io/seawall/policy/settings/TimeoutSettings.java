@@ -12,7 +12,11 @@ public final class TimeoutSettings {
   /** The longest that any one attempt can take. */
   public final long oneAttemptNanos;
 
-  public TimeoutSettings(long attemptNanos, long totalNanos, long idleNanos) {
+  public TimeoutSettings(Section timeout) {
+    this(timeout.nanos("attempt"), timeout.nanos("total"), timeout.nanos("idle"));
+  }
+
+  private TimeoutSettings(long attemptNanos, long totalNanos, long idleNanos) {
     this.attemptNanos = attemptNanos;
     this.totalNanos = totalNanos;
     this.idleNanos = idleNanos;

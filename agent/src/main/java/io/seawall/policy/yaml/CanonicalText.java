@@ -66,10 +66,8 @@ public final class CanonicalText {
         !value.isEmpty()
             && Character.isLetter(value.charAt(0))
             && !Kind.isNone(value)
-            && !value.equalsIgnoreCase("null");
-    for (int i = 0; i < value.length(); i++) {
-      plain &= Character.isLetterOrDigit(value.charAt(i)) || "-._*".indexOf(value.charAt(i)) >= 0;
-    }
+            && !value.equalsIgnoreCase("null")
+            && Text.isMadeOf(value, "-._*");
     return plain ? value : "'" + value.replace("'", "''") + "'";
   }
 

@@ -26,12 +26,7 @@ final class Findings {
 
   /** Whether text is plain enough to repeat in a message: no URL, header or pasted token. */
   static boolean mayEcho(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (!Character.isLetterOrDigit(text.charAt(i)) && " .,%-_*".indexOf(text.charAt(i)) < 0) {
-        return false;
-      }
-    }
-    return !text.isEmpty() && text.length() <= LONGEST_ECHO;
+    return !text.isEmpty() && text.length() <= LONGEST_ECHO && Text.isMadeOf(text, " .,%-_*");
   }
 
   static int line(Node node) {

@@ -155,18 +155,18 @@ enum Kind {
       case NAME:
         return text.length() <= 100 && Text.printable(text).equals(text) ? text : null;
       case HEADER:
-        return isMadeOf(text, "-_.") && isAscii(text) ? text.toLowerCase(Locale.ROOT) : null;
+        return Text.isMadeOf(text, "-_.") && isAscii(text) ? text.toLowerCase(Locale.ROOT) : null;
       case HOST:
         HostPattern host = HostPattern.parse(text);
         return host == null || text.startsWith(".") ? null : host.toString();
       case CLASS:
         boolean dotted = !text.startsWith(".") && !text.endsWith(".") && !text.contains("..");
-        return dotted && isMadeOf(text, "._$*") ? text : null;
+        return dotted && Text.isMadeOf(text, "._$*") ? text : null;
       case PATH:
         boolean rooted = text.startsWith("/") || text.startsWith("**");
-        return rooted && isMadeOf(text, "/*-._~%!$&'()+,;=:@") ? text : null;
+        return rooted && Text.isMadeOf(text, "/*-._~%!$&'()+,;=:@") ? text : null;
       case DATABASE:
-        return isMadeOf(text, "*-._~$#%+/\\: ")
+        return Text.isMadeOf(text, "*-._~$#%+/\\: ")
                 && !text.contains("://")
                 && !text.startsWith("jdbc:")
             ? text.toLowerCase(Locale.ROOT)
@@ -217,15 +217,6 @@ enum Kind {
       }
     }
     return null;
-  }
-
-  private static boolean isMadeOf(String text, String punctuation) {
-    for (int i = 0; i < text.length(); i++) {
-      if (!Character.isLetterOrDigit(text.charAt(i)) && punctuation.indexOf(text.charAt(i)) < 0) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private static boolean isAscii(String text) {

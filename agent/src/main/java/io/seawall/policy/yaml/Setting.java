@@ -90,11 +90,13 @@ final class Setting implements Section {
     return children.get(name);
   }
 
-  Setting get(String name) {
+  @Override
+  public Setting get(String name) {
     return Objects.requireNonNull(children.get(name), name);
   }
 
-  boolean has(String name) {
+  @Override
+  public boolean has(String name) {
     Setting child = find(name);
     return child != null && !child.values.isEmpty();
   }
@@ -136,12 +138,18 @@ final class Setting implements Section {
 
   @Override
   public boolean isOn(String name) {
-    return Kind.isOn(text(name));
+    Setting child = find(name);
+    return child != null && (child.key.isLeaf() ? Kind.isOn(text(name)) : child.on);
   }
 
   @Override
   public double number(String name) {
     return Quantities.number(text(name));
+  }
+
+  @Override
+  public double perSecond(String name) {
+    return Quantities.perHour(text(name)) / 3600;
   }
 
   @Override

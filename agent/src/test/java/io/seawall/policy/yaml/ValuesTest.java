@@ -8,12 +8,7 @@ import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.settings.BreakerSettings;
-import io.seawall.policy.settings.BudgetSettings;
 import io.seawall.policy.settings.BulkheadSettings;
-import io.seawall.policy.settings.FallbackSettings;
-import io.seawall.policy.settings.FaultSettings;
-import io.seawall.policy.settings.RateLimitSettings;
-import io.seawall.policy.settings.TimeoutSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -48,8 +43,8 @@ class ValuesTest {
         deadline-header: X-Left
         """);
     assertThat(policy.timeout)
-        .usingRecursiveComparison()
-        .isEqualTo(new TimeoutSettings(SECOND, 2 * SECOND, 3 * SECOND));
+        .extracting("attemptNanos", "totalNanos", "idleNanos", "oneAttemptNanos")
+        .containsExactly(SECOND, 2 * SECOND, 3 * SECOND, SECOND);
     assertThat(policy.retry)
         .extracting("attempts", "backoffNanos", "multiplier", "maxBackoffNanos", "jitter")
         .containsExactly(4, 5 * SECOND, 1.5, 6 * SECOND, false);
@@ -58,9 +53,7 @@ class ValuesTest {
         .containsExactly(7 * SECOND, Set.of("PUT"), "key", true);
     assertThat(IntStream.range(0, 600).filter(policy.retry.statuses::contains))
         .containsExactly(500, 501);
-    assertThat(policy.retry.budget)
-        .usingRecursiveComparison()
-        .isEqualTo(new BudgetSettings(8, 0.25));
+    assertThat(policy.retry.budget).extracting("burst", "refill").containsExactly(8, 0.25);
     assertThat(policy.breaker)
         .extracting("failureRate", "minCalls", "windowNanos", "consecutiveFailures")
         .containsExactly(0.75, 9, 10 * SECOND, 11);
@@ -71,17 +64,17 @@ class ValuesTest {
         .filteredOn(policy.breaker.statuses::contains)
         .containsExactly(400, 499);
     assertThat(policy.bulkhead)
-        .usingRecursiveComparison()
-        .isEqualTo(new BulkheadSettings(15, 16 * SECOND));
+        .extracting("maxConcurrent", "maxWaitNanos")
+        .containsExactly(15, 16 * SECOND);
     assertThat(policy.rateLimit)
-        .usingRecursiveComparison()
-        .isEqualTo(new RateLimitSettings("90/m", 1.5, 17, 18 * SECOND));
+        .extracting("rate", "perSecond", "burst", "maxWaitNanos")
+        .containsExactly("90/m", 1.5, 17, 18 * SECOND);
     assertThat(policy.fallback)
-        .usingRecursiveComparison()
-        .isEqualTo(new FallbackSettings(203, Map.of("age", "19"), " a\n", Set.of("POST")));
+        .extracting("status", "headers", "body", "methods")
+        .containsExactly(203, Map.of("age", "19"), " a\n", Set.of("POST"));
     assertThat(policy.fault)
-        .usingRecursiveComparison()
-        .isEqualTo(new FaultSettings(0.2, 21 * SECOND, 522));
+        .extracting("probability", "delayNanos", "error")
+        .containsExactly(0.2, 21 * SECOND, 522);
     assertThat(policy.deadlineHeader).isEqualTo("x-left");
     assertThat(
             PolicyReader.parse("policies:\n" + policy.canonicalText).policies.get(0).canonicalText)
@@ -112,8 +105,8 @@ class ValuesTest {
     assertThat(inbound.limits.mode).isEqualTo(Mode.ENFORCE);
     assertThat(inbound.limits.bulkhead.maxConcurrent).isEqualTo(BulkheadSettings.AUTO_BY_LATENCY);
     assertThat(inbound.limits.rateLimit)
-        .usingRecursiveComparison()
-        .isEqualTo(new RateLimitSettings("30/m", 0.5, 1, 0));
+        .extracting("rate", "perSecond", "burst", "maxWaitNanos")
+        .containsExactly("30/m", 0.5, 1, 0L);
     assertThat(List.of(inbound.retryAfterNanos, inbound.deadlineNanos, inbound.deadlineHeader))
         .containsExactly(2 * SECOND, 3 * SECOND, "x-left");
   }
@@ -195,8 +188,8 @@ class ValuesTest {
   void sectionsAreOffUnlessWritten() throws Exception {
     Policy policy = policy("timeout: 1s, retry: on", "timeout: off, retry: off");
     assertThat(policy.timeout)
-        .usingRecursiveComparison()
-        .isEqualTo(new TimeoutSettings(NONE, NONE, NONE));
+        .extracting("attemptNanos", "totalNanos", "idleNanos", "oneAttemptNanos")
+        .containsExactly(NONE, NONE, NONE, NONE);
     assertThat(Arrays.asList(policy.retry, policy.breaker, policy.bulkhead)).containsOnlyNulls();
   }
 
