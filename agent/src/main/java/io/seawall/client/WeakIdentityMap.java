@@ -5,6 +5,7 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,21 @@ public final class WeakIdentityMap<K, V> {
       entries.remove((Key) gone);
     }
     entries.put(new Stored(key, collected), value);
+  }
+
+  /** The key's value, which is made if there is none. Threads that race all get the same one. */
+  public V getOrCreate(K key, Supplier<V> factory) {
+    V known = get(key);
+    return known != null ? known : create(key, factory);
+  }
+
+  private synchronized V create(K key, Supplier<V> factory) {
+    V value = get(key);
+    if (value == null) {
+      value = factory.get();
+      put(key, value);
+    }
+    return value;
   }
 
   public @Nullable V remove(K key) {

@@ -51,6 +51,15 @@ public final class JdkInternals {
     }
   }
 
+  /** Writes a field that {@link #field} has made accessible. */
+  public static void set(Field field, Object owner, @Nullable Object value) {
+    try {
+      field.set(owner, value);
+    } catch (IllegalAccessException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
   /** The fields that a class declares, to choose from for {@link #field}. */
   public static Field[] fieldsOf(Class<?> type) {
     return Privileged.get(

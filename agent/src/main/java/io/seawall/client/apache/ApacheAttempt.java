@@ -164,7 +164,7 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     throw new InterruptedIOException("Request aborted");
   }
 
-  public ApacheCall<R> exchange() {
+  public ApacheCall<R> call() {
     return call;
   }
 

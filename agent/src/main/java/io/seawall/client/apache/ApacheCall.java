@@ -1,9 +1,12 @@
 package io.seawall.client.apache;
 
+import static java.util.Objects.requireNonNull;
+
 import io.seawall.client.http.DeadlineHeader;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.HttpCall;
 import io.seawall.client.http.HttpThread;
+import io.seawall.client.http.Trail;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.route.Routes;
@@ -20,11 +23,19 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the client's response
  */
 public abstract class ApacheCall<R> extends HttpCall<R> {
+  /** The receiver of the hooked method: the client, or in version 4 the start of its chain. */
+  protected final Object client;
+
+  /** A copy of that method's arguments, which {@link #prepare} may change. */
+  protected final Object[] arguments;
+
   private @Nullable ApacheUpload upload;
   private volatile @Nullable ApacheAttempt<R> latest;
 
   protected ApacheCall(Guard guard, Invocation invocation) {
     super(guard, invocation);
+    client = invocation.receiver();
+    arguments = invocation.arguments().clone();
   }
 
   /**
@@ -41,8 +52,7 @@ public abstract class ApacheCall<R> extends HttpCall<R> {
   }
 
   private static String pathOf(String target) {
-    int query = target.indexOf('?');
-    String path = query < 0 ? target : target.substring(0, query);
+    String path = Trail.withoutQuery(target);
     int authority = path.startsWith("/") ? -1 : path.indexOf("://");
     if (authority >= 0) {
       int start = path.indexOf('/', authority + "://".length());
@@ -55,7 +65,9 @@ public abstract class ApacheCall<R> extends HttpCall<R> {
   protected abstract Runnable prepare(boolean first);
 
   /** Calls the client with what {@link #prepare} made. */
-  protected abstract R sendThroughClient() throws Throwable;
+  protected R sendThroughClient() throws Throwable {
+    return asResponse(requireNonNull(callClient(client, arguments)));
+  }
 
   /** Null for a request of the other version's, which a callback may send. */
   protected abstract @Nullable String methodSent(Object request);
@@ -68,9 +80,12 @@ public abstract class ApacheCall<R> extends HttpCall<R> {
   /** Gives a request, as it goes out after the client's interceptors, the deadline header. */
   protected abstract void addDeadline(Object request, DeadlineHeader deadline, Destination host);
 
-  protected abstract Destination targetOfRouteIn(Object[] arguments);
+  protected abstract Destination targetOfRouteIn(Object[] leaseArguments);
 
-  protected abstract R asResponse(Object response);
+  @SuppressWarnings("unchecked") // The hooked methods return this version's response.
+  final R asResponse(Object response) {
+    return (R) response;
+  }
 
   /** Offers a wait for a connection, and then the connection, to the attempt's abort switch. */
   protected void abortAlso(Object lease) {}

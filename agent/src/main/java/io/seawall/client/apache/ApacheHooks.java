@@ -8,6 +8,8 @@ import java.util.List;
 
 /** Where the classic clients of Apache HttpClient 4.3 to 5 are hooked. */
 public final class ApacheHooks {
+  public static final String OLDEST_VERSION = "4.3";
+
   private static final String PACKAGE = "io.seawall.client.apache.";
   private static final String V4 = "org/apache/http/";
   private static final String CLIENT5 = "org/apache/hc/client5/http/impl/classic/";
@@ -48,7 +50,7 @@ public final class ApacheHooks {
   private static Client version4() {
     return new Client(PACKAGE + "v4.Adapter4", "org.apache.http.client.HttpClient", client4())
         .named("Apache HttpClient", "4.5")
-        .since("4.3")
+        .since(OLDEST_VERSION)
         .knownBy("org/apache/http", "/impl/execchain/MainClientExec")
         .knownBy("org/apache/http", "/impl/client/DefaultRequestDirector")
         .calledThrough(

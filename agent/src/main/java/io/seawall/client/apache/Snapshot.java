@@ -1,7 +1,6 @@
 package io.seawall.client.apache;
 
 import io.seawall.jvm.JdkInternals;
-import io.seawall.jvm.Privileged;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -22,10 +21,14 @@ public final class Snapshot {
         @Override
         protected List<Field> computeValue(Class<?> type) {
           List<Field> fields = new ArrayList<>();
-          for (Field field : JdkInternals.fieldsOf(type)) {
-            if (!Modifier.isStatic(field.getModifiers())) {
-              fields.add(reflect(() -> JdkInternals.field(type, field.getName())));
+          try {
+            for (Field field : JdkInternals.fieldsOf(type)) {
+              if (!Modifier.isStatic(field.getModifiers())) {
+                fields.add(JdkInternals.field(type, field.getName()));
+              }
             }
+          } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
           }
           return fields;
         }
@@ -38,30 +41,16 @@ public final class Snapshot {
   public Snapshot(Class<?> type, Object owner) {
     this.owner = owner;
     for (Field field : FIELDS.get(type)) {
-      values.put(field, copy(reflect(() -> field.get(owner))));
+      values.put(field, copy(JdkInternals.get(field, owner)));
     }
   }
 
   public void restore() {
-    values.forEach(
-        (field, value) ->
-            reflect(
-                () -> {
-                  field.set(owner, copy(value));
-                  return owner;
-                }));
+    values.forEach((field, value) -> JdkInternals.set(field, owner, copy(value)));
   }
 
   /** The client takes the schemes that it has tried off their queue. */
   private static @Nullable Object copy(@Nullable Object value) {
     return value instanceof Queue ? new ArrayDeque<Object>((Queue<?>) value) : value;
-  }
-
-  private static <T extends @Nullable Object> T reflect(Privileged.Reflection<T> action) {
-    try {
-      return action.run();
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -27,7 +27,8 @@ final class Hosts {
 
   Hosts(Guard guard, boolean mayBeRewritten) {
     this.guard = guard;
-    history = mayBeRewritten && guard.policy.breaker != null ? historyOf(guard) : null;
+    boolean matters = mayBeRewritten && guard.policy.breaker != null;
+    history = matters ? BY_GUARD.getOrCreate(guard, FirstHosts::new) : null;
   }
 
   /** The attempt is about to go to this host. Returns whether that stands for the destination. */
@@ -47,15 +48,6 @@ final class Hosts {
   Outcome outcomeOfABypass() {
     // A destination that is only a placeholder cannot be down, and its breaker must close.
     return history != null && !history.includeDestination ? Outcome.SUCCESS : Outcome.IGNORED;
-  }
-
-  private static FirstHosts historyOf(Guard guard) {
-    FirstHosts known = BY_GUARD.get(guard);
-    if (known == null) {
-      known = new FirstHosts();
-      BY_GUARD.put(guard, known);
-    }
-    return known;
   }
 
   private static boolean isSameSite(Destination from, Destination to) {

@@ -20,17 +20,7 @@ public final class OpenCalls<E> {
     private final WeakIdentityMap<Object, OpenCalls<E>> byClient = new WeakIdentityMap<>();
 
     public OpenCalls<E> of(Object client) {
-      OpenCalls<E> known = byClient.get(client);
-      return known != null ? known : create(client);
-    }
-
-    private synchronized OpenCalls<E> create(Object client) {
-      OpenCalls<E> calls = byClient.get(client);
-      if (calls == null) {
-        calls = new OpenCalls<>();
-        byClient.put(client, calls);
-      }
-      return calls;
+      return byClient.getOrCreate(client, OpenCalls::new);
     }
   }
 

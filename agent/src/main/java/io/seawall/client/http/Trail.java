@@ -58,7 +58,7 @@ public final class Trail {
 
   /** It goes on to another host, where what goes wrong is not the destination's doing. */
   void leavesDestination() {
-    if (isBroken() || status >= 500) {
+    if (isBroken() || status >= StatusReplies.FIRST_SERVER_ERROR) {
       permit.settle(Outcome.IGNORED);
     } else {
       permit.settle(status == 0 ? hosts.outcomeOfABypass() : Outcome.SUCCESS);
@@ -130,7 +130,7 @@ public final class Trail {
     return status;
   }
 
-  private static String withoutQuery(String path) {
+  public static String withoutQuery(String path) {
     int query = path.indexOf('?');
     return query < 0 ? path : path.substring(0, query);
   }

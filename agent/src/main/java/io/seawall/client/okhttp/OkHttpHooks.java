@@ -7,6 +7,8 @@ import java.util.Arrays;
 
 /** Where OkHttp 3.12 to 5 is hooked. */
 public final class OkHttpHooks {
+  public static final String OLDEST_VERSION = "3.12";
+
   private static final String CALL = "okhttp3/Call";
   private static final String DISPATCHER = "okhttp3/Dispatcher";
   private static final String BODY = "okhttp3/RequestBody";
@@ -75,7 +77,7 @@ public final class OkHttpHooks {
                     .atSitesOf(BODY)
                     .onlyWithin(TRANSMITS)))
         .named("OkHttp", "3.12", "4.12", "5.5")
-        .since("3.12")
+        .since(OLDEST_VERSION)
         .inPackages("okhttp3", "okio")
         .knownBy("okhttp3", "/internal/http/CallServerInterceptor")
         // The engine before 3.4.

@@ -1,6 +1,7 @@
 package io.seawall.client.url;
 
 import static io.seawall.jvm.JdkInternals.get;
+import static io.seawall.jvm.JdkInternals.set;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.http.Canned;
@@ -136,10 +137,10 @@ final class Internals {
   }
 
   /**
-   * The exchange hangs on the connection's error stream, where the JDK looks only after an error
+   * Our call is kept in the connection's error stream, where the JDK looks only after an error
    * status. So it lives just as long as the connection, and no table of ours holds either.
    */
-  @Nullable UrlCall exchangeOf(HttpURLConnection connection) {
+  @Nullable UrlCall callOf(HttpURLConnection connection) {
     Object stream = get(errorInput, connection);
     return stream instanceof ResponseBody ? ((ResponseBody) stream).call : null;
   }
@@ -259,14 +260,6 @@ final class Internals {
 
   private static Class<?> jdkClass(String name) throws ReflectiveOperationException {
     return JdkInternals.bootClass(name.replace('/', '.'));
-  }
-
-  private static void set(Field field, Object owner, @Nullable Object value) {
-    try {
-      field.set(owner, value);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   private static @Nullable Object call(

@@ -63,7 +63,7 @@ public final class UrlAdapter implements Adapter {
 
   private @Nullable Object step(Invocation invocation, Operation operation) throws Throwable {
     HttpURLConnection connection = (HttpURLConnection) invocation.receiver();
-    UrlCall call = internals.exchangeOf(connection);
+    UrlCall call = internals.callOf(connection);
     if (operation == Operation.DISCONNECT) {
       return call != null && call.disconnect() ? null : invocation.proceed();
     }

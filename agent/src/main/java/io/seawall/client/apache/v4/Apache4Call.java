@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** One call through HttpClient 4, whichever of its two engines makes it. */
 abstract class Apache4Call extends ApacheCall<HttpResponse> {
   /** As the call began: the client's interceptors add to the headers, and may replace the body. */
-  final Header[] headers;
+  private final Header[] headers;
 
   final @Nullable HttpEntity entity;
   private final String method;
@@ -47,8 +47,8 @@ abstract class Apache4Call extends ApacheCall<HttpResponse> {
 
   Apache4Call(Guard guard, Invocation invocation) {
     super(guard, invocation);
-    request = (HttpRequest) invocation.arguments()[1];
-    HttpContext given = (HttpContext) invocation.arguments()[2];
+    request = (HttpRequest) arguments[1];
+    HttpContext given = (HttpContext) arguments[2];
     context = given == null || !guard.mayRetry() ? null : new ContextState(given);
     method = methodOf(request);
     target =
@@ -56,10 +56,7 @@ abstract class Apache4Call extends ApacheCall<HttpResponse> {
             ? ((HttpUriRequest) request).getURI()
             : request.getRequestLine().getUri();
     headers = request.getAllHeaders();
-    HttpEntity body =
-        request instanceof HttpEntityEnclosingRequest
-            ? ((HttpEntityEnclosingRequest) request).getEntity()
-            : null;
+    HttpEntity body = entityOf(request);
     ApacheUpload upload = body == null ? null : record(body.isRepeatable());
     entity = body == null || upload == null ? body : new RecordedEntity(body, upload);
   }
@@ -76,6 +73,12 @@ abstract class Apache4Call extends ApacheCall<HttpResponse> {
     return request instanceof HttpUriRequest
         ? ((HttpUriRequest) request).getMethod()
         : request.getRequestLine().getMethod();
+  }
+
+  static @Nullable HttpEntity entityOf(HttpRequest request) {
+    return request instanceof HttpEntityEnclosingRequest
+        ? ((HttpEntityEnclosingRequest) request).getEntity()
+        : null;
   }
 
   final HttpResponse callUnlessAbortedBy(@Nullable Object abortable) throws Throwable {
@@ -107,14 +110,9 @@ abstract class Apache4Call extends ApacheCall<HttpResponse> {
   }
 
   @Override
-  protected final Destination targetOfRouteIn(Object[] arguments) {
-    HttpHost host = ((HttpRoute) arguments[0]).getTargetHost();
+  protected final Destination targetOfRouteIn(Object[] leaseArguments) {
+    HttpHost host = ((HttpRoute) leaseArguments[0]).getTargetHost();
     return Destination.http(host.getSchemeName(), host.getHostName(), host.getPort());
-  }
-
-  @Override
-  protected final HttpResponse asResponse(Object response) {
-    return (HttpResponse) response;
   }
 
   @Override

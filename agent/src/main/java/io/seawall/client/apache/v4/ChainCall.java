@@ -1,12 +1,9 @@
 package io.seawall.client.apache.v4;
 
-import static java.util.Objects.requireNonNull;
-
 import io.seawall.guard.Guard;
 import io.seawall.instrument.hook.Invocation;
 import java.net.URI;
 import org.apache.http.HttpEntityEnclosingRequest;
-import org.apache.http.HttpResponse;
 import org.apache.http.client.methods.HttpGet;
 import org.apache.http.client.methods.HttpRequestWrapper;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +16,11 @@ final class ChainCall extends Apache4Call {
   private static final boolean HAS_CACHE =
       hasCache(ChainCall.class, "org.apache.http.impl.client.cache.CachingExec");
 
-  private final Object chain;
-  private final Object[] arguments;
   private final HttpRequestWrapper request;
   private final @Nullable URI uri;
 
   ChainCall(Guard guard, Invocation invocation) {
     super(guard, invocation);
-    chain = invocation.receiver();
-    arguments = invocation.arguments().clone();
     request = (HttpRequestWrapper) arguments[1];
     uri = request.getURI();
   }
@@ -49,10 +42,5 @@ final class ChainCall extends Apache4Call {
     HttpGet abortSwitch = new HttpGet();
     arguments[3] = abortSwitch;
     return abortSwitch::abort;
-  }
-
-  @Override
-  protected HttpResponse sendThroughClient() throws Throwable {
-    return (HttpResponse) requireNonNull(callClient(chain, arguments));
   }
 }

@@ -1,7 +1,5 @@
 package io.seawall.client.apache.v4;
 
-import static java.util.Objects.requireNonNull;
-
 import io.seawall.guard.Guard;
 import io.seawall.instrument.hook.Invocation;
 import org.apache.http.HttpEntity;
@@ -21,15 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("deprecation")
 final class LegacyCall extends Apache4Call {
-  private final Object client;
-  private final Object[] arguments;
   private final HttpRequest request;
   private HttpGet abortSwitch = new HttpGet();
 
   LegacyCall(Guard guard, Invocation invocation) {
     super(guard, invocation);
-    client = invocation.receiver();
-    arguments = invocation.arguments().clone();
     request = (HttpRequest) arguments[1];
   }
 
@@ -80,16 +74,13 @@ final class LegacyCall extends Apache4Call {
 
   @Override
   protected HttpResponse sendThroughClient() throws Throwable {
-    HttpEntity own =
-        request instanceof HttpEntityEnclosingRequest
-            ? ((HttpEntityEnclosingRequest) request).getEntity()
-            : null;
+    HttpEntity own = entityOf(request);
     boolean recorded = own != entity;
     if (recorded) {
       ((HttpEntityEnclosingRequest) request).setEntity(entity);
     }
     try {
-      return (HttpResponse) requireNonNull(callClient(client, arguments));
+      return super.sendThroughClient();
     } finally {
       if (recorded) {
         ((HttpEntityEnclosingRequest) request).setEntity(own);

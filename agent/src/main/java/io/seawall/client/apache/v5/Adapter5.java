@@ -39,7 +39,7 @@ public final class Adapter5 implements Adapter {
     }
     if (invocation.operation() == Operation.EXECUTE_CHAIN) {
       ApacheAttempt<?> owner = ApacheAttempt.of(invocation);
-      Object call = owner == null ? null : owner.exchange();
+      Object call = owner == null ? null : owner.call();
       return call instanceof Apache5Call
           ? ((Apache5Call) call).enterChain(invocation)
           : invocation.proceed();

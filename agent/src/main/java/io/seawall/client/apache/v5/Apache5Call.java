@@ -1,7 +1,5 @@
 package io.seawall.client.apache.v5;
 
-import static java.util.Objects.requireNonNull;
-
 import io.seawall.client.apache.ApacheAttempt;
 import io.seawall.client.apache.ApacheCall;
 import io.seawall.client.apache.ApacheUpload;
@@ -49,8 +47,6 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
   private static final boolean HAS_CACHE =
       hasCache(Apache5Call.class, "org.apache.hc.client5.http.impl.cache.CachingExec");
 
-  private final Object client;
-  private final Object[] arguments;
   private final ClassicHttpRequest request;
   private final @Nullable HttpEntity entity;
   private final Header[] headers;
@@ -60,8 +56,6 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
 
   Apache5Call(Guard guard, Invocation invocation) {
     super(guard, invocation);
-    client = invocation.receiver();
-    arguments = invocation.arguments().clone();
     request = (ClassicHttpRequest) arguments[1];
     HttpEntity body = request.getEntity();
     ApacheUpload upload = body == null ? null : record(body.isRepeatable());
@@ -132,11 +126,6 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
   }
 
   @Override
-  protected ClassicHttpResponse sendThroughClient() throws Throwable {
-    return (ClassicHttpResponse) requireNonNull(callClient(client, arguments));
-  }
-
-  @Override
   protected String method() {
     return request.getMethod();
   }
@@ -162,14 +151,9 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
   }
 
   @Override
-  protected Destination targetOfRouteIn(Object[] lease) {
-    HttpHost host = ((HttpRoute) lease[1]).getTargetHost();
+  protected Destination targetOfRouteIn(Object[] leaseArguments) {
+    HttpHost host = ((HttpRoute) leaseArguments[1]).getTargetHost();
     return Destination.http(host.getSchemeName(), host.getHostName(), host.getPort());
-  }
-
-  @Override
-  protected ClassicHttpResponse asResponse(Object response) {
-    return (ClassicHttpResponse) response;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.seawall.client.apache.wire;
 
+import static io.seawall.client.apache.ApacheHooks.OLDEST_VERSION;
+
 import io.seawall.client.apache.ApacheAttempt;
 import io.seawall.client.apache.ApacheHooks.Operation;
 import io.seawall.client.apache.LocalCloses;
@@ -74,7 +76,8 @@ public final class WireAdapter implements Adapter {
     try {
       Class.forName("org.apache.http.impl.client.CloseableHttpClient");
     } catch (ClassNotFoundException tooOld) {
-      Log.unprotected("calls through Apache HttpClient before 4.3 are not protected");
+      Log.unprotected(
+          "calls through Apache HttpClient before " + OLDEST_VERSION + " are not protected");
     }
   }
 }

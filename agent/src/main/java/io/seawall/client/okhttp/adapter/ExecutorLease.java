@@ -25,13 +25,8 @@ final class ExecutorLease {
 
   private ExecutorLease() {}
 
-  static synchronized ExecutorLease on(ExecutorService executor) {
-    ExecutorLease lease = LEASES.get(executor);
-    if (lease == null) {
-      lease = new ExecutorLease();
-      LEASES.put(executor, lease);
-    }
-    return lease;
+  static ExecutorLease on(ExecutorService executor) {
+    return LEASES.getOrCreate(executor, ExecutorLease::new);
   }
 
   synchronized void add(HttpCall<?> call, ExecutorService executor) {

@@ -1,5 +1,6 @@
 package io.seawall.client.okhttp.adapter;
 
+import static io.seawall.client.okhttp.OkHttpHooks.OLDEST_VERSION;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.call.Attempt;
@@ -48,7 +49,7 @@ public final class OkHttpAdapter implements Adapter {
   public OkHttpAdapter(Routes routes) {
     this.routes = routes;
     if (!supported) {
-      Log.unprotected("calls through OkHttp before 3.12 are not protected");
+      Log.unprotected("calls through OkHttp before " + OLDEST_VERSION + " are not protected");
     }
   }
 

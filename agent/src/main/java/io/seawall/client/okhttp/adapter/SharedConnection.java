@@ -66,14 +66,7 @@ final class SharedConnection {
   }
 
   private AtomicInteger stuckCalls() {
-    synchronized (STUCK) {
-      AtomicInteger count = STUCK.get(connection);
-      if (count == null) {
-        count = new AtomicInteger();
-        STUCK.put(connection, count);
-      }
-      return count;
-    }
+    return STUCK.getOrCreate(connection, AtomicInteger::new);
   }
 
   private boolean servesOthers() throws ReflectiveOperationException {
