@@ -40,7 +40,7 @@ public final class Causes {
         .anyMatch(frame -> frame.getMethodName().equals(method));
   }
 
-  /** The server's or our own. No further attempt would mend such a failure. */
+  /** The bad certificate may be the server's or the client's. A retry would fail the same way. */
   public static boolean includeABadCertificate(Throwable failure) {
     return include(failure, CertificateException.class)
         || include(failure, SSLPeerUnverifiedException.class)

@@ -6,9 +6,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a bulkhead's limit. Losses cut it whatever the latency does, so steady timeouts cannot pass
- * for a new normal. Otherwise it keeps to three times the concurrency in use, unless latency
- * objects.
+ * Finds a bulkhead's limit. Losses, such as timeouts, lower it whatever the latency does, so that
+ * steady timeouts are never taken for normal. Otherwise it grows to three times the concurrency in
+ * use, unless the {@link LatencyRule} allows less.
  */
 final class AutoLimit {
   static final int INITIAL = 100;

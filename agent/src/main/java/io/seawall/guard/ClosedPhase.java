@@ -18,16 +18,19 @@ final class ClosedPhase implements BreakerPermit {
   private volatile long bucketEnd;
   private int failuresInARow;
 
-  /** The run that the latest good headers ended. It goes on if their body fails. */
+  /** The failures in a row before the latest good headers. They count again if that body fails. */
   private int interruptedRun;
 
-  /** Since the last body that was whole. Good headers of overlapping calls do not end this run. */
+  /**
+   * The bodies that have failed since the last whole one. Good headers do not reset this, or
+   * overlapping calls would hide a server that always breaks off its bodies.
+   */
   private int failedBodies;
 
   private final BreakerPermit afterHeaders = new AfterHeaders();
 
   /** While no failure is in view a success can open nothing, so it is counted without the lock. */
-  private volatile boolean troubled;
+  private volatile boolean hasRecentFailures;
 
   private final LongAdder quietSuccesses = new LongAdder();
   private long quietSuccessesFiled;
@@ -55,7 +58,7 @@ final class ClosedPhase implements BreakerPermit {
   }
 
   private void countGood(Event event, long now) {
-    if (!troubled && now - bucketEnd < 0) {
+    if (!hasRecentFailures && now - bucketEnd < 0) {
       quietSuccesses.increment();
     } else {
       count(event, now);
@@ -83,11 +86,11 @@ final class ClosedPhase implements BreakerPermit {
       allFailures += failures[i];
     }
     allCalls = Math.max(allCalls, allFailures);
-    troubled = allFailures > 0 || failedBodies > 0;
+    hasRecentFailures = allFailures > 0 || failedBodies > 0;
     if (failed && failuresInARow >= settings.consecutiveFailures) {
       return failuresInARow + " calls in a row failed";
     }
-    if (troubled
+    if (hasRecentFailures
         && allCalls >= settings.minCalls
         && (double) allFailures / allCalls >= settings.failureRate) {
       String window = Durations.format(settings.windowNanos);
@@ -127,7 +130,7 @@ final class ClosedPhase implements BreakerPermit {
     public void record(Outcome outcome, long now) {
       if (outcome == Outcome.FAILURE) {
         count(Event.FAILED_BODY, now);
-      } else if (outcome != Outcome.IGNORED && troubled) {
+      } else if (outcome != Outcome.IGNORED && hasRecentFailures) {
         count(Event.WHOLE_BODY, now);
       }
     }

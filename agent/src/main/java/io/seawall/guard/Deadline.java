@@ -18,8 +18,9 @@ public final class Deadline {
   }
 
   /**
-   * Whether it has cut off work that had under half the configured time. That says nothing of the
-   * destination, or any caller could open a breaker for all others by sending a tiny header.
+   * Whether it has cut off work that had under half the configured time, such as a call that began
+   * with 100 ms left of 2 s. That must not count against the destination, or any caller could open
+   * a breaker for all others by asking for a 1 ms deadline in its header.
    */
   public boolean cutShort(long workStart, long now) {
     return nanosLeft(now) <= 0

@@ -86,7 +86,7 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     return leased;
   }
 
-  /** Whether this request's abort must go on leading to us, and not to the client's connection. */
+  /** Whether to keep the client from replacing our handler of this request's abort with its own. */
   public boolean keepsAbortOf(Object request) {
     return call.ownsAbortOf(request);
   }
@@ -142,7 +142,10 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     progress();
   }
 
-  /** Names the connection while it sends and awaits headers, when no pool can take it back. */
+  /**
+   * Notes the connection for {@link #closeUnderTls}, but only until the headers come. After that it
+   * may be back in the pool and serve another call.
+   */
   private synchronized void using(@Nullable Object leased) {
     connection = leased;
   }
@@ -278,7 +281,10 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     return reading ? Stage.EXCHANGING : Stage.LOCAL;
   }
 
-  /** Not under the sending of a request, where such a stream is the source of a relayed body. */
+  /**
+   * False while a request is being sent: a stream that is read then is the application's source, as
+   * when it relays one response as the body of another request.
+   */
   private static boolean isReadingBody(StackTraceElement[] stack) {
     return Arrays.stream(stack)
             .anyMatch(frame -> BODY_STREAM.matcher(frame.getClassName()).matches())

@@ -69,10 +69,13 @@ public abstract class ApacheCall<R> extends HttpCall<R> {
     return asResponse(requireNonNull(callClient(client, arguments)));
   }
 
-  /** Null for a request of the other version's, which a callback may send. */
+  /**
+   * The request's method. Null if the request is of the other HttpClient version, as one that an
+   * interceptor sends may be.
+   */
   protected abstract @Nullable String methodSent(Object request);
 
-  /** The call's own, where no interceptor can send a request of its own through the client. */
+  /** The request's path. The default suits a client in which an interceptor cannot send another. */
   protected String pathSent(Object request) {
     return path();
   }

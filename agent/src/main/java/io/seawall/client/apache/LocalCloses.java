@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells when the application has closed a call's connection, as by closing the client. */
 public final class LocalCloses {
-  /** The JDK has no type for it, and no peer can cause it. */
+  /** Only a local close gives this message, and the JDK has no exception type for it. */
   private static final Pattern CLOSED_HERE = Pattern.compile("Socket (is )?closed");
 
   private static final WeakIdentityMap<Object, Boolean> CLOSED_POOLS = new WeakIdentityMap<>();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeadlineHeader {
   public final String name;
   private final HttpAttempt<?> attempt;
-  private @Nullable Destination told;
+  private @Nullable Destination firstHost;
   private List<String> own = emptyList();
   private @Nullable List<String> ours;
 
@@ -26,22 +26,28 @@ public final class DeadlineHeader {
     this.attempt = attempt;
   }
 
-  /** The values for a request that goes out now, and has these. They may be ours from before. */
+  /**
+   * The header's values for a request that goes out now. {@code present} is what it has so far: the
+   * application's values, or ours from the request before a redirect.
+   */
   public synchronized List<String> valuesFor(Destination host, List<String> present) {
     if (!present.equals(ours)) {
       own = present;
     }
-    if (told == null) {
-      told = host;
+    if (firstHost == null) {
+      firstHost = host;
     }
-    if (!host.equals(told) || !replaces(own)) {
+    if (!host.equals(firstHost) || !replaces(own)) {
       return own;
     }
     ours = singletonList(Long.toString(millisLeft()));
     return ours;
   }
 
-  /** False if one of the application's own values is no longer, or is no number that we know. */
+  /**
+   * Whether ours is shorter than all the application's values. With 800 ms left it replaces {@code
+   * 5000}, but neither {@code 500} nor {@code 5s}, whose unit we do not know.
+   */
   public boolean replaces(List<String> values) {
     long millis = millisLeft();
     return attempt.nanosLeft() != NONE

@@ -9,9 +9,10 @@ import io.seawall.policy.destination.Destination;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of the hosts that an attempt goes to speak for its destination. One that a redirect or a
- * failover leads to does not. One that an interceptor puts in the destination's place does, as long
- * as it is always the same: with a host for each tenant, one's outage would shut out the others.
+ * Decides whether a failure at the host that an attempt has reached counts against its destination.
+ * After a redirect or a failover it does not. If an interceptor rewrites the host it does, as long
+ * as the new host is always the same. With a host for each tenant, one tenant's outage would open
+ * the breaker for all.
  */
 final class Hosts {
   private static final int HTTP_PORT = 80;

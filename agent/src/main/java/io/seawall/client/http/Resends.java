@@ -101,7 +101,10 @@ public final class Resends {
         : null;
   }
 
-  /** More than the id, since a gateway may copy its caller's headers onto other requests. */
+  /**
+   * Identifies an SDK call. The id alone would not do, since a gateway may copy its caller's
+   * headers onto other requests.
+   */
   private static @Nullable String awsCall(HttpCall<?> call) {
     String id = call.header(AWS_CALL_ID);
     return id == null

@@ -46,7 +46,10 @@ public final class TimedOutWrite {
     return key != null && keyHeader != null && key.equals(headersOfResend.apply(keyHeader));
   }
 
-  /** A gateway that copies its caller's headers onto other requests does not count them up. */
+  /**
+   * Whether the later request has another attempt number, as the SDK's resend does. A gateway that
+   * copies its caller's headers onto other requests leaves the number as it is.
+   */
   boolean precedesAwsAttempt(HttpCall<?> later) {
     return !Objects.equals(awsAttempt, awsAttemptOf(later));
   }

@@ -86,7 +86,7 @@ public final class Trail {
     return stage;
   }
 
-  /** The client's own code has thrown this, which ends the present stage unless that is local. */
+  /** Notes an exception from the client's own code. One in a local stage is not recorded. */
   public void broke(Throwable thrown) {
     if (stage != Stage.LOCAL) {
       failure = thrown;
@@ -120,7 +120,7 @@ public final class Trail {
         && !hadSideEffects();
   }
 
-  /** Whether this very exception ended it there. */
+  /** Whether this very exception ended it before any request went out. */
   public boolean provesUnsent(Throwable thrown) {
     return isBeforeFirstRequest() && thrown.equals(failure);
   }

@@ -131,7 +131,6 @@ public final class XaBranches {
     public @Nullable Object run(@Nullable String id) throws Throwable {
       Operation operation = (Operation) invocation.operation();
       // Even with no known connection, so that no limit rejects the SQL that the driver sends.
-      // rejected.
       thread.enterLayer(operation);
       try {
         ConnectionState state = connections.isEmpty() ? null : connections.get(0);

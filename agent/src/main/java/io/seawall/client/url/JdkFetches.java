@@ -21,7 +21,7 @@ final class JdkFetches {
 
   /** For a connection that this thread is about to use. Only the stack can tell for certain. */
   static boolean include(HttpURLConnection connection, Internals internals) {
-    // No fetcher sets this header, and frameworks, whose stacks are deep, do.
+    // The JDK's own requests never set this header. Frameworks do, which spares a deep stack walk.
     if (internals.requestHeader(connection, "Accept") != null) {
       return false;
     }

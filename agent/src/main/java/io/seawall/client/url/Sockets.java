@@ -74,7 +74,7 @@ final class Sockets {
     }
   }
 
-  /** Never blocks. Only a timeout takes back what is written and not yet delivered. */
+  /** Never blocks. A timeout discards the bytes that are not yet delivered; a cancel sends them. */
   synchronized void close() {
     closed = true;
     if (owner.hasTimedOut()) {

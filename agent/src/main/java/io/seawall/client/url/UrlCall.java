@@ -27,7 +27,7 @@ final class UrlCall extends HttpCall<Answer> {
   final ResponseBody body = new ResponseBody(this);
   final RequestBody upload;
 
-  /** The JDK calls its own public methods too. */
+  /** Set during a step, since the JDK calls its own hooked methods from within one. */
   private final AtomicBoolean inStep = new AtomicBoolean();
 
   private final URL url;
@@ -51,7 +51,9 @@ final class UrlCall extends HttpCall<Answer> {
     /** The JDK's object now gives the outcome by itself. */
     OVER,
 
-    /** Without the agent, too, the application could connect again. */
+    /**
+     * The connect failed or was undone. The application may connect again, as without the agent.
+     */
     UNCONNECTED
   }
 

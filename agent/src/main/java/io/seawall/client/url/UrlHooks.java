@@ -59,7 +59,9 @@ public final class UrlHooks {
                 "javax/net/ssl/HttpsURLConnection"));
   }
 
-  /** After the look in the {@code ResponseCache}, and before the one among the idle sockets. */
+  /**
+   * Runs after the JDK has missed its {@code ResponseCache}, and before it takes an idle socket.
+   */
   private static Hook opens(String type, String lastParameters) {
     String descriptor = "(Ljava/net/URL;Ljava/net/Proxy;" + lastParameters + "L" + WIRE + ";";
     return Hook.notice(type, "getNewHttpClient", descriptor, Operation.OPEN_SOCKET);

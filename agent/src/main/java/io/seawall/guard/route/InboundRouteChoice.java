@@ -18,7 +18,7 @@ final class InboundRouteChoice {
   private final String path;
   private final int port;
 
-  /** The position of the first that matches as spelt, or one past the last. */
+  /** The position of the first policy that matches the path as written, or one past the last. */
   private final int own;
 
   private final boolean exempt;
@@ -30,7 +30,7 @@ final class InboundRouteChoice {
     method = request.method();
     path = request.path();
     port = request.port();
-    own = firstAsSpelt();
+    own = firstAsWritten();
     exempt = own < inboundRoutes.length && isOff(own);
   }
 
@@ -97,15 +97,15 @@ final class InboundRouteChoice {
     return own < limit && inboundRoutes[limit].policy.covers(as, path, port);
   }
 
-  private int firstAsSpelt() {
+  private int firstAsWritten() {
     int at = 0;
-    while (at < inboundRoutes.length && !matchesAsSpelt(at)) {
+    while (at < inboundRoutes.length && !matchesAsWritten(at)) {
       at++;
     }
     return at;
   }
 
-  private boolean matchesAsSpelt(int at) {
+  private boolean matchesAsWritten(int at) {
     InboundPolicy policy = inboundRoutes[at].policy;
     if (!policy.covers(method, path, port)) {
       return false;

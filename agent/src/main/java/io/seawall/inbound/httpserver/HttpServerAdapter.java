@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Meets requests to the JDK's {@code HttpServer}. */
 public final class HttpServerAdapter implements Adapter {
   private final InboundGuard inboundGuard;
-  private final WeakIdentityMap<Object, Ending> unanswered = new WeakIdentityMap<>();
+  private final WeakIdentityMap<Object, RequestEnd> unanswered = new WeakIdentityMap<>();
 
   public HttpServerAdapter(Routes routes) {
     inboundGuard = new InboundGuard(routes);
@@ -21,9 +21,9 @@ public final class HttpServerAdapter implements Adapter {
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
     if (invocation.operation() != Operation.HANDLE) {
-      Ending ending = unanswered.remove(invocation.receiver());
-      if (ending != null) {
-        ending.answered(
+      RequestEnd end = unanswered.remove(invocation.receiver());
+      if (end != null) {
+        end.answered(
             invocation.operation() == Operation.CLOSE ? 0 : (Integer) invocation.arguments()[0]);
       }
       return null;

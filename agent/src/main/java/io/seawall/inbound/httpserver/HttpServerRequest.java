@@ -14,10 +14,12 @@ final class HttpServerRequest implements Request {
 
   private final HttpExchange exchange;
   private final Invocation invocation;
-  private final WeakIdentityMap<Object, Ending> unanswered;
+  private final WeakIdentityMap<Object, RequestEnd> unanswered;
 
   HttpServerRequest(
-      HttpExchange exchange, Invocation invocation, WeakIdentityMap<Object, Ending> unanswered) {
+      HttpExchange exchange,
+      Invocation invocation,
+      WeakIdentityMap<Object, RequestEnd> unanswered) {
     this.exchange = exchange;
     this.invocation = invocation;
     this.unanswered = unanswered;
@@ -62,9 +64,9 @@ final class HttpServerRequest implements Request {
 
   @Override
   public void serve(AdmittedRequest admitted) throws Throwable {
-    Ending ending = new Ending(admitted);
-    unanswered.put(exchange, ending);
+    RequestEnd end = new RequestEnd(admitted);
+    unanswered.put(exchange, end);
     invocation.proceed();
-    ending.handlerReturned();
+    end.handlerReturned();
   }
 }

@@ -29,7 +29,10 @@ final class CallStack {
     return top;
   }
 
-  /** Takes the invocation, so that a pop lost to a stack overflow is made good by the next. */
+  /**
+   * Takes the invocation, so that if a stack overflow skips one pop, the next still restores the
+   * top.
+   */
   void pop(Invocation invocation) {
     top = invocation.leave();
   }

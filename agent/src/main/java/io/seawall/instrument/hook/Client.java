@@ -124,7 +124,7 @@ public final class Client {
     return packages;
   }
 
-  /** The ending of each class that gives it away, by the class's whole name. */
+  /** The classes from {@link #knownBy}: each one's whole name, and its ending. */
   public Map<String, String> telltales() {
     return telltales;
   }

@@ -96,7 +96,10 @@ public final class Invocation implements Action {
     return exception;
   }
 
-  /** The agent throws no other kind of error, so any other is from the application's own code. */
+  /**
+   * The agent's own faults are of these three types, so any other error, such as a failed
+   * assertion, is from the application's code.
+   */
   boolean isMeantForTheApplication(Throwable exception) {
     return exception == thrown
         || !(exception instanceof RuntimeException

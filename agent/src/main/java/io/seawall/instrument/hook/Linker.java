@@ -12,8 +12,8 @@ import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out, once for each class of receiver, what a hook means there. The answers hang on the
- * application's own classes, so they are collected with them.
+ * Works out, once for each class of receiver, what a hook means there. The answers are stored with
+ * the application's own classes, so they are collected with them.
  */
 final class Linker {
   private static final String NOWHERE = "";
@@ -21,7 +21,7 @@ final class Linker {
   private final Hooks hooks;
   private final Routes routes;
 
-  /** By hook. These spare the look-up by class. */
+  /** By hook, the targets that are the same for every receiver, and so need no look-up by class. */
   private final @Nullable Target[] ofTheJdk;
 
   private final ClassValue<Answers> answers =
@@ -155,7 +155,10 @@ final class Linker {
     return NOWHERE;
   }
 
-  /** Tomcat loads no more classes for one, though its finalizers still close statements. */
+  /**
+   * Tomcat loads no more classes for a stopped application, though its finalizers still close
+   * statements.
+   */
   private static boolean isOfAStoppedApplication(Throwable fault) {
     Throwable notFound = fault.getCause();
     return notFound != null && notFound.getCause() instanceof IllegalStateException;

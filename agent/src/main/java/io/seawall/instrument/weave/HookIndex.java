@@ -69,8 +69,9 @@ final class HookIndex {
   }
 
   /**
-   * No class can be loaded to find out. A method may declare a subtype of the exception, as SQL
-   * Server's driver does, or none, and then only the types in its signature give it away.
+   * Guesses from the signature whether a method implements the hook, since no class may be loaded
+   * to find out. A method may declare a subtype of the exception, as SQL Server's driver does, or
+   * none, and then only the types in its signature give it away.
    */
   private static boolean seemsToImplement(
       Hook hook, String descriptor, String @Nullable [] exceptions) {

@@ -32,7 +32,7 @@ final class JdkUpload {
   private final boolean watched;
   private final @Nullable Recording recording;
 
-  /** The latest attempt's. */
+  /** The publisher that the latest attempt sends. */
   private volatile @Nullable Watched latest;
 
   JdkUpload(@Nullable BodyPublisher original, Guard guard) {

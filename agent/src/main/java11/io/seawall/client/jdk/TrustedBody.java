@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The client marks its own subscribers as trusted not to block, and hands any other to a second
- * thread. That costs a fifth of a quick call, so a timed body bears the mark of what it wraps.
+ * thread. That costs a fifth of a quick call, so a timed body is marked as trusted if the
+ * subscriber that it wraps is.
  */
 final class TrustedBody implements InvocationHandler {
   private static final @Nullable Class<?> MARK = findMark();

@@ -187,7 +187,7 @@ abstract class Apache4Call extends ApacheCall<HttpResponse> {
   private static final class RecordedEntity extends HttpEntityWrapper {
     private final ApacheUpload upload;
 
-    /** A spent stream may give another. */
+    /** Saved, since the original may report another length once its stream has been read. */
     private final long length;
 
     RecordedEntity(HttpEntity original, ApacheUpload upload) {

@@ -11,8 +11,8 @@ import org.apache.http.protocol.HttpContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an attempt leaves in the context and the next would act on. After a redirect that is another
- * host's login, which the client would send to the first host unasked.
+ * Undoes what an attempt leaves in the context. For example, after a redirect the context holds the
+ * second host's credentials, which a retry would send to the first host.
  */
 final class ContextState {
   private static final String[] ATTRIBUTES = {

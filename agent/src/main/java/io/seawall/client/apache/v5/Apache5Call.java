@@ -81,7 +81,7 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
     }
     HttpUriRequestBase created = new HttpUriRequestBase(request.getMethod(), ROOT);
     abortSwitch = created;
-    // It has no chain, and no interceptor of the application's that could tell a copy.
+    // This client has no chain to hook. It has no interceptors either, so a copy goes unnoticed.
     if (client instanceof MinimalHttpClient) {
       arguments[1] = copyInto(created);
     }
@@ -246,7 +246,7 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
   private static final class RecordedEntity extends HttpEntityWrapper {
     private final ApacheUpload upload;
 
-    /** A spent stream may give another. */
+    /** Saved, since the original may report another length once its stream has been read. */
     private final long length;
 
     RecordedEntity(HttpEntity original, ApacheUpload upload) {

@@ -1,36 +1,36 @@
 package io.seawall.client.apache.wire;
 
-import io.seawall.client.http.Outflow;
+import io.seawall.client.http.UploadStages;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** The stream that an entity writes itself to. */
 final class WatchedStream extends OutputStream {
   private final OutputStream network;
-  private final Outflow outflow;
+  private final UploadStages stages;
 
-  WatchedStream(OutputStream network, Outflow outflow) {
+  WatchedStream(OutputStream network, UploadStages stages) {
     this.network = network;
-    this.outflow = outflow;
+    this.stages = stages;
   }
 
   @Override
   public void write(int value) throws IOException {
-    outflow.send(() -> network.write(value));
+    stages.send(() -> network.write(value));
   }
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    outflow.send(() -> network.write(bytes, offset, length));
+    stages.send(() -> network.write(bytes, offset, length));
   }
 
   @Override
   public void flush() throws IOException {
-    outflow.send(network::flush);
+    stages.send(network::flush);
   }
 
   @Override
   public void close() throws IOException {
-    outflow.send(network::close);
+    stages.send(network::close);
   }
 }

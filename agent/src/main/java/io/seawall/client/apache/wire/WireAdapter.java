@@ -5,9 +5,9 @@ import static io.seawall.client.apache.ApacheHooks.OLDEST_VERSION;
 import io.seawall.client.apache.ApacheAttempt;
 import io.seawall.client.apache.ApacheHooks.Operation;
 import io.seawall.client.apache.LocalCloses;
-import io.seawall.client.http.Outflow;
 import io.seawall.client.http.ProgressStream;
 import io.seawall.client.http.Stage;
+import io.seawall.client.http.UploadStages;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
@@ -15,7 +15,9 @@ import io.seawall.jvm.log.Log;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the try on this thread what the client does with connections. It serves both versions. */
+/**
+ * Tells the attempt on this thread what the client does with connections. It serves both versions.
+ */
 public final class WireAdapter implements Adapter {
   private volatile boolean versionChecked;
 
@@ -65,9 +67,9 @@ public final class WireAdapter implements Adapter {
       throws Throwable {
     OutputStream out = (OutputStream) invocation.arguments()[0];
     OutputStream network = owner.watchesProgress() ? new ProgressStream(out, owner) : out;
-    Outflow outflow = new Outflow(owner.trail);
-    invocation.proceed(invocation.receiver(), new WatchedStream(network, outflow));
-    outflow.sourceEnded();
+    UploadStages stages = new UploadStages(owner.trail);
+    invocation.proceed(invocation.receiver(), new WatchedStream(network, stages));
+    stages.sourceEnded();
     return null;
   }
 

@@ -47,7 +47,7 @@ public final class FeignAdapter implements Adapter {
       throw invocation.deliberate(rejection);
     }
     if (Resends.needWatching()) {
-      // An earlier call's.
+      // Discards the timeout that an earlier call may have left on this thread.
       Resends.takeLatest();
     }
     try {

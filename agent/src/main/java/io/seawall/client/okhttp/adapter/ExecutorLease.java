@@ -60,7 +60,10 @@ final class ExecutorLease {
     }
   }
 
-  /** OkHttp's own has. In a bounded pool ours could be the thread that the calls need. */
+  /**
+   * True of OkHttp's default executor. In a bounded pool we could take the thread that the calls
+   * need.
+   */
   private static boolean hasThreadsToSpare(ExecutorService executor) {
     if (executor.getClass().getName().equals("java.util.concurrent.ThreadPerTaskExecutor")) {
       return true;

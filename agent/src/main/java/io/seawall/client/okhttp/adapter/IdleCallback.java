@@ -4,7 +4,7 @@ import io.seawall.client.http.OpenCalls;
 import okhttp3.Call;
 import okhttp3.Dispatcher;
 
-/** Puts a dispatcher's idle callback off while we hold calls that it would have been running. */
+/** Delays a dispatcher's idle callback while we hold calls that it would have been running. */
 final class IdleCallback implements Runnable {
   final Runnable own;
   private final Dispatcher dispatcher;

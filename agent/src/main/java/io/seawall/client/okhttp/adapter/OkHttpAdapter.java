@@ -125,8 +125,8 @@ public final class OkHttpAdapter implements Adapter {
     if (state == null) {
       return invocation.proceed();
     }
-    // Ours shows only to interceptors, which may be in a loop of their own that it has to end.
-    // Retrofit, for one, drops the outcome of a call that reports a cancel.
+    // Only interceptors see our cancel, since it has to end their own retry loops. Others must
+    // not: Retrofit, for one, drops the outcome of a call that reports a cancel.
     return state.wasCancelledNotByUs()
         || (Boolean.TRUE.equals(invocation.proceed()) && isInInterceptor());
   }

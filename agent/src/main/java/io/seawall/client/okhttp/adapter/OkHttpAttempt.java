@@ -127,7 +127,7 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
     if (!leftQueue) {
       leftQueue = true;
       call.startCallTimeout();
-      // It timed out in the queue, and the retry counts on no interceptor sending it anywhere.
+      // It timed out in the queue and counts as unsent, so no interceptor may send it now.
       if (hasTimedOut()) {
         throw new IOException("Canceled");
       }

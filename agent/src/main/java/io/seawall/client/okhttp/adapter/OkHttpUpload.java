@@ -1,8 +1,8 @@
 package io.seawall.client.okhttp.adapter;
 
 import io.seawall.client.http.HttpAttempt;
-import io.seawall.client.http.Outflow;
 import io.seawall.client.http.Recording;
+import io.seawall.client.http.UploadStages;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Invocation;
@@ -27,15 +27,18 @@ import org.jspecify.annotations.Nullable;
 final class OkHttpUpload {
   private static final long PROGRESS_STEP = 16 * 1024;
   private static final Pattern FROM_A_FACTORY = Pattern.compile("okhttp3\\..*RequestBody\\w*\\$.*");
-  private static final @Nullable Method IS_DUPLEX = question("isDuplex");
-  private static final @Nullable Method IS_ONE_SHOT = question("isOneShot");
+  private static final @Nullable Method IS_DUPLEX = optionalMethod("isDuplex");
+  private static final @Nullable Method IS_ONE_SHOT = optionalMethod("isOneShot");
 
   private final @Nullable RequestBody original;
   private final Watchdog watchdog;
   private final boolean reportsProgress;
   private final @Nullable Recording recording;
 
-  /** Otherwise an interceptor of the last attempt may have used it up to make another body. */
+  /**
+   * Whether the last attempt sent the original body. If not, an interceptor may have consumed that
+   * to make another.
+   */
   private volatile boolean reachedNetworkIntact = true;
 
   private volatile @Nullable String declaredLength;
@@ -92,32 +95,32 @@ final class OkHttpUpload {
 
     byte[] recorded = body == original && recording != null ? recording.replay() : null;
     if (recorded != null) {
-      network.write(hasReplayed ? askAgain(body, recorded) : recorded);
+      network.write(hasReplayed ? writeAnew(body, recorded) : recorded);
       hasReplayed = true;
       return null;
     }
     Recording copy = body == original && recording != null && recording.begin() ? recording : null;
     // A duplex body keeps its sink, and goes on writing after this returns.
-    if (says(body, IS_DUPLEX)) {
+    if (isTrueOf(body, IS_DUPLEX)) {
       return invocation.proceed();
     }
     Tap tap = new Tap(network, owner, copy);
     BufferedSink tapped = Okio.buffer(tap);
-    Trickle trickle = new Trickle(tapped.buffer(), owner, watchdog);
+    BufferProgress progress = new BufferProgress(tapped.buffer(), owner, watchdog);
     if (reportsProgress) {
-      trickle.start();
+      progress.start();
     }
     try {
       invocation.proceed(body, tapped);
     } finally {
-      trickle.stop();
+      progress.stop();
     }
     if (tapped.isOpen()) {
       tapped.emit();
     }
     // Otherwise OkHttp is about to fail it, for a source that ended early.
     if (declaredLength == null || declaredLength.equals(Long.toString(tap.written))) {
-      tap.outflow.sourceEnded();
+      tap.stages.sourceEnded();
     }
     if (copy != null) {
       copy.end();
@@ -125,15 +128,15 @@ final class OkHttpUpload {
     return null;
   }
 
-  /** OkHttp's own resend within a retry, as after a login, gets what the body now has to say. */
-  private static byte[] askAgain(RequestBody body, byte[] recorded) {
+  /** Writes the body anew for OkHttp's own resend within a retry, as after a login. */
+  private static byte[] writeAnew(RequestBody body, byte[] recorded) {
     Buffer fresh = new Buffer();
     try {
       body.writeTo(fresh);
     } catch (IOException | IllegalStateException spent) {
       return recorded;
     }
-    // A shorter one has a part that is a stream, which our first attempt has emptied.
+    // If it is shorter now, part of it is a stream that our first attempt has consumed.
     return fresh.size() < recorded.length ? recorded : fresh.readByteArray();
   }
 
@@ -142,11 +145,11 @@ final class OkHttpUpload {
       return ((MultipartBody) body).parts().stream().allMatch(part -> isRepeatable(part.body()));
     }
     boolean fromFactory = FROM_A_FACTORY.matcher(body.getClass().getName()).matches();
-    return body instanceof FormBody || (fromFactory && !says(body, IS_ONE_SHOT));
+    return body instanceof FormBody || (fromFactory && !isTrueOf(body, IS_ONE_SHOT));
   }
 
-  /** Null in OkHttp 3.12, where the answer is always no. */
-  private static @Nullable Method question(String name) {
+  /** Null in OkHttp 3.12, where no body is duplex or one-shot. */
+  private static @Nullable Method optionalMethod(String name) {
     try {
       return RequestBody.class.getMethod(name);
     } catch (NoSuchMethodException before314) {
@@ -154,9 +157,9 @@ final class OkHttpUpload {
     }
   }
 
-  private static boolean says(RequestBody body, @Nullable Method question) {
+  private static boolean isTrueOf(RequestBody body, @Nullable Method getter) {
     try {
-      return question != null && (Boolean) question.invoke(body);
+      return getter != null && (Boolean) getter.invoke(body);
     } catch (ReflectiveOperationException e) {
       return true;
     }
@@ -167,13 +170,13 @@ final class OkHttpUpload {
     private final BufferedSink network;
     private final HttpAttempt<?> owner;
     private final @Nullable Recording recording;
-    final Outflow outflow;
+    final UploadStages stages;
     long written;
 
     Tap(BufferedSink network, HttpAttempt<?> owner, @Nullable Recording recording) {
       super(network);
       this.network = network;
-      outflow = new Outflow(owner.trail);
+      stages = new UploadStages(owner.trail);
       this.owner = owner;
       this.recording = recording;
     }
@@ -186,7 +189,7 @@ final class OkHttpUpload {
       }
       written += count;
       long step = owner.watchesProgress() ? PROGRESS_STEP : count;
-      outflow.send(
+      stages.send(
           () -> {
             for (long left = count; left > 0; left -= step) {
               network.write(source, Math.min(left, step));
@@ -198,12 +201,12 @@ final class OkHttpUpload {
 
     @Override
     public void flush() throws IOException {
-      outflow.send(network::flush);
+      stages.send(network::flush);
     }
 
     @Override
     public void close() throws IOException {
-      outflow.send(network::close);
+      stages.send(network::close);
     }
   }
 }

@@ -46,12 +46,15 @@ final class SharedConnection {
     }
   }
 
-  /** OkHttp would answer that by resending the other calls' requests, which may have arrived. */
+  /** If it was, OkHttp must not resend the other calls' requests, since they may have arrived. */
   static boolean wasClosedByUs(@Nullable Connection connection) {
     return connection != null && CLOSED.get(connection) != null;
   }
 
-  /** There OkHttp 3, which has no list by this name, closes the whole connection. */
+  /**
+   * The call is cancelled while it has no stream. OkHttp 3 then closes the whole connection, and is
+   * known by having no field named {@code calls}.
+   */
   void cancelsBetweenStreams() {
     if (Arrays.stream(JdkInternals.fieldsOf(connection.getClass()))
         .noneMatch(field -> field.getName().equals("calls"))) {

@@ -8,7 +8,7 @@ import io.seawall.guard.Watchdog;
 import okio.Buffer;
 
 /** Sees the progress of a body that is written slowly, and so stays in Okio's buffer for long. */
-final class Trickle {
+final class BufferProgress {
   private static final long CHECK_EVERY_NANOS = MILLISECONDS.toNanos(50);
 
   private final Buffer buffer;
@@ -16,7 +16,7 @@ final class Trickle {
   private final Watchdog watchdog;
   private volatile boolean stopped;
 
-  Trickle(Buffer buffer, HttpAttempt<?> owner, Watchdog watchdog) {
+  BufferProgress(Buffer buffer, HttpAttempt<?> owner, Watchdog watchdog) {
     this.buffer = buffer;
     this.owner = owner;
     this.watchdog = watchdog;

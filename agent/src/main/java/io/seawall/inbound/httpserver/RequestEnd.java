@@ -9,7 +9,7 @@ import io.seawall.inbound.AdmittedRequest;
  * Ends a request once its handler has returned and its response has begun, in either order. Waiting
  * for the response's end would leak permits, since many handlers never close their exchange.
  */
-final class Ending extends Alarm {
+final class RequestEnd extends Alarm {
   /** This server has no timeout of its own for an exchange that the application forgets. */
   private static final long PATIENCE_NANOS = MINUTES.toNanos(5);
 
@@ -18,7 +18,7 @@ final class Ending extends Alarm {
   private boolean answered;
   private int status;
 
-  Ending(AdmittedRequest admitted) {
+  RequestEnd(AdmittedRequest admitted) {
     super(admitted.watchdog());
     this.admitted = admitted;
   }

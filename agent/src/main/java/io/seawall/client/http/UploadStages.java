@@ -3,8 +3,11 @@ package io.seawall.client.http;
 import java.io.IOException;
 import java.net.ProtocolException;
 
-/** Tells the network's part in writing a request's body from that of the application's source. */
-public final class Outflow {
+/**
+ * Keeps an attempt's stage up to date during an upload: on the network within a write, and local
+ * between writes. So a slow or failing source is not blamed on the destination.
+ */
+public final class UploadStages {
   /** One write, flush or close of the client's stream. */
   public interface Write {
     void run() throws IOException;
@@ -14,7 +17,7 @@ public final class Outflow {
   private boolean networkFailed;
 
   /** From now until {@link #sourceEnded}, the time between writes is the source's. */
-  public Outflow(Trail trail) {
+  public UploadStages(Trail trail) {
     this.trail = trail;
     trail.enter(Stage.LOCAL);
   }
