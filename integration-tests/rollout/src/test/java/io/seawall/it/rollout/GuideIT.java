@@ -21,12 +21,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The steps of docs/rollout.md, on two services that know nothing of Seawall. */
-@Isolated // The timeouts that it has suggested fit only the load under which it observed.
+@Order(1)
+@Execution(ExecutionMode.CONCURRENT) // Each test waits a minute for a report.
 final class GuideIT {
   private static final int CALLS = 1200;
 
