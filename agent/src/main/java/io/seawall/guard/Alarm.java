@@ -96,13 +96,13 @@ public abstract class Alarm implements Runnable {
 
   private boolean isDue(long seen) {
     if ((seen & UNSTAMPED) == 0) {
-      return watchdog.scanStart - time >= 0;
+      return watchdog.lastScan() - time >= 0;
     }
     if (stampedState != seen) {
       stampedState = seen;
       // Not the start of the scan, which may lie before the arming.
       stampedAt = watchdog.now();
     }
-    return watchdog.scanStart - stampedAt >= time;
+    return watchdog.lastScan() - stampedAt >= time;
   }
 }

@@ -15,6 +15,11 @@ interface BreakerPermit {
   /** Called once. */
   void record(Outcome outcome, long now);
 
+  /** Records a success if that needs the time only roughly. Returns whether it did. */
+  default boolean recordQuietSuccess(long roughlyNow) {
+    return false;
+  }
+
   /**
    * Good headers have come, and the application may never read the body. Returns the permit that is
    * to hear the outcome, if there ever is one.

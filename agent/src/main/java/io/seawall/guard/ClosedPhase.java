@@ -57,10 +57,17 @@ final class ClosedPhase implements BreakerPermit {
     return afterHeaders;
   }
 
-  private void countGood(Event event, long now) {
-    if (!hasRecentFailures && now - bucketEnd < 0) {
+  @Override
+  public boolean recordQuietSuccess(long roughlyNow) {
+    boolean quiet = !hasRecentFailures && roughlyNow - bucketEnd < 0;
+    if (quiet) {
       quietSuccesses.increment();
-    } else {
+    }
+    return quiet;
+  }
+
+  private void countGood(Event event, long now) {
+    if (!recordQuietSuccess(now)) {
       count(event, now);
     }
   }

@@ -327,10 +327,24 @@ public class Permit {
     if ((before & BREAKER_TOLD) != 0 || breaker == null || (healthy && !role.provesHealth)) {
       return;
     }
+    if (healthy && waitedNanos == NONE && recordWithoutClock(breaker)) {
+      return;
+    }
     // The time of an outcome that does not count is not worth a look at the clock.
     long now = outcome == Outcome.IGNORED ? start : guard.watchdog.now();
     boolean slow = isSlow(waitedNanos == NONE ? now - start : waitedNanos, breaker);
     breakerPermit.record(healthy && slow ? Outcome.FAILURE : outcome, now);
+  }
+
+  /**
+   * Reading the clock is a large part of a call's cost. An attempt under a timeout has kept the
+   * watchdog awake, whose time is good enough to file a success in the breaker's window.
+   */
+  private boolean recordWithoutClock(BreakerSettings breaker) {
+    long scanned = guard.watchdog.lastScan();
+    return breaker.slowCallNanos == NONE
+        && guard.policy.timeout.oneAttemptNanos != NONE
+        && breakerPermit.recordQuietSuccess(scanned - start > 0 ? scanned : start);
   }
 
   /** The time in the client's own queue is not the destination's. */

@@ -25,16 +25,22 @@ public final class Watchdog implements Runnable {
   private final List<Alarm> watched = new ArrayList<>();
   private final List<Alarm> due = new ArrayList<>();
   private volatile @Nullable Thread sleeper;
-  long scanStart;
+  private volatile long lastScan;
 
   public Watchdog(LongSupplier clock, Executor helpers) {
     this.clock = clock;
     this.helpers = helpers;
+    lastScan = clock.getAsLong();
   }
 
   /** Monotonic nanoseconds, which mean something only as differences. */
   public long now() {
     return clock.getAsLong();
+  }
+
+  /** When the latest scan began. While an alarm is armed, that is the time to within a tick. */
+  long lastScan() {
+    return lastScan;
   }
 
   @Override
@@ -59,7 +65,7 @@ public final class Watchdog implements Runnable {
 
   /** One look at every alarm. Returns whether there was any. Tests call it on a fake clock. */
   public boolean scan() {
-    scanStart = now();
+    lastScan = now();
     Alarm alarm = enrolled.getAndSet(null);
     boolean busy = alarm != null || !watched.isEmpty();
     inspectWatched();
