@@ -1,7 +1,5 @@
 package io.seawall.call;
 
-import static io.seawall.policy.settings.TimeoutSettings.NONE;
-
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +20,11 @@ public abstract class BlockingAttempt<R> extends Attempt<R> {
     clock = context.freeClock(permit.guard.watchdog);
   }
 
+  /**
+   * Runs the real method. If an abort for the timeout has ended it, this calls {@code
+   * guard.timedOut(permit.timeoutKind())}, which counts and logs, and throws the client's
+   * exception.
+   */
   protected abstract @Nullable R send() throws Throwable;
 
   /** What its {@link #result} or {@link #failure} says about the destination. */
@@ -30,7 +33,7 @@ public abstract class BlockingAttempt<R> extends Attempt<R> {
   @Override
   final void start() {
     try {
-      clock.start(this, NONE);
+      clock.startSingleWait(this);
       setOutcome(send(), null);
     } catch (Throwable thrown) {
       setOutcome(null, thrown);

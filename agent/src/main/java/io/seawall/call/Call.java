@@ -10,6 +10,7 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +26,21 @@ public abstract class Call<R> extends Remote<R> {
     ADMIT,
     SEND,
     RESUME,
-    JUDGE,
+    DECIDE,
     FINISH,
     /**
      * The call is finished, or an asynchronous one is left to the thread that has its next news.
      */
     LEAVE
   }
+
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<Call, Permit> PERMIT =
+      AtomicReferenceFieldUpdater.newUpdater(Call.class, Permit.class, "permit");
+
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<Call, Attempt> ATTEMPT =
+      AtomicReferenceFieldUpdater.newUpdater(Call.class, Attempt.class, "attempt");
 
   public final Guard guard;
   private @Nullable AsyncCaller<R> async;
@@ -120,9 +129,9 @@ public abstract class Call<R> extends Remote<R> {
   }
 
   /**
-   * The loop: admit, send under the clock, judge, and then retry or finish. A blocking call waits
-   * inside the steps. An asynchronous one leaves where it would wait, and comes back at the next
-   * step: at SEND once it has a verdict on its permit, and at JUDGE once its attempt has an
+   * The loop: admit, send under the clock, and decide whether to retry or finish. A blocking call
+   * waits inside the steps. An asynchronous one leaves where it would wait, and comes back at the
+   * next step: at SEND once it has a verdict on its permit, and at DECIDE once its attempt has an
    * outcome.
    */
   private void advance(Step from, @Nullable Permit first) throws InterruptedException {
@@ -135,9 +144,9 @@ public abstract class Call<R> extends Remote<R> {
         step = rejection == null ? send() : Step.FINISH;
       } else if (step == Step.RESUME) {
         ((StreamingAttempt<R>) requireNonNull(attempt)).resume();
-        step = Step.JUDGE;
-      } else if (step == Step.JUDGE) {
-        next = retryAfter(requireNonNull(attempt));
+        step = Step.DECIDE;
+      } else if (step == Step.DECIDE) {
+        next = nextPermit(requireNonNull(attempt));
         step = next != null ? Step.ADMIT : Step.FINISH;
       } else {
         step = finish();
@@ -154,12 +163,14 @@ public abstract class Call<R> extends Remote<R> {
         objection != null || admittedLate
             ? CompletableFuture.completedFuture(objection)
             : acquire(next);
-    permit = next;
+    publish(PERMIT, next);
     if (cancelled || objection != null) {
       next.end(Outcome.IGNORED);
     }
     AsyncCaller<R> caller = async;
-    // Only a real first attempt starts on the caller's stack, since no client calls back on that.
+    // An asynchronous call stays on the caller's thread only for a first attempt that is admitted
+    // at
+    // once. A rejection or an injected fault would run the callback there, which no client does.
     if (caller == null
         || (first && admission.isDone() && admission.join() == null && next.injected() == null)) {
       rejection = await(admission);
@@ -182,18 +193,19 @@ public abstract class Call<R> extends Remote<R> {
     }
     Problem fault = granted.injected();
     Attempt<R> next = fault == null ? newAttempt(granted) : injectedAttempt(granted, fault);
-    attempt = next;
+    publish(ATTEMPT, next);
     if (cancelled) {
       next.failed(cancellation());
     } else {
       next.start();
     }
-    return async == null ? Step.JUDGE : Step.LEAVE;
+    return async == null ? Step.DECIDE : Step.LEAVE;
   }
 
   /** The permit for the next attempt, or null if there is to be none. */
-  private @Nullable Permit retryAfter(Attempt<R> ended) {
+  private @Nullable Permit nextPermit(Attempt<R> ended) {
     if (ended.failure() == null) {
+      // A result is retried only if that was reserved as it began to arrive, as for a 503.
       return ended.takeReservedRetry();
     }
     endReservedRetry(ended);
@@ -256,6 +268,16 @@ public abstract class Call<R> extends Remote<R> {
     }
   }
 
+  /** Either {@link #cancel} sees this write or the loop sees the cancel, but that costs a fence. */
+  @SuppressWarnings("rawtypes")
+  private <V> void publish(AtomicReferenceFieldUpdater<Call, V> field, V value) {
+    if (mayBeCancelled()) {
+      field.set(this, value);
+    } else {
+      field.lazySet(this, value);
+    }
+  }
+
   private void advanceWithoutWaiting(Step from, @Nullable Permit first) {
     try {
       advance(from, first);
@@ -288,7 +310,7 @@ public abstract class Call<R> extends Remote<R> {
 
   final void attemptEnded() {
     if (async != null) {
-      advanceWithoutWaiting(Step.JUDGE, null);
+      advanceWithoutWaiting(Step.DECIDE, null);
     }
   }
 

@@ -45,20 +45,38 @@ public final class Clock extends Alarm {
     }
   }
 
-  /**
-   * Starts the first wait, from when the permit was granted. Only the owning thread may call it.
-   */
-  void start(Attempt<?> timed, long idle) {
+  /** Starts the first of any number of waits, from when the permit was granted. */
+  synchronized void start(Attempt<?> timed) {
     attempt = timed;
     allowanceNanos = timed.allowanceNanos();
-    idleNanos = idle;
+    idleNanos = timed.permit.timed().guard.policy.timeout.idleNanos;
     waitedNanos = 0;
     waits = 1;
     waitingSince = timed.permit.timed().start();
     rearm(waitingSince);
   }
 
-  /** Ends an attempt that was a single wait. Unless it rang, the clock can then time another. */
+  /**
+   * Starts an attempt that is one wait on this thread. It rings up to a tick late, and so never
+   * before the client has begun: a cancel that overtakes its statement would be lost.
+   */
+  void startSingleWait(Attempt<?> timed) {
+    attempt = timed;
+    long nanos = timed.allowanceNanos();
+    if (nanos != NONE) {
+      Permit permit = timed.permit;
+      // An injected delay has used some of it.
+      armAfter(
+          permit.guard.policy.fault == null ? nanos : nanos - (watchdog.now() - permit.start()));
+    }
+  }
+
+  /** Holds it until the next {@link #start}. */
+  synchronized void hold() {
+    disarm();
+  }
+
+  /** Ends a single wait. Unless it rang, the clock can then time another. */
   void free() {
     disarm();
     attempt = null;
@@ -89,7 +107,7 @@ public final class Clock extends Alarm {
    * application may never take the next step.
    */
   synchronized void endStep() {
-    if (pause() && permit().guard.policy.bulkhead != null) {
+    if (pause() && permit().timed().guard.policy.bulkhead != null) {
       stepGrace = stepGrace != null && stepGrace.disarm() ? stepGrace : new StepGrace();
       stepGrace.armAfter(STEP_GRACE_NANOS);
     }

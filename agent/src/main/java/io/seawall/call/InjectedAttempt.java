@@ -31,7 +31,7 @@ final class InjectedAttempt<R> extends Attempt<R> {
   /** It stands for a failure after which the destination may have acted. */
   @Override
   protected boolean mayRepeat() {
-    return call.maySendTwice();
+    return call.mayRepeatAfterFault();
   }
 
   @Override

@@ -9,8 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the engine asks an adapter about one {@link Call}. A simple protocol needs only the three
- * abstract methods.
+ * What the engine asks an adapter about one {@link Call}. A simple protocol needs the three
+ * abstract methods, and {@link #throwing} if its client's exceptions are unchecked.
  *
  * @param <R> the client's result
  */
@@ -23,6 +23,13 @@ public abstract class Remote<R> {
   /** What the client throws when its caller is interrupted. */
   protected abstract Throwable interruption(InterruptedException interrupt);
 
+  /**
+   * False if the adapter never calls {@link Call#cancel}, which makes the call a little cheaper.
+   */
+  protected boolean mayBeCancelled() {
+    return true;
+  }
+
   /** What the client throws when the application cancels. */
   protected Throwable cancellation() {
     return new CancellationException();
@@ -33,11 +40,15 @@ public abstract class Remote<R> {
     return fault;
   }
 
-  /** Sees the failure that a blocking call is about to throw on purpose, unlike a fault of ours. */
+  /**
+   * Sees the failure that a blocking call is about to throw. An unchecked one must be passed to
+   * {@code Invocation.deliberate}, or it counts as a fault of the agent's and the call runs
+   * unprotected.
+   */
   protected void throwing(Throwable failure) {}
 
-  /** Whether the call may go out again after a failure in which the destination may have acted. */
-  protected boolean maySendTwice() {
+  /** {@link Attempt#mayRepeat} for an injected fault, where the adapter has made no attempt. */
+  protected boolean mayRepeatAfterFault() {
     return false;
   }
 

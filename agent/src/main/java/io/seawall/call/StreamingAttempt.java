@@ -55,7 +55,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   protected final void returned(@Nullable R received) {
     endWaitForResult();
     boolean tooLate = hasTimedOut() && !bodyComplete;
-    if (!tooLate && finish()) {
+    if (!tooLate && claimOutcome()) {
       setOutcome(received, null);
       call.attemptEnded();
       return;
@@ -70,7 +70,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
 
   @Override
   protected final void failed(Throwable thrown) {
-    if (finish()) {
+    if (claimOutcome()) {
       boolean inTime = end(thrown);
       noteFailure(thrown);
       setOutcome(null, inTime ? thrown : timeoutFailure());
@@ -222,16 +222,13 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   }
 
   final void startClock() {
-    synchronized (clock) {
-      clock.start(this, permit.timed().guard.policy.timeout.idleNanos);
-    }
+    clock.start(this);
   }
 
   /** Holds the clock until {@link #startClock}. Returns false after the timeout. */
   final boolean holdClock() {
-    synchronized (clock) {
-      return clock.disarm() || !hasTimedOut();
-    }
+    clock.hold();
+    return !hasTimedOut();
   }
 
   final void resume() {
@@ -277,7 +274,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   }
 
   /** Returns whether this is the first outcome, of the client's and the timeout's. */
-  private synchronized boolean finish() {
+  private synchronized boolean claimOutcome() {
     boolean first = !finished;
     finished = true;
     return first;

@@ -37,6 +37,12 @@ public final class ThreadContext {
     protected abstract T create(ThreadContext context);
   }
 
+  /**
+   * The innermost {@code Invocation}, which links to the outer ones. It has a field and no {@link
+   * Key}, since every hooked call reads it twice.
+   */
+  public @Nullable Object invocation;
+
   final @Nullable SocketScope inheritedSockets;
   private @Nullable SocketScope sockets;
   private @Nullable Attempt<?> attempt;

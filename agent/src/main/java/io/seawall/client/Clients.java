@@ -13,8 +13,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The clients that Seawall protects. A new one is listed here and nowhere else. The commands load
- * this class too, so a descriptor must not touch its adapter, its library or the bridge.
+ * The clients that Seawall protects. No other source file lists them. The commands load this class
+ * too, so a descriptor must not touch its adapter, its library or the bridge.
  */
 public final class Clients {
   public static final List<Client> ALL;

@@ -18,7 +18,10 @@ final class ObservedPermit extends Permit {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a shadow.
   public CompletableFuture<@Nullable Problem> acquire() {
-    shadow.acquire();
+    // Under a late admission it may have timed out already, and would never free a probe slot.
+    if (!shadow.hasEnded()) {
+      shadow.acquire();
+    }
     return super.acquire();
   }
 

@@ -8,10 +8,15 @@ public enum Role {
   /** A wait for a connection. These have a bulkhead of their own, and pass a half-open breaker. */
   CONNECT(true, false),
 
-  /** Part of work that is under way, such as a commit. It takes a permit even beyond the limit. */
+  /**
+   * Part of work that is under way, such as a commit. It enters the bulkhead even if that is full.
+   */
   CONTINUATION(false, true),
 
-  /** A rollback, or a pool's own connect or check. It is only timed, and takes no permit. */
+  /**
+   * A rollback, or a pool's own connect or check. It is only timed, and takes no place in the
+   * bulkhead.
+   */
   UPKEEP(false, false);
 
   final boolean mayBeRejected;

@@ -32,6 +32,8 @@ class BlockingCallTest {
 
   private Callable<String> taking(long millis) {
     return () -> {
+      // The watchdog counts from its first look.
+      world.advance(0);
       world.run(millis);
       return "done";
     };
@@ -40,6 +42,30 @@ class BlockingCallTest {
   @Test
   void theTimeoutAbortsAtItsTimeAndWhatTheMethodThenGivesStands() throws Throwable {
     assertThat(call(world.guard("timeout: 1s"), taking(1400))).isEqualTo("done");
+    assertThat(abortedAt).containsExactly(1000L);
+  }
+
+  @Test
+  void theMethodHasATickToBeginHoweverLittleTimeIsLeft() throws Throwable {
+    Callable<String> slowToBegin =
+        () -> {
+          world.advance(10);
+          assertThat(abortedAt).isEmpty();
+          world.advance(10);
+          return "done";
+        };
+    call(world.guard("timeout: 1ms"), slowToBegin);
+
+    assertThat(abortedAt).containsExactly(20L);
+  }
+
+  @Test
+  void anInjectedDelayUsesUpPartOfTheTimeout() throws Exception {
+    Guard guard = world.guard("timeout: 1s, fault: {probability: 100%, delay: 300ms}");
+    FutureTask<String> task = waitingCall(guard, taking(1000));
+    world.advance(300);
+
+    assertThat(task.get()).isEqualTo("done");
     assertThat(abortedAt).containsExactly(1000L);
   }
 
@@ -98,12 +124,7 @@ class BlockingCallTest {
           }
           return "done";
         };
-    FutureTask<String> task = new FutureTask<>(() -> orThrow(guard, failsOnce));
-    Thread caller = new Thread(task, "caller");
-    caller.start();
-    while (caller.isAlive() && caller.getState() != Thread.State.WAITING) {
-      caller.join(1);
-    }
+    FutureTask<String> task = waitingCall(guard, failsOnce);
     world.run(99);
     assertThat(task).isNotDone();
     world.run(1);
@@ -129,6 +150,18 @@ class BlockingCallTest {
 
     assertThat(abortedAt).isEmpty();
     assertThat(world.problems).singleElement().asString().startsWith("timeout");
+  }
+
+  /** Makes the call on another thread, and returns once that waits for its permit. */
+  private FutureTask<String> waitingCall(Guard guard, Callable<String> method)
+      throws InterruptedException {
+    FutureTask<String> task = new FutureTask<>(() -> orThrow(guard, method));
+    Thread caller = new Thread(task, "caller");
+    caller.start();
+    while (caller.isAlive() && caller.getState() != Thread.State.WAITING) {
+      caller.join(1);
+    }
+    return task;
   }
 
   private String orThrow(Guard guard, Callable<String> method) {

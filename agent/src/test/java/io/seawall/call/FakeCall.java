@@ -82,7 +82,7 @@ class FakeCall extends Call<String> {
   }
 
   @Override
-  protected boolean maySendTwice() {
+  protected boolean mayRepeatAfterFault() {
     return idempotent;
   }
 

@@ -78,6 +78,29 @@ class ObserveTest implements Meter {
     assertThat(events).containsExactly(Count.BREAKER_REFUSALS);
   }
 
+  @Test
+  void aCallThatIsAbandonedBetweenTwoStepsLeavesTheShadowsBulkhead() {
+    Guard guard = observing("bulkhead: 1");
+    new FakeCall(world, guard).begin().last().endStep();
+    world.run(300);
+    admitted(guard);
+    assertThat(events).isEmpty();
+  }
+
+  @Test
+  void aCallThatWouldHaveTimedOutBeforeItsLateAdmissionIsNoProbe() throws Throwable {
+    Guard guard = observing("timeout: 1s, breaker: {consecutive-failures: 1, probes: 1}");
+    admitted(guard).end(Outcome.FAILURE);
+    world.advance(5000);
+    FakeCall slow = new FakeCall(world, guard);
+    slow.hasCache = true;
+    slow.begin().last().permit.waitsForDestination(false);
+    world.run(1000);
+    slow.last().requireAdmission(true);
+    admitted(guard).end(Outcome.SUCCESS);
+    assertThat(guard.breakerState()).isEqualTo(BreakerState.CLOSED);
+  }
+
   @Override
   public void called(Role role) {
     calls++;

@@ -67,7 +67,8 @@ public final class Stubs {
     public ResultSet executeQuery() throws SQLException {
       StubRows rows = of(StubRows.class);
       rows.statement = this;
-      rows.wasTimed = Arrays.toString(new Throwable().getStackTrace()).contains("jdbc.Wait.time");
+      rows.wasTimed =
+          Arrays.toString(new Throwable().getStackTrace()).contains("DriverTimeout.time");
       return rows;
     }
 

@@ -186,7 +186,7 @@ public abstract class HttpCall<R> extends Call<R> {
   }
 
   @Override
-  protected final boolean maySendTwice() {
+  protected final boolean mayRepeatAfterFault() {
     return isIdempotent() && canSendAgain();
   }
 
@@ -197,7 +197,9 @@ public abstract class HttpCall<R> extends Call<R> {
     String reason =
         sent != null
             ? sent.fallbackReason()
-            : fallbackReason(requireNonNull(last != null ? last.permit.injected() : rejected));
+            : last != null && isCancelled()
+                ? null
+                : fallbackReason(requireNonNull(last != null ? last.permit.injected() : rejected));
     if (reason == null || !hasFallback()) {
       return sent == null ? null : sent.handOver();
     }

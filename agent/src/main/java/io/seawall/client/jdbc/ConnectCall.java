@@ -39,9 +39,7 @@ final class ConnectCall extends Call<Object> {
 
   @Override
   protected SQLException exceptionFor(Problem problem) {
-    return problem.injected
-        ? SqlErrors.injected(problem, "08001")
-        : SqlErrors.rejectedConnect(problem);
+    return SqlErrors.rejectedConnect(problem);
   }
 
   @Override
@@ -49,10 +47,9 @@ final class ConnectCall extends Call<Object> {
     return SqlErrors.interrupted(guard, interrupt);
   }
 
-  /** Not a pool's own login, which the pool repeats by itself. */
   @Override
-  protected boolean maySendTwice() {
-    return role == Role.CONNECT;
+  protected boolean mayRepeatAfterFault() {
+    return true;
   }
 
   private final class ConnectAttempt extends BlockingAttempt<Object> {
@@ -86,7 +83,8 @@ final class ConnectCall extends Call<Object> {
     @Override
     protected boolean mayRepeat() {
       Throwable failure = requireNonNull(failure());
-      return maySendTwice()
+      // Not a pool's own login, which the pool repeats by itself.
+      return role == Role.CONNECT
           && blamesDestination(failure)
           && (connect.timedOut() || SqlErrors.isTransient(failure));
     }

@@ -112,7 +112,9 @@ final class DriverTimeout extends Alarm {
     ConnectionState state = timed.state();
     Connection socketless = state.reach == ConnectionState.Reach.API ? timed.connection() : null;
     int networkTimeout = NetworkTimeout.UNCHANGED;
-    // Also while we end the call, or our close of its connection would pass for the application's.
+    // Set until the cancellation has concluded, so that our close of the connection is not taken
+    // for
+    // the application's.
     DriverCall outer = thread.driverCall;
     SocketScope outerSockets = thread.context.swapSockets(state.sockets);
     try {

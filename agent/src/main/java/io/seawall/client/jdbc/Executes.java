@@ -63,6 +63,7 @@ final class Executes {
     Connection connection = states.connectionOf(statement, thread);
     ConnectionState state = connection == null ? null : states.of(connection, thread);
     if (connection == null || state == null) {
+      // A pool's or a wrapper's statement. The driver's will come here next.
       return passOn(invocation, thread);
     }
     thread.executesSeen++;

@@ -46,11 +46,11 @@ final class JdbcCall extends Call<Object> {
     return new JdbcAttempt(granted);
   }
 
-  /** The connection is sound, so its pool is shown none of these. */
+  /** The connection is sound, so its pool sees only a plain {@code HY000}. */
   @Override
   protected SQLException exceptionFor(Problem problem) {
     return problem.injected
-        ? target.unsent(SqlErrors.injected(problem, "08006"))
+        ? target.unsent(SqlErrors.injected(problem))
         : target.rejected(problem, onTimeout);
   }
 
@@ -59,16 +59,24 @@ final class JdbcCall extends Call<Object> {
     return target.unsent(SqlErrors.interrupted(guard, interrupt));
   }
 
+  /** The application's cancel goes straight to the driver. */
+  @Override
+  protected boolean mayBeCancelled() {
+    return false;
+  }
+
   private final class JdbcAttempt extends BlockingAttempt<Object> {
     /** Null if no timeout is enforced. */
     private final @Nullable DriverTimeout timeout;
 
+    private final long allowanceNanos;
     private Outcome outcome = Outcome.IGNORED;
 
     JdbcAttempt(Permit permit) {
       super(permit, target.thread.context);
+      allowanceNanos = findAllowance();
       timeout =
-          guard.enforces() && allowanceNanos() != NONE
+          guard.enforces() && allowanceNanos != NONE
               ? target.thread.freeTimeout(guard.watchdog).watching(target, target.thread)
               : null;
     }
@@ -90,7 +98,7 @@ final class JdbcCall extends Call<Object> {
         return onTimeout.answer(timedOut, problem, target, thread);
       } catch (SQLException failure) {
         outcome = target.state().judge(failure, role, guard);
-        throw thread.passOn(failure, target.state());
+        throw thread.translateForPool(failure, target.state());
       }
     }
 
@@ -116,12 +124,16 @@ final class JdbcCall extends Call<Object> {
           && target.isRepeatable();
     }
 
+    @Override
+    protected long allowanceNanos() {
+      return allowanceNanos;
+    }
+
     /**
      * A call that cannot be cancelled costs its connection, and a commit also its outcome. So a
      * deadline that is nearly over leaves it a grace.
      */
-    @Override
-    protected long allowanceNanos() {
+    private long findAllowance() {
       if (isCutByDeadline()) {
         return untilDeadline + Cancellation.GRACE_NANOS;
       }
@@ -133,7 +145,8 @@ final class JdbcCall extends Call<Object> {
 
     /** Not once it has passed: then calls such as setAutoCommit are how a framework tidies up. */
     private boolean isCutByDeadline() {
-      return untilDeadline > 0
+      return untilDeadline != NONE
+          && untilDeadline > 0
           && untilDeadline < permit.allowanceNanos() - Cancellation.GRACE_NANOS;
     }
 
@@ -143,7 +156,7 @@ final class JdbcCall extends Call<Object> {
       try {
         return timeout == null
             ? thread.proceed(target.invocation, target)
-            : timeout.proceedUnder(clock, target.invocation, thread, allowanceNanos());
+            : timeout.proceedUnder(clock, target.invocation, thread, allowanceNanos);
       } finally {
         thread.busyGuard = outer;
       }

@@ -46,15 +46,15 @@ final class JdbcThread extends CallingThread {
   private Operation outermost = Operation.EXECUTE;
   private @Nullable SQLException deferred;
   private @Nullable DriverTimeout lastTimeout;
-  private @Nullable SQLException disguise;
-  private @Nullable SQLException disguised;
+  private @Nullable SQLException shownToPool;
+  private @Nullable SQLException forApplication;
 
   private JdbcThread(ThreadContext context) {
     this.context = context;
   }
 
   static JdbcThread of(Invocation invocation) {
-    return invocation.context().get(KEY);
+    return invocation.stateOf(KEY);
   }
 
   @Override
@@ -69,9 +69,9 @@ final class JdbcThread extends CallingThread {
   }
 
   void leaveLayer() {
-    if (--layers == 0 && (disguise != null || deferred != null)) {
-      disguise = null;
-      disguised = null;
+    if (--layers == 0 && (shownToPool != null || deferred != null)) {
+      shownToPool = null;
+      forApplication = null;
       deferred = null;
     }
   }
@@ -128,18 +128,20 @@ final class JdbcThread extends CallingThread {
     if (isOutermost()) {
       return ours;
     }
-    disguised = ours;
-    disguise = new SQLException(ours.getMessage(), connectionLost ? "08006" : "HY000");
-    return disguise;
+    forApplication = ours;
+    shownToPool = new SQLException(ours.getMessage(), connectionLost ? "08006" : "HY000");
+    return shownToPool;
   }
 
   SQLException revealIfOutermost(SQLException failure) {
-    SQLException ours = disguised;
-    return ours != null && isOutermost() && Causes.of(failure).contains(disguise) ? ours : failure;
+    SQLException ours = forApplication;
+    return ours != null && isOutermost() && Causes.of(failure).contains(shownToPool)
+        ? ours
+        : failure;
   }
 
   /** Pools know a lost connection by SQLState class 08, which H2 does not use. */
-  SQLException passOn(SQLException failure, ConnectionState state) {
+  SQLException translateForPool(SQLException failure, ConnectionState state) {
     return state.broken && SqlErrors.isH2ConnectionLoss(failure)
         ? disguise(failure, true)
         : failure;

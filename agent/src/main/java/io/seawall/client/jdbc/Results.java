@@ -144,7 +144,7 @@ final class Results {
       return OnTimeout.READ.answer(timedOut, problem, driverCall, thread);
     } catch (SQLException failure) {
       guard.record(driverCall.state().judge(failure, Role.UPKEEP, guard));
-      throw thread.passOn(failure, driverCall.state());
+      throw thread.translateForPool(failure, driverCall.state());
     }
   }
 

@@ -24,6 +24,7 @@ public final class Route {
   /**
    * The guard for a call that this thread is making, or null if the call is to be left alone.
    *
+   * @param method empty, like {@code path}, where the protocol has none
    * @param site the class that makes the call, if known; trying it first can save a stack walk
    */
   public @Nullable Guard guard(String method, String path, @Nullable String site) {

@@ -28,8 +28,7 @@ public final class Dispatcher extends SeawallBridge {
       throw onNull(hooks.get(hook));
     }
     Target target = linker.target(receiver.getClass(), hook);
-    CallStack stack = CallStack.current();
-    Invocation invocation = stack.push(target, receiver, arguments, site);
+    Invocation invocation = Invocation.push(target, receiver, arguments, site);
     try {
       return target.adapter == null ? invocation.proceed() : target.adapter.intercept(invocation);
     } catch (Throwable exception) {
@@ -39,14 +38,14 @@ public final class Dispatcher extends SeawallBridge {
       Log.fault("a call to " + target.hook.name + " ran unprotected", exception);
       return invocation.proceedOnce();
     } finally {
-      stack.pop(invocation);
+      invocation.pop();
     }
   }
 
   @Override
   @SuppressWarnings("ReferenceEquality") // Both names are interned.
   protected boolean isWanted(Object receiver, int hook, String declaring) {
-    return !CallStack.current().isRunning(receiver)
+    return !Invocation.isRunning(receiver)
         && linker.implementer(receiver.getClass(), hook) == declaring;
   }
 

@@ -26,19 +26,34 @@ public final class Invocation implements Action {
   private @Nullable String site;
 
   /** The object whose real method is running, and whose prologues must therefore stand aside. */
-  @Nullable Object running;
+  private @Nullable Object running;
+
+  /** What {@link #stateOf} gave last. */
+  private ThreadContext.@Nullable Key<?> stateKey;
+
+  private @Nullable Object state;
 
   private boolean proceeded;
   private @Nullable Object result;
   private @Nullable Throwable thrown;
 
-  Invocation(ThreadContext context, @Nullable Invocation outer) {
+  private Invocation(ThreadContext context, @Nullable Invocation outer) {
     this.context = context;
     this.outer = outer;
   }
 
   public ThreadContext context() {
     return context;
+  }
+
+  /** {@link ThreadContext#get}, with a look-up only when the key changes. */
+  @SuppressWarnings("unchecked")
+  public <T> T stateOf(ThreadContext.Key<T> key) {
+    if (stateKey != key) {
+      state = context.get(key);
+      stateKey = key;
+    }
+    return (T) requireNonNull(state);
   }
 
   public Enum<?> operation() {
@@ -115,12 +130,25 @@ public final class Invocation implements Action {
     return proceeded ? result : proceed();
   }
 
+  /** Whether this thread's innermost hooked call is running the real method of this object. */
+  static boolean isRunning(Object receiver) {
+    Invocation top = (Invocation) ThreadContext.current().invocation;
+    return top != null && top.running == receiver;
+  }
+
+  /** Begins a hooked call on this thread. */
   @SuppressWarnings("ReferenceEquality") // Sites are constants.
-  Invocation enter(
+  static Invocation push(
       Target target, Object receiver, Object @Nullable [] arguments, @Nullable String site) {
-    Invocation next = inner;
+    ThreadContext context = ThreadContext.current();
+    Invocation top = (Invocation) context.invocation;
+    if (top == null) {
+      // The root, which stands for no call.
+      top = new Invocation(context, null);
+    }
+    Invocation next = top.inner;
     if (next == null) {
-      next = inner = new Invocation(context, this);
+      next = top.inner = new Invocation(context, top);
     }
     // Storing a reference costs a write barrier, and these two are most often there already.
     if (next.target != target) {
@@ -131,12 +159,16 @@ public final class Invocation implements Action {
     }
     next.receiver = receiver;
     next.arguments = arguments;
+    context.invocation = next;
     return next;
   }
 
-  /** Forgets the application's objects, which would keep a redeployed application in memory. */
+  /**
+   * Forgets the application's objects, which would keep a redeployed application in memory. A pop
+   * that is lost to a stack overflow is made good by the next one further out.
+   */
   @SuppressWarnings("NullAway")
-  Invocation leave() {
+  void pop() {
     if (!target.isOfTheJdk) {
       target = null;
     }
@@ -146,6 +178,6 @@ public final class Invocation implements Action {
     result = null;
     thrown = null;
     proceeded = false;
-    return requireNonNull(outer);
+    context.invocation = outer;
   }
 }

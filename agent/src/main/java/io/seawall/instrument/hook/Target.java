@@ -22,12 +22,11 @@ public final class Target {
 
   /** Runs the real method, past its own prologue. */
   public @Nullable Object invoke(Object receiver, Object... arguments) throws Throwable {
-    CallStack stack = CallStack.current();
-    Invocation invocation = stack.push(this, receiver, arguments, null);
+    Invocation invocation = Invocation.push(this, receiver, arguments, null);
     try {
       return invocation.proceed();
     } finally {
-      stack.pop(invocation);
+      invocation.pop();
     }
   }
 }

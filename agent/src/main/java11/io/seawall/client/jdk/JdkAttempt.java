@@ -118,7 +118,7 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
       return;
     }
     if (call.isAsynchronous()) {
-      await(result);
+      follow(result);
     } else {
       returned(asResponse(result));
     }
@@ -248,7 +248,7 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
-  private void await(Object result) {
+  private void follow(Object result) {
     CompletableFuture<?> future = (CompletableFuture<?>) result;
     pending = future;
     future.whenComplete(

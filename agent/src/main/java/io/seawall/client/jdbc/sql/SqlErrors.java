@@ -109,10 +109,10 @@ public final class SqlErrors {
         problem.message() + " before the commit was sent; roll the transaction back", "40000");
   }
 
-  public static SQLException injected(Problem problem, String state) {
+  public static SQLException injected(Problem problem) {
     return problem.isTimeout()
         ? timeout(problem, false)
-        : new SQLTransientConnectionException(problem.message(), state);
+        : new SQLTransientConnectionException(problem.message(), "08006");
   }
 
   /** Sets the thread's flag again, as the pools do. */

@@ -104,8 +104,8 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
   }
 
   /**
-   * The callback for a timeout runs on a thread of ours. The dispatcher's waits for it, or else the
-   * executor could terminate and the JVM exit meanwhile.
+   * The callback for a timeout runs on a thread of ours. The dispatcher's thread waits for it, or
+   * else the executor could terminate and the JVM exit meanwhile.
    */
   private void holdThreadAfterTimeout() {
     if (leftQueue && hasTimedOut()) {

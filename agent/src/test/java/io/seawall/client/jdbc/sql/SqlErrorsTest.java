@@ -141,8 +141,8 @@ final class SqlErrorsTest {
         Arguments.of(SqlErrors.rejectedStatement(TIMEOUT), timeout, "HYT00", "timeout"),
         Arguments.of(SqlErrors.rejectedConnect(full), unreachable, "08001", "bulkhead"),
         Arguments.of(SqlErrors.rejectedConnect(TIMEOUT), timeout, "HYT00", "timeout"),
-        Arguments.of(SqlErrors.injected(full, "08006"), unreachable, "08006", "bulkhead"),
-        Arguments.of(SqlErrors.injected(TIMEOUT, "08006"), timeout, "HYT00", "timeout"));
+        Arguments.of(SqlErrors.injected(full), unreachable, "08006", "bulkhead"),
+        Arguments.of(SqlErrors.injected(TIMEOUT), timeout, "HYT00", "timeout"));
   }
 
   @ParameterizedTest
