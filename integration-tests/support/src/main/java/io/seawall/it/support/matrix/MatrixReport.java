@@ -49,7 +49,7 @@ final class MatrixReport {
   }
 
   private void marginTable(List<Result> withSeawall) {
-    heading("Margins", "Client", "Cells", "On target", "Median lateness", "Worst");
+    heading("Margins", "Client", "Cells", "On time", "Median lateness", "Worst");
     groups(withSeawall, Cell::clientName)
         .forEach(
             (client, results) -> {
@@ -58,7 +58,7 @@ final class MatrixReport {
                 row(
                     client,
                     "" + results.size(),
-                    "" + results.stream().filter(Result::isOnTarget).count(),
+                    "" + results.stream().filter(Result::isOnTime).count(),
                     lateness.median() + " ms",
                     lateness.worst() + " ms");
               }
@@ -68,7 +68,7 @@ final class MatrixReport {
   private void misses(List<Result> withSeawall) {
     text.append("\n### Cells that miss the target, known hangs apart\n\n");
     for (Result result : withSeawall) {
-      if (!result.isOnTarget() && !result.cell().isKnownToHang()) {
+      if (!result.isOnTime() && !result.cell().isKnownToHang()) {
         List<String> parts = new ArrayList<>(List.of(describe(List.of(result))));
         parts.addAll(result.problems());
         text.append("- " + result.cell() + ": " + String.join("; ", parts) + "\n");

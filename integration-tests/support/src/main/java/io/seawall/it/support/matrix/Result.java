@@ -27,7 +27,7 @@ public record Result(
         .map(ended -> ended.millis() - cell.timeoutMillis() - cell.graceMillis());
   }
 
-  boolean isOnTarget() {
+  boolean isOnTime() {
     return outcome.isPresent()
         && problems.isEmpty()
         && lateness().orElse(0L) <= Lateness.BOUND_MILLIS;
