@@ -61,9 +61,9 @@ public final class Clock extends Alarm {
    * before the client has begun: a cancel that overtakes its statement would be lost.
    */
   void startSingleWait(Attempt<?> timed) {
-    attempt = timed;
     long nanos = timed.allowanceNanos();
-    if (nanos != NONE) {
+if (nanos != NONE) {
+attempt = timed;
       Permit permit = timed.permit;
       // An injected delay has used some of it.
       armAfter(
