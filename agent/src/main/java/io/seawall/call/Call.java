@@ -28,9 +28,7 @@ public abstract class Call<R> extends Remote<R> {
     RESUME,
     DECIDE,
     FINISH,
-    /**
-     * The call is finished, or an asynchronous one is left to the thread that has its next news.
-     */
+    /** An asynchronous call is left to the thread that has its next news. */
     LEAVE
   }
 
@@ -137,20 +135,23 @@ public abstract class Call<R> extends Remote<R> {
   private void advance(Step from, @Nullable Permit first) throws InterruptedException {
     Permit next = first;
     Step step = from;
-    while (step != Step.LEAVE) {
+    do {
       if (step == Step.ADMIT) {
         step = admit(requireNonNull(next));
-      } else if (step == Step.SEND) {
+      }
+      if (step == Step.SEND) {
         step = rejection == null ? send() : Step.FINISH;
       } else if (step == Step.RESUME) {
         ((StreamingAttempt<R>) requireNonNull(attempt)).resume();
         step = Step.DECIDE;
-      } else if (step == Step.DECIDE) {
+      }
+      if (step == Step.DECIDE) {
         next = nextPermit(requireNonNull(attempt));
         step = next != null ? Step.ADMIT : Step.FINISH;
-      } else {
-        step = finish();
       }
+    } while (step == Step.ADMIT);
+    if (step == Step.FINISH) {
+      finish();
     }
   }
 
@@ -213,7 +214,7 @@ public abstract class Call<R> extends Remote<R> {
   }
 
   /** A blocking call takes its outcome itself, in {@link #block}. */
-  private Step finish() {
+  private void finish() {
     AsyncCaller<R> caller = async;
     Attempt<R> last = attempt;
     if (caller != null && rejection == null && requireNonNull(last).wasCutOff()) {
@@ -222,8 +223,7 @@ public abstract class Call<R> extends Remote<R> {
     } else if (caller != null) {
       // For a real answer this is the client's own thread, as without the agent.
       answer(caller);
-    }
-    return Step.LEAVE;
+}
   }
 
   private void answer(AsyncCaller<R> caller) {

@@ -78,9 +78,11 @@ attempt = timed;
 
   /** Ends a single wait. Unless it rang, the clock can then time another. */
   void free() {
-    disarm();
-    attempt = null;
-  }
+if (attempt != null) {
+disarm();
+attempt = null;
+}
+}
 
   boolean isFreeFor(Watchdog wanted) {
     return attempt == null && !hasRung() && watchdog == wanted;

@@ -106,10 +106,10 @@ public final class Guard {
    * has yet to be acquired.
    */
   public Permit begin(Role role, @Nullable Deadline deadline) {
-    if (callMeter != null) {
-      callMeter.called(role);
-    }
     long now = watchdog.now();
+if (callMeter != null && callMeter.called(role, now)) {
+now = watchdog.now();
+}
     if (shadow != null) {
       return new ObservedPermit(this, shadow.begin(role, deadline), now);
     }
@@ -148,7 +148,7 @@ public final class Guard {
   /** Notes a call that a policy which is off has matched, so that the policy shows as used. */
   public void passedOver() {
     if (meter != null) {
-      meter.called(Role.CALL);
+      meter.called(Role.CALL, watchdog.now());
     }
   }
 

@@ -8,8 +8,11 @@ public interface Meter {
   /** A call that succeeds after this long is taken to be long on purpose. */
   long LONG_NANOS = 5_000_000_000L;
 
-  /** A call begins, on the application's thread. */
-  void called(Role role);
+  /**
+ * A call begins, on the application's thread. Returns whether that took time, as a walk of the stack
+ * does, which must not count as the call's.
+ */
+boolean called(Role role, long now);
 
   /** This many calls of the role's kind are now in flight. */
   void waiting(Role role, int calls);

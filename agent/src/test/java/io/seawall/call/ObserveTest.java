@@ -102,8 +102,9 @@ class ObserveTest implements Meter {
   }
 
   @Override
-  public void called(Role role) {
-    calls++;
+  public boolean called(Role role, long now) {
+calls++;
+return false;
   }
 
   @Override

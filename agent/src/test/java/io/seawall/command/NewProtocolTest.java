@@ -172,7 +172,7 @@ class NewProtocolTest {
         assertThat(Policy.UNMATCHED.match.coversDestination(destination)).isTrue();
         Meter meter = meters.of(Policy.UNMATCHED, destination);
         for (int i = 0; i < 2_000; i++) {
-          meter.called(Role.CALL);
+          meter.called(Role.CALL, 0);
           meter.ended(Role.CALL, Outcome.SUCCESS, 1_000_000, false);
         }
       }

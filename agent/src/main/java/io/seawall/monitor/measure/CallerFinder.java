@@ -39,8 +39,7 @@ final class CallerFinder {
   }
 
   /** Null if this call is not to be sampled. */
-  @Nullable String sample(Sampler destinations) {
-    long now = clock.getAsLong();
+  @Nullable String sample(Sampler destinations, long now) {
     return destinations.allows(now) && samples.allows(now) ? walk() : null;
   }
 

@@ -63,17 +63,18 @@ final class DestinationMeter implements Meter {
   }
 
   @Override
-  public void called(Role role) {
-    if (role == Role.UPKEEP) {
-      return;
+  public boolean called(Role role, long now) {
+if (role == Role.UPKEEP) {
+return false;
     }
     count(role == Role.CONNECT ? Count.CONNECTS : Count.CALLS);
-    String name = role == Role.CONNECT || isInbound() ? null : finder.sample(sampler);
+    String name = role == Role.CONNECT || isInbound() ? null : finder.sample(sampler, now);
     if (name != null) {
       synchronized (this) {
         caller(name).samples++;
-      }
-    }
+}
+}
+return name != null;
   }
 
   @Override

@@ -22,7 +22,7 @@ class MetersTest {
     Meters meters = new Meters(() -> 0);
     for (int i = 0; i < 20_000; i++) {
       Meter meter = meters.of(file.policies.get(0), Destination.http("host" + i, 80));
-      meter.called(Role.CALL);
+      meter.called(Role.CALL, 0);
       meter.ended(Role.CALL, Outcome.SUCCESS, 1000L * i, false);
     }
     Report report = new Report();

@@ -64,7 +64,10 @@ public final class StatementNotes {
   }
 
   public void executed(Statement statement, ConnectionState state, @Nullable Guard match) {
-    state.latestMatch = match;
+    // Storing a reference costs a write barrier, and it is most often there already.
+if (state.latestMatch != match) {
+state.latestMatch = match;
+}
     if (!state.route.dependsOnTheCaller()) {
       return;
     }
