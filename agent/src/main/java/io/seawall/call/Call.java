@@ -223,7 +223,7 @@ public abstract class Call<R> extends Remote<R> {
     } else if (caller != null) {
       // For a real answer this is the client's own thread, as without the agent.
       answer(caller);
-}
+    }
   }
 
   private void answer(AsyncCaller<R> caller) {

@@ -62,8 +62,8 @@ public final class Clock extends Alarm {
    */
   void startSingleWait(Attempt<?> timed) {
     long nanos = timed.allowanceNanos();
-if (nanos != NONE) {
-attempt = timed;
+    if (nanos != NONE) {
+      attempt = timed;
       Permit permit = timed.permit;
       // An injected delay has used some of it.
       armAfter(
@@ -78,11 +78,11 @@ attempt = timed;
 
   /** Ends a single wait. Unless it rang, the clock can then time another. */
   void free() {
-if (attempt != null) {
-disarm();
-attempt = null;
-}
-}
+    if (attempt != null) {
+      disarm();
+      attempt = null;
+    }
+  }
 
   boolean isFreeFor(Watchdog wanted) {
     return attempt == null && !hasRung() && watchdog == wanted;

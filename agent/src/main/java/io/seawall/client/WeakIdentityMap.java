@@ -20,11 +20,14 @@ public final class WeakIdentityMap<K, V> {
     return entries.get(new Lookup(key));
   }
 
-  public void put(K key, V value) {
+  /** Returns the weak reference by which it holds the key. */
+  public Reference<Object> put(K key, V value) {
     for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
       entries.remove((Key) gone);
     }
-    entries.put(new Stored(key, collected), value);
+    Stored stored = new Stored(key, collected);
+    entries.put(stored, value);
+    return stored;
   }
 
   /** The key's value, which is made if there is none. Threads that race all get the same one. */

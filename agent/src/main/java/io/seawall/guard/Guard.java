@@ -107,9 +107,9 @@ public final class Guard {
    */
   public Permit begin(Role role, @Nullable Deadline deadline) {
     long now = watchdog.now();
-if (callMeter != null && callMeter.called(role, now)) {
-now = watchdog.now();
-}
+    if (callMeter != null && callMeter.called(role, now)) {
+      now = watchdog.now();
+    }
     if (shadow != null) {
       return new ObservedPermit(this, shadow.begin(role, deadline), now);
     }

@@ -9,10 +9,10 @@ public interface Meter {
   long LONG_NANOS = 5_000_000_000L;
 
   /**
- * A call begins, on the application's thread. Returns whether that took time, as a walk of the stack
- * does, which must not count as the call's.
- */
-boolean called(Role role, long now);
+   * A call begins, on the application's thread. Returns whether that took time, as a walk of the
+   * stack does, which must not count as the call's.
+   */
+  boolean called(Role role, long now);
 
   /** This many calls of the role's kind are now in flight. */
   void waiting(Role role, int calls);

@@ -103,8 +103,8 @@ class ObserveTest implements Meter {
 
   @Override
   public boolean called(Role role, long now) {
-calls++;
-return false;
+    calls++;
+    return false;
   }
 
   @Override

@@ -138,7 +138,9 @@ final class JdbcCall extends Call<Object> {
         return untilDeadline + Cancellation.GRACE_NANOS;
       }
       long nanos = super.allowanceNanos();
-      return target.thread.context.deadline() != null && permit.timeoutKind() == TimeoutKind.DEADLINE && target.statement() == null
+      return target.thread.context.deadline() != null
+              && permit.timeoutKind() == TimeoutKind.DEADLINE
+              && target.statement() == null
           ? Math.min(nanos + Cancellation.GRACE_NANOS, guard.policy.timeout.oneAttemptNanos)
           : nanos;
     }

@@ -64,17 +64,17 @@ final class DestinationMeter implements Meter {
 
   @Override
   public boolean called(Role role, long now) {
-if (role == Role.UPKEEP) {
-return false;
+    if (role == Role.UPKEEP) {
+      return false;
     }
     count(role == Role.CONNECT ? Count.CONNECTS : Count.CALLS);
     String name = role == Role.CONNECT || isInbound() ? null : finder.sample(sampler, now);
     if (name != null) {
       synchronized (this) {
         caller(name).samples++;
-}
-}
-return name != null;
+      }
+    }
+    return name != null;
   }
 
   @Override

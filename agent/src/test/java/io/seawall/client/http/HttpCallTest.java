@@ -1,18 +1,18 @@
 package io.seawall.client.http;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.seawall.guard.FakeWorld;
-import java.io.IOException;
-import io.seawall.instrument.hook.Invocations;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.seawall.guard.Permit;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.seawall.guard.FakeWorld.MS;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.guard.FakeWorld;
+import io.seawall.guard.Permit;
+import io.seawall.instrument.hook.Invocations;
+import java.io.IOException;
 import java.net.ConnectException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules that all HTTP clients share, through a client that follows a script. */
 class HttpCallTest {

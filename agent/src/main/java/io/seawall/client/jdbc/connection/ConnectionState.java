@@ -50,8 +50,8 @@ public final class ConnectionState implements DriverCall {
 
   public Sql latestSql = Sql.QUERY;
 
-  /** Whether anything but a query was ever prepared on it. */
-  boolean preparedUnusual;
+  /** The latest statement other than a query that was prepared on it, if there ever was one. */
+  StatementNotes.@Nullable Prepared latestUnusual;
 
   /** Whether its last call lost the connection, so that further failures are no news. */
   public boolean lost;

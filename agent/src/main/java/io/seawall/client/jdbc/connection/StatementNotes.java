@@ -5,6 +5,7 @@ import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.guard.Guard;
 import java.io.InputStream;
 import java.io.Reader;
+import java.lang.ref.Reference;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.SQLXML;
@@ -31,16 +32,30 @@ public final class StatementNotes {
         }
       };
 
+  static final class Prepared {
+    final Reference<Object> statement;
+    final Sql sql;
+
+    Prepared(Reference<Object> statement, Sql sql) {
+      this.statement = statement;
+      this.sql = sql;
+    }
+  }
+
   public void prepared(Object statement, Sql sql, ConnectionState state) {
     if (sql != Sql.QUERY) {
-      unusualSql.put(statement, sql);
-      state.preparedUnusual = true;
+      state.latestUnusual = new Prepared(unusualSql.put(statement, sql), sql);
     }
   }
 
   /** Null for a query, and for a statement that was prepared before the agent was attached. */
   public @Nullable Sql sqlOf(Statement prepared, ConnectionState state) {
-    return state.preparedUnusual ? unusualSql.get(prepared) : null;
+    Prepared latest = state.latestUnusual;
+    if (latest == null) {
+      return null;
+    }
+    // A statement is most often executed just after it was prepared.
+    return latest.statement.get() == prepared ? latest.sql : unusualSql.get(prepared);
   }
 
   public void addedToBatch(Statement statement, Sql sql) {
@@ -65,9 +80,9 @@ public final class StatementNotes {
 
   public void executed(Statement statement, ConnectionState state, @Nullable Guard match) {
     // Storing a reference costs a write barrier, and it is most often there already.
-if (state.latestMatch != match) {
-state.latestMatch = match;
-}
+    if (state.latestMatch != match) {
+      state.latestMatch = match;
+    }
     if (!state.route.dependsOnTheCaller()) {
       return;
     }
