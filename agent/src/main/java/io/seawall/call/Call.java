@@ -170,8 +170,7 @@ public abstract class Call<R> extends Remote<R> {
     }
     AsyncCaller<R> caller = async;
     // An asynchronous call stays on the caller's thread only for a first attempt that is admitted
-    // at
-    // once. A rejection or an injected fault would run the callback there, which no client does.
+    // at once. A rejection or an injected fault would run the callback there, which no client does.
     if (caller == null
         || (first && admission.isDone() && admission.join() == null && next.injected() == null)) {
       rejection = await(admission);

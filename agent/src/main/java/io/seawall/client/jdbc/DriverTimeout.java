@@ -113,8 +113,7 @@ final class DriverTimeout extends Alarm {
     Connection socketless = state.reach == ConnectionState.Reach.API ? timed.connection() : null;
     int networkTimeout = NetworkTimeout.UNCHANGED;
     // Set until the cancellation has concluded, so that our close of the connection is not taken
-    // for
-    // the application's.
+    // for the application's.
     DriverCall outer = thread.driverCall;
     SocketScope outerSockets = thread.context.swapSockets(state.sockets);
     try {
