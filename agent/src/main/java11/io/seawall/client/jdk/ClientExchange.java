@@ -30,9 +30,17 @@ final class ClientExchange {
       ((AtomicInteger) requireNonNull(attempts)).set(TOO_MANY_ATTEMPTS);
       JdkInternals.method(all.getClass(), "cancel", IOException.class)
           .invoke(all, new IOException("Request cancelled"));
+      wakeSelector();
     } catch (ReflectiveOperationException | RuntimeException fault) {
       Log.fault("a request may go on after its timeout", fault);
     }
+  }
+
+  /** A closed socket goes on connecting until the selector lets go of it, and that sleeps 3 s. */
+  private void wakeSelector() throws ReflectiveOperationException {
+    Object client = requireNonNull(JdkInternals.field(all.getClass(), "client").get(all));
+    Object selector = requireNonNull(JdkInternals.field(client.getClass(), "selmgr").get(client));
+    JdkInternals.method(selector.getClass(), "wakeupSelector").invoke(selector);
   }
 
   /** The client would go on using a shared HTTP/2 connection even when it is dead. */

@@ -21,6 +21,9 @@ record HttpCell(Client client, HttpFault fault, Wire wire, boolean async, String
   /** The server learns of a close only once it has read all of an upload that came before. */
   private static final int STOP_MILLIS = 2500;
 
+  /** Less than the JDK client's selector sleeps, which keeps a closed socket connecting. */
+  private static final int CONNECT_STOP_MILLIS = 1000;
+
   static List<HttpCell> all(Client client, HttpFault fault) {
     List<String> styles = client.family().styles();
     List<HttpCell> cells = new ArrayList<>();
@@ -50,9 +53,10 @@ record HttpCell(Client client, HttpFault fault, Wire wire, boolean async, String
 
       app.open(HttpFault.gate(server));
       server.readUploads();
+      int stopMillis = fault == HttpFault.CONNECT_HANG ? CONNECT_STOP_MILLIS : STOP_MILLIS;
       boolean stopped =
           fault.reachesServer()
-              ? outcome.isPresent() && Eventually.within(STOP_MILLIS, server::isIdle)
+              ? outcome.isPresent() && Eventually.within(stopMillis, server::isIdle)
               : !Eventually.within(TIMEOUT_MILLIS, () -> !server.requests().isEmpty());
 
       server.heal();
