@@ -28,6 +28,8 @@
     <!-- The tests of a plain "mvn verify". The profile "full" lifts these limits. -->
     <tier>contract</tier>
     <it.groups>contract</it.groups>
+    <!-- An HTTP test class starts a few JVMs and then mostly waits, so two share the cores. -->
+    <http.forkCount>2</http.forkCount>
     <unit.excludedGroups>slow</unit.excludedGroups>
     <skip.fullTierModules>true</skip.fullTierModules>
     <skip.unitTests>${maven.test.skip}</skip.unitTests>
@@ -78,6 +80,8 @@
       <properties>
         <tier>full</tier>
         <it.groups/>
+        <!-- A class that starts a JVM for every client version would starve its neighbour's timed calls. -->
+        <http.forkCount>1</http.forkCount>
         <unit.excludedGroups/>
         <skip.fullTierModules>false</skip.fullTierModules>
       </properties>

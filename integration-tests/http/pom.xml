@@ -12,8 +12,7 @@
   <description>Every HTTP client against every fault, and the rules for timeouts and retries.</description>
 
   <properties>
-    <!-- A class first starts JVMs and then mostly waits, so two classes share the cores. -->
-    <forkCount>2</forkCount>
+    <forkCount>${http.forkCount}</forkCount>
     <clients>${project.build.directory}/clients</clients>
     <feign>13.6</feign>
     <aws>2.59.7</aws>
