@@ -2,7 +2,7 @@
 groups:
   - name: seawall
     rules:
-      # Over a minute, since an open breaker turns half-open every few seconds.
+      # Over a minute, since an open breaker turns half-open between calls.
       - alert: SeawallBreakerOpen
         expr: max_over_time(seawall_breaker_state{state="open", mode="enforce"}[1m]) == 1
         labels: {severity: warning}

@@ -36,6 +36,11 @@ public abstract class Attempt<R> {
     return permit.timed().allowanceNanos();
   }
 
+  /** Whether it waits for its turn in the client. The watchdog asks, so this takes no lock. */
+  protected boolean isQueued() {
+    return false;
+  }
+
   /** Stands in for {@link #abort} in observe mode: does only what the client's own cancel does. */
   protected void passOnCancel() {
     abort(false);
@@ -76,8 +81,13 @@ public abstract class Attempt<R> {
       expire();
     } else if (!timed.hasEnded()) {
       timed.guard.timedOut(idle ? TimeoutKind.IDLE : timed.timeoutKind());
-      timed.endAsTimedOut();
+      timed.endAsTimedOut(lastProgress());
     }
+  }
+
+  /** How much of its allowance was spent when bytes last moved. */
+  long lastProgress() {
+    return 0;
   }
 
   /** Whether the client may still be busy with it although it has failed by our timeout. */

@@ -295,6 +295,7 @@ public abstract class Call<R> extends Remote<R> {
   }
 
   final CompletableFuture<@Nullable Problem> acquire(Permit wanted) {
+    wanted.timed().isFor(this);
     CompletableFuture<@Nullable Problem> admission = wanted.acquire();
     if (!admission.isDone()) {
       hasWaited = true;

@@ -30,6 +30,7 @@ public final class Clock extends Alarm {
   private int waits;
   private boolean stopped;
   private boolean idleIsNearest;
+  private long lastProgress;
   private @Nullable Alarm stepGrace;
 
   Clock(Watchdog watchdog) {
@@ -43,6 +44,20 @@ public final class Clock extends Alarm {
     if (overdue != null) {
       overdue.clockRang(idleIsNearest);
     }
+  }
+
+  /** A client's queue makes progress as long as the calls ahead get their answers. */
+  @Override
+  protected boolean mayRing() {
+    Attempt<?> timed = attempt;
+    if (!idleIsNearest
+        || timed == null
+        || !timed.isQueued()
+        || !timed.permit.guard.hasAnsweredWithin(idleNanos)) {
+      return true;
+    }
+    idleIsNearest = allowanceLeftAt(watchdog.lastScan()) > 0;
+    return !idleIsNearest;
   }
 
   /** Starts the first of any number of waits, from when the permit was granted. */
@@ -117,6 +132,10 @@ public final class Clock extends Alarm {
 
   /** Starts the idle timeout again. */
   synchronized void progress() {
+    if (!hasRung()) {
+      lastProgress =
+          waitedNanos + (waits > 0 ? Math.max(0, watchdog.lastScan() - waitingSince) : 0);
+    }
     if (waits > 0 && idleNanos != NONE) {
       rearm(watchdog.now());
     }
@@ -142,6 +161,11 @@ public final class Clock extends Alarm {
   /** What remains of the allowance during a wait, or {@code NONE}. */
   synchronized long allowanceLeft() {
     return allowanceLeftAt(watchdog.now());
+  }
+
+  /** The time waited when bytes last moved, or 0 if it rang because none did. */
+  synchronized long lastProgress() {
+    return rangForIdle() ? 0 : lastProgress;
   }
 
   boolean rangForIdle() {

@@ -4,6 +4,7 @@ import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
+import io.seawall.guard.RequestKind;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the client's result
  */
-public abstract class Remote<R> {
+public abstract class Remote<R> implements RequestKind {
   protected abstract Attempt<R> newAttempt(Permit granted);
 
   /** The client's exception for a rejection or an injected fault. */
@@ -28,6 +29,11 @@ public abstract class Remote<R> {
    */
   protected boolean mayBeCancelled() {
     return true;
+  }
+
+  @Override
+  public int requestKind() {
+    return 0;
   }
 
   /** What the client throws when the application cancels. */

@@ -151,7 +151,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
 
   /** Whether anything depends on {@link #progress}. */
   public final boolean watchesProgress() {
-    return permit.guard.policy.timeout.idleNanos != NONE;
+    return permit.guard.policy.watchesProgress();
   }
 
   /** Part of the request has gone out. */
@@ -252,6 +252,11 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   }
 
   @Override
+  final long lastProgress() {
+    return clock.lastProgress();
+  }
+
+  @Override
   final boolean wasCutOff() {
     return hasTimedOut();
   }
@@ -283,6 +288,6 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   /** Locked, so that the breaker knows before the application does, whichever thread is first. */
   private synchronized void endAsTimedOut() {
     permit.waitsForDestination(judgeTimeout());
-    permit.endAsTimedOut();
+    permit.endAsTimedOut(lastProgress());
   }
 }

@@ -43,7 +43,7 @@ final class Admission {
       return permit.admission().reject(guard.timedOut(permit.outerTimeout()));
     }
     if (guard.breaker != null) {
-      BreakerPermit given = guard.breaker.admit(permit.role, now);
+      BreakerPermit given = guard.breaker.admit(permit, now);
       if (given == null) {
         return permit.admission().reject(guard.report(Reason.BREAKER, guard.breaker.whyRejected()));
       }
@@ -69,7 +69,7 @@ final class Admission {
     if (bulkhead != null) {
       if (!permit.role.mayBeRejected) {
         bulkhead.acquireRegardless();
-      } else if (!bulkhead.tryAcquire()) {
+      } else if (!bulkhead.tryAcquire(now)) {
         return permit.admission().queueFor(bulkhead, now);
       }
       if (!permit.occupy(bulkhead)) {
@@ -184,7 +184,9 @@ final class Admission {
   }
 
   private Problem full(Bulkhead bulkhead, String more) {
-    return guard.report(Reason.BULKHEAD, "all " + bulkhead.limit() + " permits are in use" + more);
+    // An automatic limit may have been lifted just now.
+    int limit = bulkhead.limit() == AutoLimit.NO_LIMIT ? bulkhead.inUse() : bulkhead.limit();
+    return guard.report(Reason.BULKHEAD, "all " + limit + " permits are in use" + more);
   }
 
   private final class Pause extends Alarm {

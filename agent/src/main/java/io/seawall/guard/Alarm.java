@@ -37,6 +37,11 @@ public abstract class Alarm implements Runnable {
   @Override
   public abstract void run();
 
+  /** Asked at each tick once it is due. It runs on the watchdog's thread, so it takes no lock. */
+  protected boolean mayRing() {
+    return true;
+  }
+
   /** Arms a disarmed alarm. Returns false if it is spent. */
   public final boolean armAt(long deadline) {
     return arm(deadline, 0);
@@ -87,7 +92,7 @@ public abstract class Alarm implements Runnable {
     if ((seen & ARMED) == 0) {
       return !STATE.compareAndSet(this, seen, seen & ~ENROLLED);
     }
-    if (!isDue(seen) || !STATE.compareAndSet(this, seen, RUNG)) {
+    if (!isDue(seen) || !mayRing() || !STATE.compareAndSet(this, seen, RUNG)) {
       return true;
     }
     watchdog.ring(this);

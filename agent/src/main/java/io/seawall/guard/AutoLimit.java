@@ -1,73 +1,343 @@
 package io.seawall.guard;
 
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a bulkhead's limit. Losses, such as timeouts, lower it whatever the latency does, so that
- * steady timeouts are never taken for normal. Otherwise it grows to three times the concurrency in
- * use, unless the {@link LatencyRule} allows less.
+ * Finds a bulkhead's limit. There is none until there are signs of overload, since even a short
+ * experiment rejects calls. Each change is then an experiment: a cut is kept if latency or failures
+ * fell and the good throughput did not, and a raise if it did not just lengthen the queue.
  */
 final class AutoLimit {
-  static final int INITIAL = 100;
+  static final int NO_LIMIT = Integer.MAX_VALUE;
   static final int LOWEST = 4;
-  private static final int HIGHEST = 1_000_000;
 
-  private static final double TOLERATED_LOSS = 0.1;
-  private static final int SAMPLES = 20;
-  private static final long SHORTEST_WINDOW = MILLISECONDS.toNanos(100);
+  /** The queue that an incoming request may find before any is rejected. */
+  private static final long INBOUND_PATIENCE = MILLISECONDS.toNanos(500);
 
-  /** After this long a quarter of the samples will do, so that a trickle can move the limit. */
-  private static final long LONG_WINDOW = SECONDS.toNanos(2);
+  private static final long SHORTEST_ROUND = MILLISECONDS.toNanos(100);
+  private static final long LONG_ROUND = SECONDS.toNanos(2);
+  private static final int WATCHING_SAMPLES = 4;
+  private static final int JUDGING_SAMPLES = 40;
+  private static final int MOST_ROUNDS_BETWEEN_RAISES = 8;
+  private static final int ROUNDS_IN_BASELINE = 300;
+  private static final double RAISE = 1.5;
+  private static final double MILD_CUT = 0.6;
 
-  private final @Nullable LatencyRule latencyRule;
-  private int limit = INITIAL;
-  private long lastCut;
+  /** A limit that has rejected nothing for this long is lifted. */
+  private static final long UNNEEDED = SECONDS.toNanos(2);
 
-  /** Null after a cut, until a call that began under the new limit has ended. */
-  private @Nullable SampleWindow window;
+  /** One call in this time passes any limit, or calls that hang would hide a recovery. */
+  private static final long TRICKLE = SECONDS.toNanos(1);
 
-  AutoLimit(boolean followsLatency, long now) {
-    latencyRule = followsLatency ? new LatencyRule() : null;
-    lastCut = now;
+  private static final long FIRST_REST = SECONDS.toNanos(10);
+  private static final long LONGEST_REST = SECONDS.toNanos(300);
+
+  private final boolean inbound;
+
+  /** How long callers wait before they give up, or {@code NONE} if that is not known. */
+  private long timeout;
+
+  private volatile int limit = NO_LIMIT;
+  private boolean stalled;
+  private long changedAt;
+  private long lastNeeded;
+  private long lastAdmitted;
+
+  /** Null after a change, until a call that began under the new limit has ended. */
+  private @Nullable Round round;
+
+  /** During an experiment, what it is compared with. */
+  private @Nullable Round before;
+
+  /** The latest round in which no call failed. */
+  private @Nullable Round lastServed;
+
+  private int limitBefore;
+  private int roundsHeld;
+
+  /** Few at first, since one experiment may have been misjudged. */
+  private int roundsToHold = 1;
+
+  /** The latency without a queue; 0 until it is known. */
+  private double baseline;
+
+  private int baselineRounds;
+
+  /** After a cut that did not help, failures start no other for a time. */
+  private long restUntil;
+
+  private long rest = FIRST_REST;
+
+  private GrowingQueue queue = new GrowingQueue();
+  private BusyWorkers workers = new BusyWorkers();
+  private final Losses losses;
+
+  AutoLimit(boolean inbound, long timeout, long now) {
+    this.inbound = inbound;
+    this.timeout = timeout;
+    changedAt = now;
+    lastAdmitted = now;
+    restUntil = now;
+    losses = new Losses(now);
   }
 
-  /** Takes note of one call, and returns the limit from now on. */
-  synchronized int sample(long start, long now, boolean failed, int inUse) {
-    boolean beganAfterCut = start - lastCut >= 0;
-    SampleWindow current = window;
-    if (current == null) {
-      window = beganAfterCut ? new SampleWindow(now) : null;
-      return limit;
-    }
-    current.add(now, inUse);
-    if (!failed) {
-      current.succeeded(now - start);
-    } else if (beganAfterCut && (latencyRule == null || latencyRule.isSlow(now - start))) {
-      current.lost();
-    }
-    if (current.samples >= (current.nanos() < LONG_WINDOW ? SAMPLES : SAMPLES / 4)
-        && current.nanos() >= Math.max(SHORTEST_WINDOW, (long) (2 * current.latencySeen()))) {
-      int next = (int) Math.max(1, Math.min(HIGHEST, Math.ceil(limitAfter(current))));
-      lastCut = next < limit ? now : lastCut;
-      window = next < limit ? null : new SampleWindow(now);
-      limit = next;
-    }
+  int limit() {
     return limit;
   }
 
-  private double limitAfter(SampleWindow ended) {
-    double loss = (double) ended.losses / ended.samples;
-    if (loss > TOLERATED_LOSS && ended.losses > 2) {
-      return Math.max(LOWEST, Math.min(limit, ended.peak) * Math.max(0.5, 1 - loss));
+  synchronized void setTimeout(long nanos) {
+    timeout = nanos;
+  }
+
+  /** A call arrives. If it may go ahead, this adds it to those in flight and returns true. */
+  synchronized boolean admit(long now, AtomicInteger inFlight, boolean othersWait) {
+    liftIfUnneeded(now);
+    int inUse = inFlight.get();
+    boolean full = limit != NO_LIMIT && (inUse >= limit || othersWait);
+    boolean admitted = !full || now - lastAdmitted >= scaled(TRICKLE, 4);
+    if (admitted) {
+      inFlight.incrementAndGet();
     }
-    double roomy = Math.max(limit, Math.min(2.0 * limit, Math.max(INITIAL, 3.0 * ended.peak)));
-    if (latencyRule != null) {
-      return ended.hasSuccesses() ? Math.min(roomy, latencyRule.limitAfter(ended, limit)) : limit;
+    lastNeeded = full ? now : lastNeeded;
+    lastAdmitted = admitted ? now : lastAdmitted;
+    if (round != null) {
+      round.advance(now, inUse);
+      round.arrivals++;
+      round.rejections += admitted ? 0 : 1;
+    } else if (before != null
+        && (double) (now - changedAt) > 2 * before.backlogNanos() + scaled(TRICKLE, 4)) {
+      // The calls in flight do not drain as a queue would.
+      giveUp(now);
     }
-    // With only losses to go by, a limit that is in full use is raised with care.
-    return ended.peak >= limit ? limit + Math.sqrt(limit) : roomy;
+    if (inbound && limit == NO_LIMIT) {
+      workers.arrived(now, inUse + 1);
+    }
+    return admitted;
+  }
+
+  /** Takes note of a call that has ended, and that {@code inUse} still counts. */
+  synchronized void sample(long start, long now, boolean failed, int inUse) {
+    liftIfUnneeded(now);
+    if (!failed) {
+      if (losses.endsOverflow(start, now) && lastServed != null) {
+        // With no limit, the queue would fill again at once.
+        change(needs(lastServed), null, now);
+        roundsToHold = 1;
+      } else if (stalled) {
+        lift(now);
+      }
+    } else if (losses.isStallAfter(start, now, Math.min(baseline, (double) timeout / 3))
+        && inUse > LOWEST
+        && !stalled) {
+      // There is no good throughput to lose.
+      change(LOWEST, null, now);
+      stalled = true;
+      timeout = Math.min(timeout, now - start);
+    }
+    Round current = round;
+    if (current == null) {
+      boolean fresh = !failed && (double) (start - changedAt) >= abandonedWork();
+      round = !stalled && (limit == NO_LIMIT || fresh) ? new Round(now) : null;
+      return;
+    }
+    current.advance(now, inUse);
+    current.ended(now - start, failed);
+    if (isOver(current)) {
+      round = new Round(now);
+      lastServed = current.losses == 0 ? current : lastServed;
+      if (limit == NO_LIMIT) {
+        watch(current, now);
+      } else if (before == null) {
+        hold(current, now);
+      } else if (limit > limitBefore) {
+        judgeRaise(before, current, now);
+      } else {
+        judgeCut(before, current, now);
+      }
+    }
+  }
+
+  private boolean isOver(Round current) {
+    if (limit == NO_LIMIT) {
+      return current.samples() >= WATCHING_SAMPLES && current.nanos() >= SHORTEST_ROUND;
+    }
+    return (current.samples() >= JUDGING_SAMPLES || current.nanos() >= scaled(LONG_ROUND, 20))
+        && current.nanos() >= Math.max((double) SHORTEST_ROUND, current.latencySeen())
+        && current.nanos() >= current.latencyOfLosses();
+  }
+
+  /** Looks for signs of overload, while there is no limit. */
+  private void watch(Round ended, long now) {
+    Round queued = queue.after(ended);
+    Round busy = inbound ? workers.after(ended) : null;
+    Round lossy = losses.after(ended, baseline);
+    boolean slow = baseline > 0 && ended.latencySeen() > 2 * baseline;
+    if (queued != null && queued.backlogNanos() >= patience()) {
+      // A queue that creeps looks just like a dependency that gets slower by degrees.
+      boolean certain = queued.arrivals > 1.25 * queued.samples();
+      cut(queued, Math.min(certain ? needs(queued) : NO_LIMIT, MILD_CUT * queued.inUse), now);
+    } else if (busy != null && (slow || busy.backlogNanos() >= patience())) {
+      cut(busy, MILD_CUT * busy.inUse, now);
+    } else if (lossy != null && now - restUntil >= 0) {
+      cutForLosses(lossy, now);
+    } else if (ended.successes > 0) {
+      baselineRounds = Math.min(baselineRounds + 1, ROUNDS_IN_BASELINE);
+      baseline += (ended.latencySeen() - baseline) / (slow ? ROUNDS_IN_BASELINE : baselineRounds);
+    }
+  }
+
+  /** Starts the next experiment on a limit that is in use, if one is due. */
+  private void hold(Round ended, long now) {
+    // So that a baseline which is too high is put to the test in time.
+    baseline = 0.99 * Math.min(baseline, ended.latencyImplied());
+    if (ended.rejections == 0) {
+      return;
+    }
+    if (++roundsHeld >= roundsToHold || ended.rejections < ended.arrivals / 10.0) {
+      change(RAISE * limit, ended, now);
+    } else if (roundsHeld == 1) {
+      cutFurtherIfDue(ended, now);
+    }
+  }
+
+  private void cutFurtherIfDue(Round ended, long now) {
+    if (now - restUntil < 0) {
+      return;
+    }
+    if (needs(ended) < MILD_CUT * limit) {
+      cut(ended, needs(ended), now);
+    } else if (Losses.areRefusals(ended) || Losses.areTimeoutsOfAQueue(ended, baseline)) {
+      cutForLosses(ended, now);
+    }
+  }
+
+  private void cutForLosses(Round ended, long now) {
+    cut(
+        ended,
+        Losses.areRefusals(ended)
+            ? Math.min(limit - 1, Math.floor(0.9 * ended.concurrencyAtLosses()))
+            : MILD_CUT * ended.concurrency(),
+        now);
+  }
+
+  private void cut(Round ended, double to, long now) {
+    if (Math.max(LOWEST, Math.ceil(to)) < limit) {
+      change(to, ended, now);
+    }
+  }
+
+  private void judgeCut(Round earlier, Round trial, long now) {
+    double tolerance = Math.max(0.1, Math.min(0.25, 1.5 * trial.errorBeside(earlier)));
+    boolean costsThroughput = trial.throughput() < (1 - tolerance) * earlier.throughput();
+    boolean helps = trial.isClearlyQuickerThan(earlier) || trial.losesClearlyLessThan(earlier);
+    if (helps && !costsThroughput) {
+      if (trial.latencyImplied() < 1.2 * baseline && trial.lossShare() >= earlier.lossShare()) {
+        // The latency fell to what was taken for the least, so that had a queue in it.
+        baseline = trial.latencyImplied() / 4;
+      }
+      keep();
+      rest = FIRST_REST;
+      cutFurtherIfDue(trial, now);
+      return;
+    }
+    // The limit left the destination idle, and so showed its latency without a queue.
+    baseline = trial.latencyImplied();
+    double milder = needs(earlier);
+    if (milder > limit && milder < MILD_CUT * Math.min(limitBefore, earlier.inUse)) {
+      int original = limitBefore;
+      change(milder, earlier, now);
+      limitBefore = original;
+    } else {
+      giveUp(now);
+    }
+  }
+
+  private void judgeRaise(Round earlier, Round trial, long now) {
+    boolean queues =
+        trial.latencyImplied() > Math.sqrt(RAISE) * earlier.latencyImplied()
+            && trial.latencySeen() > Math.sqrt(RAISE) * earlier.latencySeen();
+    if (queues || earlier.losesClearlyLessThan(trial)) {
+      change(limitBefore, null, now);
+      roundsToHold = Math.min(2 * roundsToHold, MOST_ROUNDS_BETWEEN_RAISES);
+    } else if (trial.rejections > 0) {
+      change(RAISE * limit, trial, now);
+    } else {
+      keep();
+    }
+  }
+
+  /** Takes back an experiment. */
+  private void giveUp(long now) {
+    change(limitBefore, null, now);
+    roundsToHold = 1;
+    restUntil = now + rest;
+    rest = Math.min(2 * rest, LONGEST_REST);
+  }
+
+  private void keep() {
+    before = null;
+    roundsHeld = 0;
+    roundsToHold = 1;
+  }
+
+  /**
+   * Twice the concurrency that this throughput needs without a queue, and room for chance. An
+   * outgoing call may queue for a third of its timeout, and must be in time after a raise too.
+   */
+  private double needs(Round ended) {
+    double busy = ended.throughput() * baseline;
+    double needed = 2 * busy + 3 * Math.sqrt(busy);
+    if (inbound || timeout == NONE) {
+      return needed;
+    }
+    double inOneTimeout = ended.throughput() * (double) timeout;
+    return Math.max(inOneTimeout / 3, Math.min(inOneTimeout / 2, needed));
+  }
+
+  /** How long after a cut the destination may still work for callers that have timed out. */
+  private double abandonedWork() {
+    return before != null && before.backlogNanos() > (double) timeout ? before.backlogNanos() : 0;
+  }
+
+  /** An outgoing call is rejected for a queue only once it would hardly be answered in time. */
+  private double patience() {
+    return inbound ? INBOUND_PATIENCE : 0.8 * (double) timeout;
+  }
+
+  /** A service whose calls take seconds needs longer times. */
+  private double scaled(long nanos, int latencies) {
+    return stalled && !losses.isOverflow()
+        ? (double) nanos
+        : Math.max((double) nanos, latencies * baseline);
+  }
+
+  private void liftIfUnneeded(long now) {
+    if (limit != NO_LIMIT && now - lastNeeded >= scaled(UNNEEDED, 10)) {
+      lift(now);
+    }
+  }
+
+  private void lift(long now) {
+    change(NO_LIMIT, null, now);
+  }
+
+  /** {@code comparedWith} makes it an experiment. */
+  private void change(double to, @Nullable Round comparedWith, long now) {
+    limitBefore = limit;
+    limit = (int) Math.max(LOWEST, Math.ceil(to));
+    before = comparedWith;
+    stalled = false;
+    round = null;
+    roundsHeld = 0;
+    changedAt = now;
+    lastNeeded = now;
+    queue = new GrowingQueue();
+    workers = new BusyWorkers();
+    losses.forgetRounds();
   }
 }

@@ -7,12 +7,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Moves between closed, open and half-open. Each phase is an object, replaced in one step. */
+/**
+ * Moves between closed, open and half-open. Each phase is an object, replaced in one step. Under
+ * {@code open: auto}, one {@link AutoOpenPhase} stands for both open and half-open.
+ */
 final class Breaker {
   private static final double MOST_EXTRA_OPEN_TIME = 0.1;
 
+  final BreakerSettings settings;
+
   private final Guard guard;
-  private final BreakerSettings settings;
   private final AtomicReference<Object> phase = new AtomicReference<>();
 
   private static final class OpenPhase {
@@ -39,22 +43,40 @@ final class Breaker {
   }
 
   /** Returns null to reject. */
-  @Nullable BreakerPermit admit(Role role, long now) {
+  @Nullable BreakerPermit admit(Permit permit, long now) {
     Object current = phase.get();
     if (current instanceof ClosedPhase) {
       return (ClosedPhase) current;
     }
-    current = isForced() ? current : advance(current, now);
+    current = advance(current, now);
     if (current instanceof OpenPhase) {
-      return role.mayBeRejected ? null : BreakerPermit.UNCOUNTED;
+      return permit.role.mayBeRejected ? null : BreakerPermit.UNCOUNTED;
     }
-    return current instanceof HalfOpenPhase && role == Role.CALL
+    if (current instanceof AutoOpenPhase) {
+      AutoOpenPhase open = (AutoOpenPhase) current;
+      return open.admits(permit.role, permit.requestKind(), permit.timeLeft(now), now)
+          ? open
+          : null;
+    }
+    return current instanceof HalfOpenPhase && permit.role == Role.CALL
         ? ((HalfOpenPhase) current).tryProbe(now)
         : (BreakerPermit) current;
   }
 
+  /** Cheaper than {@link #state}, and may be false for a moment after it has closed by time. */
+  boolean isClosed() {
+    return phase.get() instanceof ClosedPhase;
+  }
+
   BreakerState state() {
-    Object current = phase.get();
+    if (isClosed()) {
+      return BreakerState.CLOSED;
+    }
+    long now = now();
+    Object current = advance(phase.get(), now);
+    if (current instanceof AutoOpenPhase && ((AutoOpenPhase) current).isRejecting(now)) {
+      return BreakerState.OPEN;
+    }
     return current instanceof ClosedPhase
         ? BreakerState.CLOSED
         : current instanceof OpenPhase ? BreakerState.OPEN : BreakerState.HALF_OPEN;
@@ -62,21 +84,59 @@ final class Breaker {
 
   String whyRejected() {
     Object current = phase.get();
+    if (current instanceof AutoOpenPhase) {
+      return "open, since " + ((AutoOpenPhase) current).reason;
+    }
     return current instanceof OpenPhase
         ? "open, since " + ((OpenPhase) current).reason
         : "half-open, with all " + settings.probes + " probes taken";
   }
 
+  /** Opens for the time that the policy gives. */
   void open(BreakerPermit from, String reason, long now) {
-    double extra = MOST_EXTRA_OPEN_TIME * guard.environment.machineOffset.getAsDouble();
-    long nanos = settings.openNanos + (long) (settings.openNanos * extra);
+    long nanos = staggered(settings.openNanos);
     String shown = Durations.format(nanos - nanos % TimeUnit.MILLISECONDS.toNanos(1));
     OpenPhase open = new OpenPhase(now + nanos, reason);
     change(from, open, BreakerState.OPEN, reason + "; refusing calls for " + shown);
   }
 
-  void close(HalfOpenPhase from, long now) {
-    String reason = settings.probes + " of " + settings.probes + " probes succeeded";
+  void open(ClosedPhase from, AutoOpenPhase to) {
+    change(from, to, BreakerState.OPEN, to.reason + "; refusing calls until a probe succeeds");
+  }
+
+  void closeAfterProbes(BreakerPermit from, long now) {
+    int probes = settings.probes;
+    close(from, probes == 1 ? "a probe succeeded" : probes + " probes succeeded", now);
+  }
+
+  /**
+   * Gives the present phase a success that came for an earlier one, and returns whether it did.
+   * Where failures come sooner than answers, a new phase would otherwise hear only of failures.
+   */
+  boolean passesOn(AutoOpenPhase from, boolean whole, long now) {
+    Object current = phase.get();
+    if (current == from) {
+      return false;
+    }
+    if (current instanceof AutoOpenPhase) {
+      ((AutoOpenPhase) current).succeeded(whole, now);
+    } else if (current instanceof ClosedPhase) {
+      ((ClosedPhase) current).endRun(whole, now);
+    }
+    return true;
+  }
+
+  /** Adds up to a tenth, so that the JVMs of a fleet do not probe in step. */
+  long staggered(long nanos) {
+    double extra = MOST_EXTRA_OPEN_TIME * guard.environment.machineOffset.getAsDouble();
+    return nanos + (long) (nanos * extra);
+  }
+
+  long now() {
+    return guard.watchdog.now();
+  }
+
+  private void close(Object from, String reason, long now) {
     change(from, new ClosedPhase(this, settings, now), BreakerState.CLOSED, reason);
   }
 
@@ -84,9 +144,14 @@ final class Breaker {
   private @Nullable Object advance(@Nullable Object current, long now) {
     if (current instanceof HalfOpenPhase) {
       ((HalfOpenPhase) current).expireProbes(now);
-    } else if (current instanceof OpenPhase && now - ((OpenPhase) current).until >= 0) {
+    } else if (current instanceof AutoOpenPhase && ((AutoOpenPhase) current).hasLapsed(now)) {
+      close(current, "no call has failed for " + Durations.format(AutoOpenPhase.QUIET_NANOS), now);
+    } else if (current instanceof OpenPhase
+        && !isForced()
+        && now - ((OpenPhase) current).until >= 0) {
       HalfOpenPhase next = new HalfOpenPhase(this, settings.probes, probePatienceNanos());
-      change(current, next, BreakerState.HALF_OPEN, "admitting " + settings.probes + " probes");
+      String probes = settings.probes == 1 ? "a probe" : settings.probes + " probes";
+      change(current, next, BreakerState.HALF_OPEN, "admitting " + probes);
     }
     return phase.get();
   }

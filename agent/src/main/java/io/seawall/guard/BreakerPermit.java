@@ -9,16 +9,27 @@ interface BreakerPermit {
   BreakerPermit UNCOUNTED =
       new BreakerPermit() {
         @Override
-        public void record(Outcome outcome, long now) {}
+        public void record(Outcome outcome, long start, long now) {}
       };
 
   /** Called once. */
-  void record(Outcome outcome, long now);
+  void record(Outcome outcome, long start, long now);
+
+  /**
+   * In the place of {@link #record}: the caller's deadline ended the attempt early, so it only
+   * shows that the destination did not answer within this time.
+   */
+  default void recordCutShort(long start, long now) {
+    record(Outcome.IGNORED, start, now);
+  }
 
   /** Records a success if that needs the time only roughly. Returns whether it did. */
   default boolean recordQuietSuccess(long roughlyNow) {
     return false;
   }
+
+  /** In the place of {@link #record}: a login or a borrow succeeded, which proves little. */
+  default void recordConnected() {}
 
   /**
    * Good headers have come, and the application may never read the body. Returns the permit that is

@@ -20,14 +20,17 @@ final class Bulkhead {
   private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
 
   /** Permits that are held count against the new limit. */
-  void configure(int maxConcurrent, long now) {
+  void configure(int maxConcurrent, long timeoutNanos, long now) {
+    AutoLimit finder = auto;
     if (maxConcurrent > 0) {
+      limit = maxConcurrent;
       auto = null;
-      setLimit(maxConcurrent);
-    } else if (auto == null) {
-      auto = new AutoLimit(maxConcurrent == BulkheadSettings.AUTO_BY_LATENCY, now);
-      setLimit(AutoLimit.INITIAL);
+    } else if (finder == null) {
+      auto = new AutoLimit(maxConcurrent == BulkheadSettings.AUTO_BY_LATENCY, timeoutNanos, now);
+    } else {
+      finder.setTimeout(timeoutNanos);
     }
+    serveQueue();
   }
 
   boolean isAuto() {
@@ -38,12 +41,15 @@ final class Bulkhead {
   void sample(long start, long now, boolean failed) {
     AutoLimit finder = auto;
     if (finder != null) {
-      setLimit(finder.sample(start, now, failed, inUse.get()));
+      finder.sample(start, now, failed, inUse.get());
+      serveQueue();
     }
   }
 
+  /** {@link AutoLimit#NO_LIMIT} if there is none now. */
   int limit() {
-    return limit;
+    AutoLimit finder = auto;
+    return finder == null ? limit : finder.limit();
   }
 
   int inUse() {
@@ -51,8 +57,14 @@ final class Bulkhead {
   }
 
   /** Does not overtake the queue. */
-  boolean tryAcquire() {
-    return waiters.isEmpty() && takeFreePermit();
+  boolean tryAcquire(long now) {
+    AutoLimit finder = auto;
+    if (finder == null) {
+      return waiters.isEmpty() && takeFreePermit();
+    }
+    boolean admitted = finder.admit(now, inUse, !waiters.isEmpty());
+    serveQueue();
+    return admitted;
   }
 
   void acquireRegardless() {
@@ -73,13 +85,6 @@ final class Bulkhead {
     waiters.remove(waiter);
   }
 
-  private void setLimit(int next) {
-    if (next != limit) {
-      limit = next;
-      serveQueue();
-    }
-  }
-
   private void serveQueue() {
     while (!waiters.isEmpty() && takeFreePermit()) {
       Waiter waiter = waiters.poll();
@@ -92,7 +97,7 @@ final class Bulkhead {
   private boolean takeFreePermit() {
     while (true) {
       int seen = inUse.get();
-      if (seen >= limit) {
+      if (seen >= limit()) {
         return false;
       }
       if (inUse.compareAndSet(seen, seen + 1)) {

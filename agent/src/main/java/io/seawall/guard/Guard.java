@@ -36,6 +36,9 @@ public final class Guard {
   /** Whether an attempt has timed out by the destination's fault, and none was answered since. */
   private volatile boolean silent;
 
+  /** Roughly when the destination last answered, if an alarm was armed then. */
+  private volatile long lastAnswer;
+
   private final @Nullable Bulkhead calls;
   private final @Nullable Bulkhead connects;
   private final @Nullable Guard shadow;
@@ -70,6 +73,7 @@ public final class Guard {
     callMeter = isShadow ? null : meter;
     watchdog = environment.watchdog;
     long now = watchdog.now();
+    lastAnswer = now;
     retries = policy.retry == null ? null : new Retries(this, policy.retry);
     rateLimiter = policy.rateLimit == null ? null : new RateLimiter(policy.rateLimit, now);
     calls = bulkhead(previous == null ? null : previous.calls, now);
@@ -180,7 +184,7 @@ public final class Guard {
 
   /** Whether the breaker might reject a call that began now. */
   public boolean isBreaking() {
-    return breaker != null && breaker.state() != BreakerState.CLOSED;
+    return breaker != null && !breaker.isClosed();
   }
 
   /** Whether a call that began now would find no token or no permit, and may wait for neither. */
@@ -203,13 +207,28 @@ public final class Guard {
     if (shadow != null) {
       return shadow.permitLimit();
     }
-    return calls == null || policy.bulkhead == null ? 0 : calls.limit();
+    int limit = calls == null ? AutoLimit.NO_LIMIT : calls.limit();
+    return limit == AutoLimit.NO_LIMIT ? 0 : limit;
   }
 
   /** Whether forgetting this guard would lose a permit or a breaker's verdict. */
   public boolean isBusy() {
-    return (breaker != null && !breaker.isForced() && breaker.state() != BreakerState.CLOSED)
+    return (breaker != null && !breaker.isForced() && breaker.state() == BreakerState.OPEN)
         || permitsInUse() > 0;
+  }
+
+  /**
+   * Whether some call has had its answer in this time. It may be asked on the watchdog's thread.
+   */
+  public boolean hasAnsweredWithin(long nanos) {
+    return watchdog.lastScan() - lastAnswer < nanos;
+  }
+
+  void answered() {
+    setSilent(false);
+    if (lastAnswer != watchdog.lastScan()) {
+      lastAnswer = watchdog.lastScan();
+    }
   }
 
   boolean isSilent() {
@@ -247,7 +266,9 @@ public final class Guard {
     }
     Bulkhead bulkhead = existing != null ? existing : new Bulkhead();
     bulkhead.configure(
-        policy.bulkhead == null ? Integer.MAX_VALUE : policy.bulkhead.maxConcurrent, now);
+        policy.bulkhead == null ? AutoLimit.NO_LIMIT : policy.bulkhead.maxConcurrent,
+        Math.min(policy.timeout.oneAttemptNanos, policy.timeout.idleNanos),
+        now);
     return bulkhead;
   }
 

@@ -34,13 +34,13 @@ final class HalfOpenPhase implements BreakerPermit {
   void expireProbes(long now) {
     for (Probe probe : removeExpired(now)) {
       if (probe.answered) {
-        probe.record(Outcome.SUCCESS, now);
+        probe.record(Outcome.SUCCESS, probe.started, now);
       }
     }
   }
 
   @Override
-  public void record(Outcome outcome, long now) {
+  public void record(Outcome outcome, long start, long now) {
     if (outcome == Outcome.FAILURE) {
       breaker.open(this, "a call failed while it was half-open", now);
     }
@@ -89,11 +89,11 @@ final class HalfOpenPhase implements BreakerPermit {
     }
 
     @Override
-    public void record(Outcome outcome, long now) {
+    public void record(Outcome outcome, long start, long now) {
       if (outcome == Outcome.FAILURE) {
         breaker.open(HalfOpenPhase.this, "a probe failed", now);
       } else if (finish(this, outcome)) {
-        breaker.close(HalfOpenPhase.this, now);
+        breaker.closeAfterProbes(HalfOpenPhase.this, now);
       }
     }
   }

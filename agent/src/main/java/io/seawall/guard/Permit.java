@@ -42,6 +42,8 @@ public class Permit {
   /** How long it took to first reach for the destination. Published by {@link #waitsLocally}. */
   private long queuedNanos = NONE;
 
+  private @Nullable RequestKind request;
+
   Permit(Guard guard, Role role, int number, long callStart, @Nullable Deadline deadline) {
     this.guard = guard;
     this.role = role;
@@ -62,6 +64,11 @@ public class Permit {
       return GRANTED;
     }
     return admission().verdict;
+  }
+
+  /** Says what is to be sent, before it is acquired. */
+  public void isFor(RequestKind what) {
+    request = what;
   }
 
   /** The timeout or error that the fault section puts in the place of the real attempt, if any. */
@@ -108,10 +115,18 @@ public class Permit {
    * Ends an attempt whose time ran out. That counts against a destination that it was waiting for,
    * if that had at least half the time. So of a 1 s timeout, 600 ms in the client's own queue
    * excuse the destination, unless it has answered nothing since an earlier timeout that was its
-   * fault.
+   * fault. So does a body that moved in the second half of the destination's time.
+   *
+   * @param lastProgress how much of the allowance was spent when bytes last moved
    */
-  public void endAsTimedOut() {
+  public void endAsTimedOut(long lastProgress) {
     boolean local = waitsLocally;
+    long queued = queuedNanos == NONE ? 0 : queuedNanos;
+    if (!local && lastProgress - queued > (allowanceNanos() - queued) / 2) {
+      settle(Outcome.DECLINED);
+      end(Outcome.FAILURE);
+      return;
+    }
     boolean hadLittleTime = queuedNanos != NONE && queuedNanos > (guard.watchdog.now() - start) / 2;
     boolean blamed = !local && (!hadLittleTime || guard.isSilent());
     if (blamed && !hasEnded()) {
@@ -123,7 +138,7 @@ public class Permit {
   /** The answer has begun. A good one counts as a success unless its body fails. */
   public void answered(Reply reply) {
     int before = set(reply.isError ? ANSWERED | ERROR_REPLY : ANSWERED);
-    guard.setSilent(false);
+    guard.answered();
     // Counted now, since many applications never read or close an error's body.
     if (reply.isError && (before & (ERROR_REPLY | ENDED)) == 0 && guard.callMeter != null) {
       guard.callMeter.ended(role, Outcome.FAILURE, 0, false);
@@ -191,7 +206,11 @@ public class Permit {
             && deadline != null
             && deadline.cutShort(start, guard.watchdog.now());
     Outcome outcome = excused ? Outcome.IGNORED : seen;
-    record(before, outcome, waitedNanos);
+    if (excused && (before & BREAKER_TOLD) == 0) {
+      breakerPermit.recordCutShort(
+          start + (queuedNanos == NONE ? 0 : queuedNanos), guard.watchdog.now());
+    }
+    record(excused ? before | BREAKER_TOLD : before, outcome, waitedNanos);
     if ((before & ENDED) == 0 && outcome != Outcome.IGNORED) {
       measure(before, outcome, waitedNanos);
     }
@@ -242,12 +261,16 @@ public class Permit {
     return admission;
   }
 
+  int requestKind() {
+    return request == null ? 0 : request.requestKind();
+  }
+
   void passedBreaker(BreakerPermit given) {
     breakerPermit = given;
   }
 
   void releaseBreaker(long now) {
-    breakerPermit.record(Outcome.IGNORED, now);
+    breakerPermit.record(Outcome.IGNORED, start, now);
   }
 
   void startsAt(long now) {
@@ -313,7 +336,7 @@ public class Permit {
     if (!isSlow(now - start, breaker)) {
       breakerPermit = breakerPermit.answered(now);
     } else if ((set(BREAKER_TOLD) & BREAKER_TOLD) == 0) {
-      breakerPermit.record(Outcome.FAILURE, now);
+      breakerPermit.record(Outcome.FAILURE, start, now);
     }
   }
 
@@ -324,7 +347,13 @@ public class Permit {
     }
     BreakerSettings breaker = guard.policy.breaker;
     boolean healthy = outcome == Outcome.SUCCESS || outcome == Outcome.DECLINED;
-    if ((before & BREAKER_TOLD) != 0 || breaker == null || (healthy && !role.provesHealth)) {
+    if ((before & BREAKER_TOLD) != 0 || breaker == null) {
+      return;
+    }
+    if (healthy && !role.provesHealth) {
+      if (role == Role.CONNECT) {
+        breakerPermit.recordConnected();
+      }
       return;
     }
     if (healthy && waitedNanos == NONE && recordWithoutClock(breaker)) {
@@ -333,7 +362,7 @@ public class Permit {
     // The time of an outcome that does not count is not worth a look at the clock.
     long now = outcome == Outcome.IGNORED ? start : guard.watchdog.now();
     boolean slow = isSlow(waitedNanos == NONE ? now - start : waitedNanos, breaker);
-    breakerPermit.record(healthy && slow ? Outcome.FAILURE : outcome, now);
+    breakerPermit.record(healthy && slow ? Outcome.FAILURE : outcome, start, now);
   }
 
   /**

@@ -39,7 +39,7 @@ public final class Watchdog implements Runnable {
   }
 
   /** When the latest scan began. While an alarm is armed, that is the time to within a tick. */
-  long lastScan() {
+  public long lastScan() {
     return lastScan;
   }
 

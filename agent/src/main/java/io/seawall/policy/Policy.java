@@ -79,6 +79,12 @@ public final class Policy {
     deadlineHeader = null;
   }
 
+  /** Whether the idle timeout or the breaker must know that a body is moving. */
+  public boolean watchesProgress() {
+    return timeout.idleNanos != TimeoutSettings.NONE
+        || (breaker != null && timeout.oneAttemptNanos != TimeoutSettings.NONE);
+  }
+
   /**
    * What an adapter sees of a policy that is only observed. It keeps the retry section, since only
    * the adapter can tell which calls would have been safe to repeat.

@@ -5,6 +5,7 @@ import static io.seawall.guard.FakeWorld.admitted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.seawall.guard.BreakerState;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
@@ -75,6 +76,37 @@ class CallTest {
     assertThat(call.sentAt()).map(String::valueOf).containsExactly(sentAt.split(" ", -1));
     assertThat(call.answeredAt).isEqualTo(answeredAt);
     assertThat(call.answers).singleElement().asString().endsWith(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100, CLOSED", "700, OPEN"})
+  void aBodyThatStillFlowsAtItsTimeoutIsNoFailureOfTheHost(long lastRead, BreakerState state) {
+    FakeCall call = call("timeout: 1s, breaker: {consecutive-failures: 1, open: 1m}").begin();
+    call.last().returned("headers");
+    for (long spent = 0; spent < 1000 - lastRead; spent += 50) {
+      assertThat(call.last().read(50)).isTrue();
+    }
+    assertThat(call.last().read(lastRead + 1)).isFalse();
+
+    assertThat(call.guard.breakerState()).isEqualTo(state);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, none, 3500", "true, 2s, 2000", "false, none, 1000"})
+  void aClientsQueueIsNotIdleWhileTheCallsAheadAreAnswered(
+      boolean queued, String attempt, long abortedAt) {
+    Guard guard = world.guard("timeout: {idle: 1s, attempt: " + attempt + "}");
+    FakeCall last = call(guard).begin();
+    last.last().queued = queued;
+    for (int ahead = 0; ahead < 5; ahead++) {
+      Permit permit = admitted(guard);
+      world.run(500);
+      FakeWorld.answer(permit, 200);
+      permit.end(Outcome.SUCCESS);
+    }
+    world.run(5000);
+
+    assertThat(last.last().abortedAt).isBetween(abortedAt, abortedAt + 2);
   }
 
   @Test

@@ -99,6 +99,7 @@ class FakeCall extends Call<String> {
   final class FakeAttempt extends StreamingAttempt<String> {
     long sentAt = -1;
     long abortedAt = -1;
+    boolean queued;
 
     FakeAttempt(Permit permit) {
       super(FakeCall.this, permit);
@@ -133,6 +134,11 @@ class FakeCall extends Call<String> {
     protected void send() {
       sentAt = millis();
       attempts.add(this);
+    }
+
+    @Override
+    protected boolean isQueued() {
+      return queued;
     }
 
     @Override

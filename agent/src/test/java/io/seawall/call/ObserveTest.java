@@ -35,7 +35,7 @@ class ObserveTest implements Meter {
 
   @Test
   void countsAHangAsItWouldHaveEndedAndStillMeasuresAllOfIt() {
-    Guard guard = observing("timeout: 1s, breaker: {consecutive-failures: 1}");
+    Guard guard = observing("timeout: 1s, breaker: {consecutive-failures: 1, open: 3s}");
     FakeCall hanging = new FakeCall(world, guard).begin();
     world.run(999);
     assertThat(events).isEmpty();

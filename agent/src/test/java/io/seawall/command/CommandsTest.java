@@ -28,7 +28,7 @@ class CommandsTest {
           - name: p
             match: {}
             mode: enforce
-            timeout: {attempt: 2s, total: none, idle: none}
+            timeout: {attempt: 2s, total: none, idle: none, connect: none}
             retry: off
             breaker: off
             bulkhead: {max-concurrent: 9, max-wait: 0ms}

@@ -39,14 +39,14 @@ class BlameTest {
     world.skip(queuedMillis);
     permit.waitsForDestination(queuedMillis < 1000);
     world.advance(1000 - queuedMillis);
-    permit.timed().endAsTimedOut();
+    permit.timed().endAsTimedOut(0);
   }
 
   @Test
   void unreadSuccessesEndARunOfFailuresAndLowerTheRate() {
     Guard guard = world.guard("breaker: on");
     for (int i = 1; i <= 400; i++) {
-      unread(guard, i % 5 == 0 ? 500 : 200);
+      unread(guard, i % 5 == 0 ? 503 : 200);
     }
     assertThat(world.breakerChanges).isEmpty();
   }
@@ -54,9 +54,9 @@ class BlameTest {
   @Test
   void aBodyThatFailsContinuesTheRunThatItsHeadersEnded() {
     Guard guard = world.guard("breaker: {consecutive-failures: 4}");
-    unread(guard, 500);
+    unread(guard, 503);
     unread(guard, 200).end(FAILURE);
-    unread(guard, 500);
+    unread(guard, 503);
     assertThat(world.breakerChanges).isEmpty();
     unread(guard, 200).end(FAILURE);
     assertThat(world.breakerChanges).containsExactly(OPEN);
@@ -75,9 +75,9 @@ class BlameTest {
 
   @Test
   void aCallCountsOnceThoughItsHeadersAndItsBodyAreBothGood() {
-    Guard guard = world.guard("breaker: {min-calls: 4, failure-rate: 50%}");
+    Guard guard = world.guard("breaker: {min-calls: 4, failure-rate: 50%, open: 3s}");
     for (int i = 0; i < 2; i++) {
-      unread(guard, 500);
+      unread(guard, 503);
       assertThat(world.breakerChanges).isEmpty();
       unread(guard, 200).end(SUCCESS);
     }
@@ -86,7 +86,7 @@ class BlameTest {
 
   @Test
   void aProbeCountsAtOnceIfNobodyReadsItsBodyButNotWhileSomebodyDoes() {
-    Guard guard = world.guard("breaker: {probes: 1}");
+    Guard guard = world.guard("breaker: {open: 3s}");
     calls(guard, 10, FAILURE);
     world.advance(5000);
     Permit probe = unread(guard, 200);

@@ -14,7 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
+/** A breaker whose keys are written. {@link AutoBreakerTest} has the defaults. */
 class BreakerTest {
   private final FakeWorld world = new FakeWorld(1);
 
@@ -27,7 +30,7 @@ class BreakerTest {
 
   @Test
   void opensAfterConsecutiveFailuresAndSaysWhy() {
-    Guard guard = world.guard("breaker: on");
+    Guard guard = world.guard("breaker: {open: 3s}");
     calls(guard, 9, FAILURE);
     assertThat(world.breakerChanges).isEmpty();
     calls(guard, 1, FAILURE);
@@ -40,7 +43,7 @@ class BreakerTest {
   @Test
   void staysOpenForItsPeriodPlusTheMachinesShareOfATenth() {
     world.machineOffset = 0.5;
-    Guard guard = world.guard("breaker: on");
+    Guard guard = world.guard("breaker: {open: 3s}");
     calls(guard, 10, FAILURE);
     world.advance(3149);
     assertThat(admitted(guard)).isNull();
@@ -50,7 +53,7 @@ class BreakerTest {
 
   @Test
   void closesOnlyWhenEveryProbeHasSucceeded() {
-    Guard guard = halfOpen("breaker: on");
+    Guard guard = halfOpen("breaker: {open: 3s, probes: 3}");
     calls(guard, 2, SUCCESS);
     Permit last = admitted(guard);
     assertThat(admitted(guard)).isNull();
@@ -60,7 +63,7 @@ class BreakerTest {
 
   @Test
   void oneFailedProbeReopensIt() {
-    Guard guard = halfOpen("breaker: on");
+    Guard guard = halfOpen("breaker: {open: 3s, probes: 3}");
     calls(guard, 2, SUCCESS);
     calls(guard, 1, FAILURE);
     assertThat(world.breakerChanges).containsExactly(OPEN, HALF_OPEN, OPEN);
@@ -68,7 +71,7 @@ class BreakerTest {
 
   @Test
   void aProbeThatIsCancelledOrNeverEndsFreesItsSlot() {
-    Guard guard = halfOpen("breaker: {probes: 1}, timeout: 1s");
+    Guard guard = halfOpen("breaker: {open: 3s}, timeout: 1s");
     calls(guard, 1, IGNORED);
     assertThat(admitted(guard)).isNotNull();
     world.advance(3999);
@@ -80,7 +83,7 @@ class BreakerTest {
 
   @Test
   void aProbeWhoseGoodResponseIsNeverReadSucceedsWhenItExpires() {
-    Guard guard = halfOpen("breaker: {probes: 1}");
+    Guard guard = halfOpen("breaker: {open: 3s}");
     FakeWorld.answer(admitted(guard), 200);
     world.advance(5000);
     assertThat(admitted(guard)).isNotNull();
@@ -89,7 +92,7 @@ class BreakerTest {
 
   @Test
   void aProbeThatTheBulkheadRefusesReturnsItsSlotAndIsNoFailure() {
-    Guard guard = halfOpen("breaker: {probes: 1}, bulkhead: 1");
+    Guard guard = halfOpen("breaker: {open: 3s}, bulkhead: 1");
     Permit commit = admitted(guard, Role.CONTINUATION);
     assertThat(guard.begin(Role.CALL, null).acquire().join().reason)
         .isEqualTo(Problem.Reason.BULKHEAD);
@@ -100,7 +103,7 @@ class BreakerTest {
 
   @Test
   void aCallFromBeforeItOpenedCannotDisturbTheProbes() {
-    Guard guard = world.guard("breaker: {probes: 1}");
+    Guard guard = world.guard("breaker: {open: 3s}");
     Permit old = admitted(guard);
     calls(guard, 10, FAILURE);
     world.advance(5000);
@@ -113,7 +116,7 @@ class BreakerTest {
   @Test
   void slowCallsAndListedStatusesFailAndA404DoesNot() {
     Guard guard = world.guard("breaker: {consecutive-failures: 2, slow-call: 1s}");
-    for (int status : new int[] {500, 404, 503}) {
+    for (int status : new int[] {502, 404, 503}) {
       Permit permit = admitted(guard);
       FakeWorld.answer(permit, status);
       permit.end(SUCCESS);
@@ -127,7 +130,7 @@ class BreakerTest {
 
   @Test
   void connectsCountOnlyWhenTheyFailAndAreNeverProbes() {
-    Guard guard = world.guard("breaker: {consecutive-failures: 2, probes: 1}");
+    Guard guard = world.guard("breaker: {consecutive-failures: 2, open: 3s}");
     for (Outcome outcome : List.of(FAILURE, SUCCESS, FAILURE)) {
       admitted(guard, Role.CONNECT).end(outcome);
     }
@@ -146,7 +149,8 @@ class BreakerTest {
     int opened = 0;
     for (int seed = 0; seed < 300; seed++) {
       Random random = new Random(seed);
-      Guard guard = new FakeWorld(seed).guard("breaker: on");
+      Guard guard =
+          new FakeWorld(seed).guard("breaker: {consecutive-failures: 10, window: 10s, open: 3s}");
       FakeWorld own = (FakeWorld) guard.environment.listener;
       double failureRate = random.nextDouble() * 0.5;
       List<Call> history = new ArrayList<>();
@@ -171,6 +175,36 @@ class BreakerTest {
       opened += open ? 1 : 0;
     }
     assertThat(opened).isBetween(30, 270);
+  }
+
+  @Test
+  void itsStateMovesWithoutACall() {
+    Guard guard = world.guard("breaker: {open: 3s}");
+    calls(guard, 10, FAILURE);
+    world.advance(2999);
+    assertThat(guard.breakerState()).isEqualTo(OPEN);
+    world.advance(1);
+    assertThat(guard.breakerState()).isEqualTo(HALF_OPEN);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{open: 3s} | CLOSED",
+        "{open: 3s, failure-rate: 50%} | OPEN",
+        "{open: 3s, min-calls: 20} | OPEN",
+        "{open: 3s, window: 10s} | OPEN",
+        "{open: 3s, consecutive-failures: none} | OPEN",
+        "{open: 3s, window: 10s, failure-rate: none} | CLOSED"
+      })
+  void theFailureRateAppliesOnlyWhereAKeyCallsForIt(String keys, BreakerState state) {
+    Guard guard = world.guard("breaker: " + keys);
+    for (int i = 0; i < 10; i++) {
+      calls(guard, 1, SUCCESS);
+      calls(guard, 1, FAILURE);
+    }
+    assertThat(guard.breakerState()).isEqualTo(state);
   }
 
   @Test

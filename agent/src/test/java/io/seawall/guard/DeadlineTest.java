@@ -12,7 +12,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DeadlineTest {
   private final FakeWorld world = new FakeWorld(1);
   private final Guard guard =
-      world.guard("timeout: 2s, retry: {jitter: none}, breaker: {consecutive-failures: 1}");
+      world.guard(
+          "timeout: 2s, retry: {jitter: none}, breaker: {consecutive-failures: 1, open: 1m}");
 
   @Test
   void capsEachCallAndItsRetriesButLengthensNone() {
@@ -36,13 +37,34 @@ class DeadlineTest {
     assertThat(admitted(guard, Role.UPKEEP, deadline).allowanceNanos()).isEqualTo(2000 * MS);
   }
 
+  /** A call whose caller's header gave it this long. Returns whether it was sent. */
+  private boolean hangs(long millis, long configuredNanos) {
+    Permit permit =
+        admitted(guard, Role.CALL, new Deadline(world.now(), millis * MS, configuredNanos));
+    if (permit != null) {
+      world.advance(millis);
+      permit.end(Outcome.FAILURE);
+    }
+    return permit != null;
+  }
+
   @ParameterizedTest
-  @CsvSource({"1, CLOSED", "499, CLOSED", "500, OPEN"})
-  void aCallersTinyHeaderCannotOpenABreaker(long millis, BreakerState state) {
-    Deadline deadline = new Deadline(world.now(), millis * MS, 1000 * MS);
-    Permit permit = admitted(guard, Role.CALL, deadline);
-    world.advance(millis);
-    permit.end(Outcome.FAILURE);
+  @CsvSource({"1, CLOSED, true", "99, CLOSED, true", "499, OPEN, true", "500, OPEN, false"})
+  void aShortHeaderCannotShutOutCallersWithMoreTime(
+      long millis, BreakerState state, boolean othersPass) {
+    hangs(millis, 1000 * MS);
     assertThat(guard.breakerState()).isEqualTo(state);
+    Deadline whole = new Deadline(world.now(), 1000 * MS, 1000 * MS);
+    assertThat(admitted(guard, Role.CALL, whole) != null).isEqualTo(othersPass);
+  }
+
+  @Test
+  void deadlinesThatComeOnlyByHeaderDoNotExcuseADeadDependency() {
+    hangs(300, NONE);
+    Deadline same = new Deadline(world.now(), 300 * MS, NONE);
+    assertThat(admitted(guard, Role.CALL, same)).as("a probe").isNotNull();
+    assertThat(admitted(guard, Role.CALL, same)).isNull();
+    FakeWorld.calls(guard, 1, Outcome.SUCCESS);
+    assertThat(guard.breakerState()).isEqualTo(BreakerState.CLOSED);
   }
 }

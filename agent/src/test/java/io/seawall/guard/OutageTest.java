@@ -1,6 +1,6 @@
 package io.seawall.guard;
 
-import static io.seawall.guard.Simulation.REFUSED;
+import static io.seawall.guard.Simulation.REJECTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.guard.Simulation.Call;
@@ -46,7 +46,7 @@ class OutageTest {
     assertThat(
             shown(
                 "black hole, refused at once",
-                simulation.share(10_000, 70_000, call -> call.status() == REFUSED)))
+                simulation.share(10_000, 70_000, call -> call.status() == REJECTED)))
         .isGreaterThan(0.95);
     assertThat(simulation.share(77_000, 100_000, Call::succeeded)).isEqualTo(1);
   }

@@ -76,7 +76,7 @@ class RetryTest {
 
   @Test
   void anOpenBreakerEndsRetries() {
-    Guard guard = world.guard("retry: on, breaker: {consecutive-failures: 2}");
+    Guard guard = world.guard("retry: on, breaker: {consecutive-failures: 2, open: 3s}");
     Permit pausing = retryOf(admitted(guard), 50);
     CompletableFuture<Problem> verdict = pausing.acquire();
     assertThat(retryOf(admitted(guard), 0)).isNull();

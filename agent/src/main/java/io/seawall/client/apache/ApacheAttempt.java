@@ -216,7 +216,13 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     return answered(
         call.status(response),
         types.isEmpty() ? null : types.get(0),
+        !call.headers(response, "Content-Length").isEmpty(),
         call.headers(response, "Retry-After"));
+  }
+
+  @Override
+  protected boolean isQueued() {
+    return trail.stage() == Stage.QUEUED;
   }
 
   @Override

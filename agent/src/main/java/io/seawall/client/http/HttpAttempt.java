@@ -49,7 +49,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
   protected HttpAttempt(HttpCall<R> call, Permit permit) {
     super(call, permit);
     this.call = call;
-    trail = new Trail(permit, call);
+    trail = new Trail(this, call);
     String header = permit.guard.policy.deadlineHeader;
     deadline = header == null ? null : new DeadlineHeader(header, this);
   }
@@ -83,7 +83,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
 
   /** The response's headers have come. Returns whether it is held back, for a retry or fallback. */
   protected final boolean answered(
-      int status, @Nullable String contentType, List<String> retryAfter) {
+      int status, @Nullable String contentType, boolean hasLength, List<String> retryAfter) {
     if (trail.isBroken()) {
       // A cache or an interceptor has covered up the failure.
       permit.end(trail.stage().isOnNetwork() ? Outcome.FAILURE : Outcome.IGNORED);
@@ -95,7 +95,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
     }
     // An error that a cache or an interceptor made up is neither retried nor replaced.
     errorStatus = !trail.isBroken() && trail.status() >= FIRST_ERROR ? status : 0;
-    if (status == SWITCHING_PROTOCOLS || isEventStream(contentType)) {
+    if (status == SWITCHING_PROTOCOLS || Streams.include(contentType, hasLength)) {
       streams();
     }
     RetrySettings retry = permit.guard.policy.retry;
@@ -249,10 +249,5 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
       Resends.timedOut(call, timeout(), exception);
     }
     return exception;
-  }
-
-  private static boolean isEventStream(@Nullable String contentType) {
-    String events = "text/event-stream";
-    return contentType != null && contentType.regionMatches(true, 0, events, 0, events.length());
   }
 }

@@ -9,6 +9,7 @@ import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
+import io.seawall.guard.RequestKind;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
@@ -164,6 +165,11 @@ public abstract class HttpCall<R> extends Call<R> {
     return fault.isTimeout() || error == FaultSettings.IO_ERROR || isWebSocket()
         ? super.injectedAttempt(granted, fault)
         : new InjectedStatus<>(this, granted, error, fault);
+  }
+
+  @Override
+  public final int requestKind() {
+    return RequestKind.of(method() + Trail.withoutQuery(path()));
   }
 
   @Override

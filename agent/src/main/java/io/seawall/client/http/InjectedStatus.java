@@ -24,7 +24,7 @@ final class InjectedStatus<R> extends HttpAttempt<R> {
   protected void send() {
     trail.enter(Stage.EXCHANGING);
     trail.answered(status, emptyList());
-    answered(status, null, emptyList());
+    answered(status, null, true, emptyList());
     // The response is made only if it is wanted, since that runs the application's body handler.
     returned(null);
   }

@@ -1,5 +1,6 @@
 package io.seawall.client.http;
 
+import io.seawall.call.StreamingAttempt;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.policy.destination.Destination;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * the proof that nothing was sent rest on this, and never on what was not seen.
  */
 public final class Trail {
+  private final StreamingAttempt<?> attempt;
   private final Permit permit;
   private final HttpCall<?> call;
   private final Hosts hosts;
@@ -25,8 +27,9 @@ public final class Trail {
   private int nestedBefore;
   private volatile boolean sentAnotherWrite;
 
-  Trail(Permit permit, HttpCall<?> call) {
-    this.permit = permit;
+  Trail(StreamingAttempt<?> attempt, HttpCall<?> call) {
+    this.attempt = attempt;
+    permit = attempt.permit;
     this.call = call;
     hosts = new Hosts(permit.guard, call.hasInterceptors());
     permit.waitsForDestination(false);
@@ -41,6 +44,9 @@ public final class Trail {
   }
 
   public void enter(Stage next) {
+    if (stage == Stage.QUEUED) {
+      attempt.progress();
+    }
     stage = next;
     if (next != Stage.LOCAL) {
       failure = null;

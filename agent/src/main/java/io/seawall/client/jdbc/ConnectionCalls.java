@@ -81,6 +81,7 @@ final class ConnectionCalls {
         call.sparedIf(sql.mustNotBeRejected()).run(match, Role.UPKEEP, OnTimeout.WRITE);
     if (statement != null) {
       notes.prepared(statement, sql, call.state);
+      call.state.latestPreparedText = text == null ? "" : text;
     }
     return statement;
   }

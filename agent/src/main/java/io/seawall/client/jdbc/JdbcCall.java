@@ -11,6 +11,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
+import io.seawall.guard.RequestKind;
 import io.seawall.guard.Role;
 import io.seawall.guard.TimeoutKind;
 import java.sql.SQLException;
@@ -57,6 +58,14 @@ final class JdbcCall extends Call<Object> {
   @Override
   protected SQLException interruption(InterruptedException interrupt) {
     return target.unsent(SqlErrors.interrupted(guard, interrupt));
+  }
+
+  /** A prepared query keeps no text, but is most often the latest that its connection prepared. */
+  @Override
+  public int requestKind() {
+    Object[] arguments = target.invocation.arguments();
+    boolean hasText = arguments.length > 0 && arguments[0] instanceof String;
+    return RequestKind.of(hasText ? (String) arguments[0] : target.state().latestPreparedText);
   }
 
   /** The application's cancel goes straight to the driver. */

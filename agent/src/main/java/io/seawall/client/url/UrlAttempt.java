@@ -157,7 +157,11 @@ final class UrlAttempt extends HttpAttempt<Answer> {
       if (!internals.isFromCache(connection)) {
         trail.answered(status, retryAfter);
       }
-      answered(status, internals.responseHeader(connection, "Content-Type"), retryAfter);
+      answered(
+          status,
+          internals.responseHeader(connection, "Content-Type"),
+          internals.responseHeader(connection, "Content-Length") != null,
+          retryAfter);
     }
     returned(answer);
   }

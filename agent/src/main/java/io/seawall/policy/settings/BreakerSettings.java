@@ -11,6 +11,11 @@ public final class BreakerSettings {
     CLOSED
   }
 
+  /** For {@link #openNanos}: the pause between probes grows with the outage. */
+  public static final long AUTO = -1;
+
+  private static final int AUTO_FAILURES = 10;
+
   /** A fraction; infinite, so never reached, for {@code none}. */
   public final double failureRate;
 
@@ -19,6 +24,9 @@ public final class BreakerSettings {
 
   /** {@link Integer#MAX_VALUE} for {@code none}. */
   public final int consecutiveFailures;
+
+  /** Whether a call is left out of those if another succeeded while it ran, as under auto. */
+  public final boolean ignoresFailuresBesideSuccesses;
 
   /** {@link TimeoutSettings#NONE} for {@code none}. */
   public final long slowCallNanos;
@@ -32,10 +40,12 @@ public final class BreakerSettings {
     failureRate = breaker.fraction("failure-rate");
     minCalls = breaker.count("min-calls");
     windowNanos = breaker.nanos("window");
-    consecutiveFailures = breaker.count("consecutive-failures");
+    ignoresFailuresBesideSuccesses = "auto".equals(breaker.textOrNull("consecutive-failures"));
+    consecutiveFailures =
+        ignoresFailuresBesideSuccesses ? AUTO_FAILURES : breaker.count("consecutive-failures");
     slowCallNanos = breaker.nanos("slow-call");
     statuses = breaker.statuses("statuses");
-    openNanos = breaker.nanos("open");
+    openNanos = breaker.text("open").equals("auto") ? AUTO : breaker.nanos("open");
     probes = breaker.count("probes");
     String forced = breaker.textOrNull("force");
     force = forced == null ? Force.NONE : Force.valueOf(forced.toUpperCase(Locale.ROOT));

@@ -2,10 +2,10 @@ package io.seawall.policy.settings;
 
 /** The {@code bulkhead} section, or an inbound {@code max-concurrent}. */
 public final class BulkheadSettings {
-  /** The limit is found from timeouts and overload responses. */
+  /** A limit is set where calls would time out, or do. */
   public static final int AUTO = -1;
 
-  /** The limit also falls when latency rises. */
+  /** A limit is set where requests queue, as for incoming ones. */
   public static final int AUTO_BY_LATENCY = -2;
 
   /** A number, {@link #AUTO} or {@link #AUTO_BY_LATENCY}. */

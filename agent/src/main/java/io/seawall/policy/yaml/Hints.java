@@ -73,11 +73,11 @@ final class Hints {
   /** The text may come from the environment; it is repeated only if {@code echo} allows. */
   static String forValue(Kind kind, String text, boolean echo) {
     double number = Quantities.number(text);
-    boolean time = kind == Kind.DURATION || kind == Kind.WAIT;
+    boolean time = kind == Kind.DURATION || kind == Kind.WAIT || kind == Kind.PERIOD;
     if (kind == Kind.DURATION && (number == 0 || Quantities.nanos(text) == 0)) {
       return "write " + kind.expected + ", or none where there may be no limit";
     }
-    if (time && number >= 0) {
+    if (time && (number > 0 || (number == 0 && kind == Kind.WAIT))) {
       String amount = echo ? text : "5";
       return "add a unit, as in " + amount + "s or " + amount + "ms";
     }

@@ -53,6 +53,12 @@ final class Keys {
                       "The same, over all attempts and the pauses between them.")
                   .clearable(),
               value("idle", Kind.DURATION, "none", "The longest wait with no progress.")
+                  .clearable(),
+              value(
+                      "connect",
+                      Kind.DURATION,
+                      "none",
+                      "The longest wait for one address to accept a connection.")
                   .clearable())
           .withShortForm();
 
@@ -113,11 +119,11 @@ final class Keys {
       section(
           "breaker",
           "off",
-          "Rejects calls to a destination that keeps failing.",
+          "Rejects calls to a destination that is down.",
           value(
                   "failure-rate",
                   Kind.PERCENT,
-                  "50%",
+                  "none",
                   "Opens when this share of the calls in the window failed.")
               .clearable(),
           value(
@@ -128,9 +134,9 @@ final class Keys {
           value("window", Kind.DURATION, "10s", "How far back the rate looks."),
           value(
                   "consecutive-failures",
-                  Kind.COUNT,
-                  "10",
-                  "Opens after this many failures in a row.")
+                  Kind.LIMIT,
+                  "auto",
+                  "Opens after this many failures in a row, or auto.")
               .clearable(),
           value(
                   "slow-call",
@@ -138,10 +144,11 @@ final class Keys {
                   "none",
                   "A call that takes longer, its wait in the client's queue apart, counts as a failure.")
               .clearable(),
-          list("statuses", Kind.STATUS, "[5xx]", "The responses that count as failures.")
+          list("statuses", Kind.STATUS, "[502, 503, 504]", "The responses that count as failures.")
               .clearable(),
-          value("open", Kind.DURATION, "3s", "How long it rejects calls before it probes."),
-          value("probes", Kind.COUNT, "3", "The trial calls that must all succeed to close it."),
+          value(
+              "open", Kind.PERIOD, "auto", "How long it rejects calls before it probes, or auto."),
+          value("probes", Kind.COUNT, "1", "The trial calls that must all succeed to close it."),
           value("force", Kind.FORCE, "none", "Holds it open or closed, whatever the calls do.")
               .clearable());
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 enum Kind {
   DURATION("a duration from 1ms to 720h, such as 250ms, 2s or 1m"),
   WAIT("a duration from 0ms to 720h, such as 250ms, 2s or 1m"),
+  PERIOD("a duration from 1ms to 720h, such as 250ms, 2s or 1m, or auto"),
   COUNT("a whole number from 1 to 1000000"),
   LIMIT("a whole number from 1 to 1000000, or auto"),
   PORT("a port from 1 to 65535"),
@@ -118,6 +119,8 @@ enum Kind {
       case WAIT:
         long nanos = Quantities.nanos(text);
         return nanos > 0 || (nanos == 0 && this == WAIT) ? Durations.format(nanos) : null;
+      case PERIOD:
+        return text.equalsIgnoreCase("auto") ? "auto" : DURATION.canonical(text);
       case COUNT:
         return whole(text, 1, 1_000_000);
       case LIMIT:

@@ -144,7 +144,7 @@ public final class PolicyReader {
     List<Setting> merged = new ArrayList<>();
     for (Setting own : reader.items(list)) {
       contradictions.checkWritten(own);
-      Setting policy = inherited.overriddenBy(own);
+      Setting policy = ImpliedValues.addTo(inherited.overriddenBy(own));
       contradictions.checkComplete(policy, root);
       merged.add(policy);
     }

@@ -268,12 +268,13 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
   public BodySubscriber<Object> apply(ResponseInfo info) {
     HttpHeaders headers = info.headers();
     String type = headers.firstValue("Content-Type").orElse(null);
+    boolean hasLength = headers.firstValue("Content-Length").isPresent();
     List<String> retryAfter = headers.allValues("Retry-After");
     trail.answered(info.statusCode(), retryAfter);
     if (abandoned) {
       return call.handler.apply(info);
     }
-    if (aborted || answered(info.statusCode(), type, retryAfter)) {
+    if (aborted || answered(info.statusCode(), type, hasLength, retryAfter)) {
       HeldBody holding = new HeldBody(info);
       held = holding;
       if (aborted) {

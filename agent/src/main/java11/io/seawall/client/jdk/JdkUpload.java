@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Recording;
 import io.seawall.guard.Guard;
-import io.seawall.policy.settings.TimeoutSettings;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.ByteBuffer;
@@ -41,9 +40,7 @@ final class JdkUpload {
     boolean retries = guard.mayRetry();
     String type = original == null ? "" : original.getClass().getName();
     boolean inMemory = IN_MEMORY.contains(type);
-    watched =
-        length != 0
-            && (!inMemory || retries || guard.policy.timeout.idleNanos != TimeoutSettings.NONE);
+    watched = length != 0 && (!inMemory || retries || guard.policy.watchesProgress());
     recording = watched && retries && !inMemory && !type.equals(FILE) ? new Recording() : null;
   }
 

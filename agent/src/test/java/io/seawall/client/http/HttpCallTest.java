@@ -174,7 +174,7 @@ class HttpCallTest {
       int status = Integer.parseInt(statusAndPause.get(0));
       List<String> retryAfter = statusAndPause.subList(1, statusAndPause.size());
       trail.answered(status, retryAfter);
-      answered(status, null, retryAfter);
+      answered(status, null, true, retryAfter);
       returned(statusAndPause.get(0));
     }
 

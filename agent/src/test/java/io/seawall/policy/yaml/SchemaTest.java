@@ -144,7 +144,7 @@ class SchemaTest {
       case SWITCH -> List.of(Map.of("enum", SWITCH), variable);
       case MODE, JITTER -> List.of(Map.of("enum", kind.words()), Map.of("const", false), variable);
       case FORCE, PROTOCOL, METHOD -> List.of(Map.of("enum", kind.words()), variable);
-      case DURATION, WAIT, RATE, PERCENT -> List.of(Map.of("type", "string"));
+      case DURATION, WAIT, PERIOD, RATE, PERCENT -> List.of(Map.of("type", "string"));
       default -> List.of(Map.of("type", List.of("string", "number")));
     };
   }

@@ -143,7 +143,9 @@ class ValuesTest {
       textBlock =
           """
       | bulkhead: {maxConcurrent: "5", MAX_WAIT: 1000ms} | bulkhead: {max-concurrent: 5, max-wait: 1s}
-      | breaker: {failure-rate: "50 %", statuses: [500-599, 503]} | breaker: ON
+      | breaker: {failure-rate: "50 %", statuses: [500-599, 503]} | breaker: {statuses: 5xx, window: 10s}
+      | breaker: {statuses: 502-504, open: AUTO} | breaker: ON
+      breaker: {min-calls: 5} | breaker: on | breaker: {min-calls: 5, failure-rate: 50%}
       | retry: {methods: [options, get, Head, GET], attempts: 03, multiplier: 2.0} | retry: yes
       | match: {host: [B, a], protocol: HTTP} | match: {protocol: [http], host: [a, b]}
       | mode: false | mode: OFF, timeout: 1s

@@ -50,6 +50,8 @@ public final class ConnectionState implements DriverCall {
 
   public Sql latestSql = Sql.QUERY;
 
+  public String latestPreparedText = "";
+
   /** The latest statement other than a query that was prepared on it, if there ever was one. */
   StatementNotes.@Nullable Prepared latestUnusual;
 

@@ -190,6 +190,11 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
   }
 
   @Override
+  protected boolean isQueued() {
+    return trail.stage() == Stage.QUEUED;
+  }
+
+  @Override
   protected void abort(boolean timedOut) {
     Connection used = connection;
     if (timedOut && used != null && used.protocol() != Protocol.HTTP_1_1) {
@@ -231,7 +236,11 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
 
   private void arrived(Response response) {
     if (!hasTimedOut()) {
-      answered(response.code(), response.header("Content-Type"), response.headers("Retry-After"));
+      answered(
+          response.code(),
+          response.header("Content-Type"),
+          response.header("Content-Length") != null,
+          response.headers("Retry-After"));
     }
     returned(response);
   }

@@ -7,7 +7,6 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.Policy;
-import io.seawall.policy.settings.TimeoutSettings;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.regex.Pattern;
@@ -48,7 +47,7 @@ final class OkHttpUpload {
     Policy policy = guard.policy;
     watchdog = guard.watchdog;
     this.original = original;
-    reportsProgress = policy.timeout.idleNanos != TimeoutSettings.NONE;
+    reportsProgress = policy.watchesProgress();
     boolean unknown = guard.mayRetry() && original != null && !isRepeatable(original);
     recording = unknown ? new Recording() : null;
   }

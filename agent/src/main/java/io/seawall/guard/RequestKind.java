@@ -1,0 +1,20 @@
+package io.seawall.guard;
+
+/**
+ * Tells a call's request from others to the same destination, so that an open breaker can vary its
+ * probes. It is asked only while the breaker is open.
+ */
+public interface RequestKind {
+  /** Equal for requests that are alike. */
+  int requestKind();
+
+  /** For a path or a statement. Digits are left out, since they are mostly ids. */
+  static int of(String text) {
+    int hash = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      hash = c >= '0' && c <= '9' ? hash : 31 * hash + c;
+    }
+    return hash;
+  }
+}
