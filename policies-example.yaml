@@ -1,4 +1,4 @@
-# A policy file to start from. Put in your own hosts and packages, then:
+# A policy file to start from. Unedited, it ends hangs and nothing else. Add your own hosts and packages, then:
 #
 #   java -jar seawall-agent.jar check policies-example.yaml
 #   java -javaagent:seawall-agent.jar=policies-example.yaml -jar app.jar
@@ -9,12 +9,12 @@ version: 1
 
 # Each policy inherits these and may override them key by key.
 defaults:
-  # Choose a time that no healthy call comes near.
-  timeout: 10s
-  # After repeated failures, reject calls to that one destination for a few seconds.
+  # A download, an upload or a stream may take any time, but fails after 60 s with no data.
+  timeout: {connect: 5s, idle: 60s}
+  # While one destination is down, reject calls to it at once.
   breaker: on
-  # The most threads that one slow destination can hold. About twice your usual peak is a good start.
-  bulkhead: {max-concurrent: 100, max-wait: 100ms}
+  # No limit, until calls to one destination hang or would time out in its queue.
+  bulkhead: auto
 
 # A call gets the first policy that matches it, so exceptions come first and catch-alls last.
 # A call that matches none is left alone.
@@ -25,20 +25,14 @@ policies:
       class: [org.flywaydb.**, liquibase.**]
     mode: off
 
-  # Downloads and event streams may take any time, but fail after 60 s with no data.
-  - name: streams
+  # Exports, event streams and long polls can be silent on purpose. Allow more than their longest silence.
+  - name: silent
     match:
       path: [/exports/**, /events/**]
-    timeout: {attempt: none, idle: 60s}
+    timeout: {idle: 15m}
 
-  # A long poll is silent on purpose. Allow more than the server's own wait (20 s for SQS).
-  - name: long-polls
-    match:
-      host: "sqs.*.amazonaws.com"
-    timeout: 30s
-
-  # Only GET, HEAD and OPTIONS are retried, and requests that have the header named here.
-  # Name a header only if the server really uses it to drop duplicates.
+  # Where you know a dependency, give it real limits. Only GET, HEAD and OPTIONS are retried, and requests
+  # that have the header named here. Name a header only if the server really uses it to drop duplicates.
   - name: payments
     match:
       host: "${PAYMENTS_HOST:payments.internal}"
@@ -53,18 +47,17 @@ policies:
     match:
       protocol: jdbc
       class: com.acme.reports.**
-    timeout: 5m
+    timeout: {attempt: 1h, idle: none}
     bulkhead: {max-concurrent: 4, max-wait: 10s}
 
-  # A query that times out is cancelled on the server. Only failed connects are retried.
+  # A statement shows no progress until it ends, so only attempt can end one that hangs. It is then
+  # cancelled on the server. Choose a time that none of yours comes near.
   - name: databases
     match:
       protocol: jdbc
-    timeout: 30s
-    retry: on
+    timeout: {attempt: 10m, idle: 10m}
 
-  # Each host gets its own breaker, bulkhead and retry budget.
+  # Each host gets its own breaker and bulkhead.
   - name: other-http
     match:
       protocol: http
-    retry: {attempts: 2}

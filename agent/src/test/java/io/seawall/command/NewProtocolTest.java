@@ -120,7 +120,8 @@ class NewProtocolTest {
   void suggestWritesOnlyTheSectionsThatApply() throws Exception {
     Path report = Files.writeString(directory.resolve("report.yaml"), inTheCopy("report"));
     String suggested = run("suggest", report.toString());
-    assertThat(suggested.substring(suggested.indexOf("{protocol: rpc, host: 'a:1'}")))
+    int start = suggested.indexOf("{protocol: rpc, host: 'a:1'}");
+    assertThat(suggested.substring(start, suggested.indexOf("- name: other-", start)))
         .contains("timeout: 1s", "breaker: on")
         .doesNotContain("bulkhead");
   }

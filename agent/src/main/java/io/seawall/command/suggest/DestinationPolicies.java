@@ -6,7 +6,9 @@ import io.seawall.client.Frameworks;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Latency;
 import io.seawall.policy.Durations;
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.yaml.CanonicalText;
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +38,9 @@ final class DestinationPolicies {
 
   private void write() {
     if (evidence.hosts.isEmpty() && evidence.database.isEmpty()) {
-      note(evidence.destination + ": no policy, since its URL names no host or database.");
+      note(
+          evidence.destination
+              + ": no policy of its own, since its URL names no host or database.");
       return;
     }
     Latency usual = new Latency();
@@ -70,11 +74,11 @@ final class DestinationPolicies {
       note(
           String.format(
               Locale.ROOT,
-              "%s: no policy%s. A timeout needs 1,000 successful calls, and the reports hold %,d%s.",
-              evidence.destination,
-              text.length() == 0 ? "" : " for its other callers",
+              "This only ends hangs. A closer timeout needs 1,000 successful calls, and the reports hold %,d%s.",
               usual.count(),
               slowCallers.isEmpty() ? "" : " besides those of slow callers"));
+      begin(evidence.destination, null);
+      writeHangLimits();
     }
   }
 
@@ -113,9 +117,8 @@ final class DestinationPolicies {
     begin(evidence.destination, null);
     Caller unknown = evidence.callers.get(Caller.UNKNOWN);
     if (unknown != null && unknown.longReads > 0) {
-      reason(
-          "No timeout: long responses were read, and no class sets them apart. To end stalls, add timeout: {idle: 60s}.");
-      writeBreakerAndBulkhead();
+      reason("This only ends hangs: long responses were read, and no class sets them apart.");
+      writeHangLimits();
     } else {
       writeLimits(new TimeoutChoice(usual, evidence.slowestConnectMicros));
     }
@@ -129,13 +132,13 @@ final class DestinationPolicies {
                 : " The figures lack "
                     + evidence.cutShort
                     + " tries that a timeout in force ended."));
-    if (timeout.micros > 0 && evidence.canHave("timeout")) {
+    if (timeout.micros == 0) {
+      writeHangLimits();
+      return;
+    }
+    if (evidence.canHave("timeout")) {
       key("timeout", Durations.format(timeout.micros * 1000));
     }
-    writeBreakerAndBulkhead();
-  }
-
-  private void writeBreakerAndBulkhead() {
     if (evidence.canHave("bulkhead")) {
       reason(
           "Twice the peak of "
@@ -147,6 +150,12 @@ final class DestinationPolicies {
     }
     if (evidence.canHave("breaker")) {
       key("breaker", "on");
+    }
+  }
+
+  private void writeHangLimits() {
+    for (Protocol protocol : Protocol.named(Collections.singletonList(evidence.protocol))) {
+      text.append(HangLimits.keys(protocol, evidence.latency.max(), evidence.streams > 0));
     }
   }
 

@@ -20,6 +20,7 @@ final class Evidence {
   final Latency latency = new Latency();
   final Map<String, Caller> callers = new TreeMap<>();
   long calls;
+  long streams;
   long slowestConnectMicros;
 
   /** Of the JVM where it was highest, since limits are per JVM. */
@@ -37,6 +38,7 @@ final class Evidence {
 
   void add(Traffic traffic) {
     calls += traffic.count(Count.CALLS);
+    streams += traffic.count(Count.STREAMS);
     latency.add(traffic.latency);
     slowestConnectMicros = Math.max(slowestConnectMicros, traffic.connectLatency.max());
     peakConcurrency = Math.max(peakConcurrency, traffic.gauge(Gauge.PEAK_CONCURRENCY));

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.yaml.InvalidPolicyException;
 import io.seawall.policy.yaml.PolicyReader;
 import java.util.ArrayList;
@@ -74,6 +75,7 @@ public final class Suggestion {
     List<Evidence> busiestFirst = new ArrayList<>(destinations.values());
     busiestFirst.sort(Comparator.comparingLong((Evidence evidence) -> evidence.calls).reversed());
     Set<String> names = new HashSet<>(Collections.singleton("migrations"));
+    String catchAlls = catchAlls(names);
     long bytes = 0;
     for (Evidence evidence : busiestFirst) {
       if (bytes > MOST_BYTES) {
@@ -85,7 +87,8 @@ public final class Suggestion {
         text =
             "\n"
                 + comment(
-                    "  ", evidence.destination + ": no policy, since a match cannot name it.");
+                    "  ",
+                    evidence.destination + ": no policy of its own, since a match cannot name it.");
       }
       bytes += text.getBytes(UTF_8).length;
       policies.append(text);
@@ -95,7 +98,20 @@ public final class Suggestion {
         + HEADING
         + kept.text()
         + remarks.stream().limit(100).map(remark -> comment("", remark)).collect(joining())
-        + policies;
+        + policies
+        + catchAlls;
+  }
+
+  /** For the protocols that a policy covers without naming them. */
+  private static String catchAlls(Set<String> names) {
+    StringBuilder text = new StringBuilder("\n  # These end the hangs of all other calls.\n");
+    for (Protocol protocol : Protocol.named(Collections.emptyList())) {
+      String name = "other-" + protocol.word;
+      names.add(name);
+      text.append("  - name: " + name + "\n    match: {protocol: " + protocol.word + "}\n");
+      text.append(HangLimits.keys(protocol, 0, false));
+    }
+    return text.toString();
   }
 
   /** Wrapped between words, and safe for any text. */

@@ -35,9 +35,9 @@ final class TimeoutChoice {
     if (endsInLongPolls(latency, chosen)) {
       micros = 0;
       reason =
-          "No timeout: several calls took about "
+          "This only ends hangs: several calls took about "
               + Latency.format(latency.max())
-              + ", as long polls do, and no class sets them apart. Give their path a policy of its own above this one, then set a timeout here.";
+              + ", as long polls do, and no class sets them apart. Give their path a policy of its own above this one, then set a closer timeout here.";
       return;
     }
     micros = chosen;

@@ -90,7 +90,7 @@ class KeptSettingsTest {
     assertThat(suggest(report)).contains("Copy report, metrics, jmx and inbound");
     PolicyFile file = PolicyReader.parse(suggest(report));
     assertThat(file.outputs.report).isEqualTo("reports/pod-2.yaml");
-    assertThat(file.policies).hasSize(2);
+    assertThat(file.policies).filteredOn(policy -> !policy.name.startsWith("other-")).hasSize(2);
 
     Report ofAnotherPod = ReportReader.read(OF_0_1_0);
     ofAnotherPod.reportFile = "reports/pod-3.yaml";

@@ -18,6 +18,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SuggestionTest {
@@ -49,12 +50,25 @@ class SuggestionTest {
   void aFleetsCallsAddUpButItsPeaksDoNot() throws Exception {
     Traffic half = traffic("api", 999, SECOND);
     half.gauges.put(Gauge.PEAK_CONCURRENCY, 30L);
-    assertThat(policyFor("a.B", half)).isNull();
+    assertThat(policyFor("a.B", half).timeout.attemptNanos).isEqualTo(TimeoutSettings.NONE);
     assertThat(text(half)).contains("needs 1,000", "999");
     Policy policy = policyFor("a.B", half, half);
     assertThat(policy.timeout.attemptNanos).isEqualTo(6_000_000_000L);
     assertThat(policy.bulkhead.maxConcurrent).isEqualTo(60);
     assertThat(PolicyReader.parse(text(half, half)).warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"api, 1, 0, 60", "api, 99, 0, 300", "api, 1, 1, 600", "another, 99, 1, 60"})
+  void aQuietOrUnseenHostGetsAPolicyThatOnlyEndsHangs(
+      String seen, double slowestSeconds, long streams, long idleSeconds) throws Exception {
+    Traffic traffic = traffic(seen, 5, (long) (slowestSeconds * SECOND));
+    traffic.counts.put(Count.STREAMS, streams);
+    Policy policy = policyFor("a.B", traffic);
+    assertThat(policy.timeout.oneAttemptNanos).isEqualTo(TimeoutSettings.NONE);
+    assertThat(policy.timeout.connectNanos).isEqualTo(5_000_000_000L);
+    assertThat(policy.timeout.idleNanos / 1e9).isBetween(1.0 * idleSeconds, 1.05 * idleSeconds);
+    assertThat(policy.canonicalText).contains("retry: off", "open: auto", "max-concurrent: auto");
   }
 
   @Test

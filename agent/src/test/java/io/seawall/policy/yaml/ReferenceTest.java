@@ -102,14 +102,11 @@ class ReferenceTest {
     assertThat(first(example, web, "/events/7", "com.acme.Orders").timeout.attemptNanos)
         .isEqualTo(TimeoutSettings.NONE);
     assertThat(first(example, web, "/orders", "com.acme.Orders").name).isEqualTo("other-http");
-    assertThat(
-            first(
-                    example,
-                    Destination.http("sqs.eu-west-1.amazonaws.com", 443),
-                    "/",
-                    "com.acme.Orders")
-                .name)
-        .isEqualTo("long-polls");
+    Policy other = first(example, web, "/orders", "com.acme.Orders");
+    assertThat(other.timeout.oneAttemptNanos).isEqualTo(TimeoutSettings.NONE);
+    // SQS holds a long poll for 20 s.
+    assertThat(other.timeout.idleNanos).isGreaterThan(30_000_000_000L);
+    assertThat(other.canonicalText).contains("retry: off", "open: auto", "max-concurrent: auto");
   }
 
   private static Policy first(PolicyFile file, Destination to, String path, String caller) {

@@ -1,0 +1,45 @@
+package io.seawall.command.suggest;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.seawall.policy.Durations;
+import io.seawall.policy.destination.Protocol;
+
+/** The keys of a policy that ends hangs and nothing else, for calls of which little is known. */
+final class HangLimits {
+  private static final long CONNECT_SECONDS = 5;
+  private static final long IDLE_SECONDS = 60;
+
+  /** For a statement, which shows no progress, and for a stream, which may have nothing to say. */
+  private static final long LONG_SILENCE_SECONDS = 600;
+
+  private static final int MARGIN = 3;
+
+  private HangLimits() {}
+
+  /** Its limits are well above the slowest call that was seen. */
+  static String keys(Protocol protocol, long slowestMicros, boolean hasStreams) {
+    boolean statements = protocol.has("retry.statements");
+    long least = statements || hasStreams ? LONG_SILENCE_SECONDS : IDLE_SECONDS;
+    String silence = seconds(Math.max(least, MARGIN * (MICROSECONDS.toSeconds(slowestMicros) + 1)));
+    String timeout =
+        "{connect: "
+            + seconds(CONNECT_SECONDS)
+            + (statements ? ", attempt: " + silence : "")
+            + ", idle: "
+            + silence
+            + "}";
+    return line(protocol, "timeout", timeout)
+        + line(protocol, "bulkhead", "auto")
+        + line(protocol, "breaker", "on");
+  }
+
+  private static String line(Protocol protocol, String key, String value) {
+    return protocol.has(key) ? "    " + key + ": " + value + "\n" : "";
+  }
+
+  private static String seconds(long seconds) {
+    return Durations.format(SECONDS.toNanos(seconds));
+  }
+}
