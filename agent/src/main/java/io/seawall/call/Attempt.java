@@ -81,13 +81,13 @@ public abstract class Attempt<R> {
       expire();
     } else if (!timed.hasEnded()) {
       timed.guard.timedOut(idle ? TimeoutKind.IDLE : timed.timeoutKind());
-      timed.endAsTimedOut(lastProgress());
+      timed.endAsTimedOut(wasFlowing());
     }
   }
 
-  /** How much of its allowance was spent when bytes last moved. */
-  long lastProgress() {
-    return 0;
+  /** Whether a body was still moving at the timeout. */
+  boolean wasFlowing() {
+    return false;
   }
 
   /** Whether the client may still be busy with it although it has failed by our timeout. */

@@ -30,7 +30,11 @@ public final class Clock extends Alarm {
   private int waits;
   private boolean stopped;
   private boolean idleIsNearest;
+
+  // The time waited when bytes first and last moved, in the present stage.
+  private long firstProgress = NONE;
   private long lastProgress;
+
   private @Nullable Alarm stepGrace;
 
   Clock(Watchdog watchdog) {
@@ -135,10 +139,17 @@ public final class Clock extends Alarm {
     if (!hasRung()) {
       lastProgress =
           waitedNanos + (waits > 0 ? Math.max(0, watchdog.lastScan() - waitingSince) : 0);
+      firstProgress = Math.min(firstProgress, lastProgress);
     }
     if (waits > 0 && idleNanos != NONE) {
       rearm(watchdog.now());
     }
+  }
+
+  /** Progress that ends a stage, such as the wait for the headers. */
+  synchronized void nextStage() {
+    progress();
+    firstProgress = NONE;
   }
 
   /** Leaves only the idle timeout, for a stream that is meant to go on. */
@@ -163,9 +174,11 @@ public final class Clock extends Alarm {
     return allowanceLeftAt(watchdog.now());
   }
 
-  /** The time waited when bytes last moved, or 0 if it rang because none did. */
-  synchronized long lastProgress() {
-    return rangForIdle() ? 0 : lastProgress;
+  /** Whether, when the allowance ran out, bytes had moved for longer than they had then rested. */
+  synchronized boolean wasFlowing() {
+    return !rangForIdle()
+        && firstProgress != NONE
+        && lastProgress - firstProgress > allowanceNanos - lastProgress;
   }
 
   boolean rangForIdle() {

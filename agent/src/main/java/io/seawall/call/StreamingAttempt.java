@@ -159,6 +159,11 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
     clock.progress();
   }
 
+  /** It has left the client's queue, or got its headers. */
+  public final void nextStage() {
+    clock.nextStage();
+  }
+
   /** Part of the body has come in. */
   public void received() {
     clock.progress();
@@ -252,8 +257,8 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   }
 
   @Override
-  final long lastProgress() {
-    return clock.lastProgress();
+  final boolean wasFlowing() {
+    return clock.wasFlowing();
   }
 
   @Override
@@ -288,6 +293,6 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   /** Locked, so that the breaker knows before the application does, whichever thread is first. */
   private synchronized void endAsTimedOut() {
     permit.waitsForDestination(judgeTimeout());
-    permit.endAsTimedOut(lastProgress());
+    permit.endAsTimedOut(wasFlowing());
   }
 }

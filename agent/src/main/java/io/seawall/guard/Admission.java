@@ -69,7 +69,7 @@ final class Admission {
     if (bulkhead != null) {
       if (!permit.role.mayBeRejected) {
         bulkhead.acquireRegardless();
-      } else if (!bulkhead.tryAcquire(now)) {
+      } else if (!bulkhead.tryAcquire(permit, now)) {
         return permit.admission().queueFor(bulkhead, now);
       }
       if (!permit.occupy(bulkhead)) {

@@ -1,6 +1,5 @@
 package io.seawall.guard;
 
-import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -16,15 +15,11 @@ final class AutoLimit {
   static final int NO_LIMIT = Integer.MAX_VALUE;
   static final int LOWEST = 4;
 
-  /** The queue that an incoming request may find before any is rejected. */
-  private static final long INBOUND_PATIENCE = MILLISECONDS.toNanos(500);
-
   private static final long SHORTEST_ROUND = MILLISECONDS.toNanos(100);
   private static final long LONG_ROUND = SECONDS.toNanos(2);
   private static final int WATCHING_SAMPLES = 4;
   private static final int JUDGING_SAMPLES = 40;
   private static final int MOST_ROUNDS_BETWEEN_RAISES = 8;
-  private static final int ROUNDS_IN_BASELINE = 300;
   private static final double RAISE = 1.5;
   private static final double MILD_CUT = 0.6;
 
@@ -38,15 +33,13 @@ final class AutoLimit {
   private static final long LONGEST_REST = SECONDS.toNanos(300);
 
   private final boolean inbound;
-
-  /** How long callers wait before they give up, or {@code NONE} if that is not known. */
-  private long timeout;
+  private final Pace pace;
+  private final Turns trickle;
 
   private volatile int limit = NO_LIMIT;
   private boolean stalled;
   private long changedAt;
   private long lastNeeded;
-  private long lastAdmitted;
 
   /** Null after a change, until a call that began under the new limit has ended. */
   private @Nullable Round round;
@@ -63,11 +56,6 @@ final class AutoLimit {
   /** Few at first, since one experiment may have been misjudged. */
   private int roundsToHold = 1;
 
-  /** The latency without a queue; 0 until it is known. */
-  private double baseline;
-
-  private int baselineRounds;
-
   /** After a cut that did not help, failures start no other for a time. */
   private long restUntil;
 
@@ -79,9 +67,9 @@ final class AutoLimit {
 
   AutoLimit(boolean inbound, long timeout, long now) {
     this.inbound = inbound;
-    this.timeout = timeout;
+    pace = new Pace(inbound, timeout);
     changedAt = now;
-    lastAdmitted = now;
+    trickle = new Turns(now);
     restUntil = now;
     losses = new Losses(now);
   }
@@ -91,20 +79,20 @@ final class AutoLimit {
   }
 
   synchronized void setTimeout(long nanos) {
-    timeout = nanos;
+    pace.setTimeout(nanos);
   }
 
   /** A call arrives. If it may go ahead, this adds it to those in flight and returns true. */
-  synchronized boolean admit(long now, AtomicInteger inFlight, boolean othersWait) {
+  synchronized boolean admit(
+      RequestKind request, long now, AtomicInteger inFlight, boolean othersWait) {
     liftIfUnneeded(now);
     int inUse = inFlight.get();
     boolean full = limit != NO_LIMIT && (inUse >= limit || othersWait);
-    boolean admitted = !full || now - lastAdmitted >= scaled(TRICKLE, 4);
+    boolean admitted = !full || trickle.tryTake(request, (long) scaled(TRICKLE, 4), now);
     if (admitted) {
       inFlight.incrementAndGet();
     }
     lastNeeded = full ? now : lastNeeded;
-    lastAdmitted = admitted ? now : lastAdmitted;
     if (round != null) {
       round.advance(now, inUse);
       round.arrivals++;
@@ -123,25 +111,15 @@ final class AutoLimit {
   /** Takes note of a call that has ended, and that {@code inUse} still counts. */
   synchronized void sample(long start, long now, boolean failed, int inUse) {
     liftIfUnneeded(now);
-    if (!failed) {
-      if (losses.endsOverflow(start, now) && lastServed != null) {
-        // With no limit, the queue would fill again at once.
-        change(needs(lastServed), null, now);
-        roundsToHold = 1;
-      } else if (stalled) {
-        lift(now);
-      }
-    } else if (losses.isStallAfter(start, now, Math.min(baseline, (double) timeout / 3))
-        && inUse > LOWEST
-        && !stalled) {
-      // There is no good throughput to lose.
-      change(LOWEST, null, now);
-      stalled = true;
-      timeout = Math.min(timeout, now - start);
+    if (failed) {
+      failed(start, now, inUse);
+    } else {
+      succeeded(start, now);
     }
     Round current = round;
     if (current == null) {
-      boolean fresh = !failed && (double) (start - changedAt) >= abandonedWork();
+      double settling = before == null ? 0 : pace.abandonedWork(before);
+      boolean fresh = !failed && (double) (start - changedAt) >= settling;
       round = !stalled && (limit == NO_LIMIT || fresh) ? new Round(now) : null;
       return;
     }
@@ -162,6 +140,27 @@ final class AutoLimit {
     }
   }
 
+  private void failed(long start, long now, int inUse) {
+    if (losses.isStallAfter(start, now, pace.shortestHang()) && inUse > LOWEST && !stalled) {
+      // There is no good throughput to lose.
+      change(LOWEST, null, now);
+      stalled = true;
+    }
+  }
+
+  private void succeeded(long start, long now) {
+    pace.succeededAfter(now - start);
+    if (losses.isOverflow() && lastServed != null) {
+      // With no limit, the queue would fill again at once.
+      pace.overflowedAt(losses.hangNanos());
+      change(pace.needs(lastServed), null, now);
+      roundsToHold = 1;
+    } else if (stalled) {
+      lift(now);
+    }
+    losses.succeeded(start, now);
+  }
+
   private boolean isOver(Round current) {
     if (limit == NO_LIMIT) {
       return current.samples() >= WATCHING_SAMPLES && current.nanos() >= SHORTEST_ROUND;
@@ -175,26 +174,24 @@ final class AutoLimit {
   private void watch(Round ended, long now) {
     Round queued = queue.after(ended);
     Round busy = inbound ? workers.after(ended) : null;
-    Round lossy = losses.after(ended, baseline);
-    boolean slow = baseline > 0 && ended.latencySeen() > 2 * baseline;
-    if (queued != null && queued.backlogNanos() >= patience()) {
+    Round lossy = losses.after(ended, pace.baseline);
+    if (queued != null && pace.hasLongQueue(queued)) {
       // A queue that creeps looks just like a dependency that gets slower by degrees.
       boolean certain = queued.arrivals > 1.25 * queued.samples();
-      cut(queued, Math.min(certain ? needs(queued) : NO_LIMIT, MILD_CUT * queued.inUse), now);
-    } else if (busy != null && (slow || busy.backlogNanos() >= patience())) {
+      cut(queued, Math.min(certain ? pace.needs(queued) : NO_LIMIT, MILD_CUT * queued.inUse), now);
+    } else if (busy != null && (pace.isSlow(ended) || pace.mayHideQueue(busy))) {
       cut(busy, MILD_CUT * busy.inUse, now);
     } else if (lossy != null && now - restUntil >= 0) {
       cutForLosses(lossy, now);
     } else if (ended.successes > 0) {
-      baselineRounds = Math.min(baselineRounds + 1, ROUNDS_IN_BASELINE);
-      baseline += (ended.latencySeen() - baseline) / (slow ? ROUNDS_IN_BASELINE : baselineRounds);
+      pace.learnFrom(ended);
     }
   }
 
   /** Starts the next experiment on a limit that is in use, if one is due. */
   private void hold(Round ended, long now) {
     // So that a baseline which is too high is put to the test in time.
-    baseline = 0.99 * Math.min(baseline, ended.latencyImplied());
+    pace.baseline = 0.99 * Math.min(pace.baseline, ended.latencyImplied());
     if (ended.rejections == 0) {
       return;
     }
@@ -209,10 +206,12 @@ final class AutoLimit {
     if (now - restUntil < 0) {
       return;
     }
-    if (needs(ended) < MILD_CUT * limit) {
-      cut(ended, needs(ended), now);
-    } else if (Losses.areRefusals(ended) || Losses.areTimeoutsOfAQueue(ended, baseline)) {
+    if (pace.needs(ended) < MILD_CUT * limit) {
+      cut(ended, pace.needs(ended), now);
+    } else if (Losses.areRefusals(ended) || Losses.areTimeoutsOfAQueue(ended, pace.baseline)) {
       cutForLosses(ended, now);
+    } else if (pace.mayHideQueue(ended)) {
+      cut(ended, MILD_CUT * limit, now);
     }
   }
 
@@ -236,18 +235,14 @@ final class AutoLimit {
     boolean costsThroughput = trial.throughput() < (1 - tolerance) * earlier.throughput();
     boolean helps = trial.isClearlyQuickerThan(earlier) || trial.losesClearlyLessThan(earlier);
     if (helps && !costsThroughput) {
-      if (trial.latencyImplied() < 1.2 * baseline && trial.lossShare() >= earlier.lossShare()) {
-        // The latency fell to what was taken for the least, so that had a queue in it.
-        baseline = trial.latencyImplied() / 4;
-      }
       keep();
       rest = FIRST_REST;
       cutFurtherIfDue(trial, now);
       return;
     }
     // The limit left the destination idle, and so showed its latency without a queue.
-    baseline = trial.latencyImplied();
-    double milder = needs(earlier);
+    pace.baseline = trial.latencyImplied();
+    double milder = pace.needs(earlier);
     if (milder > limit && milder < MILD_CUT * Math.min(limitBefore, earlier.inUse)) {
       int original = limitBefore;
       change(milder, earlier, now);
@@ -285,35 +280,11 @@ final class AutoLimit {
     roundsToHold = 1;
   }
 
-  /**
-   * Twice the concurrency that this throughput needs without a queue, and room for chance. An
-   * outgoing call may queue for a third of its timeout, and must be in time after a raise too.
-   */
-  private double needs(Round ended) {
-    double busy = ended.throughput() * baseline;
-    double needed = 2 * busy + 3 * Math.sqrt(busy);
-    if (inbound || timeout == NONE) {
-      return needed;
-    }
-    double inOneTimeout = ended.throughput() * (double) timeout;
-    return Math.max(inOneTimeout / 3, Math.min(inOneTimeout / 2, needed));
-  }
-
-  /** How long after a cut the destination may still work for callers that have timed out. */
-  private double abandonedWork() {
-    return before != null && before.backlogNanos() > (double) timeout ? before.backlogNanos() : 0;
-  }
-
-  /** An outgoing call is rejected for a queue only once it would hardly be answered in time. */
-  private double patience() {
-    return inbound ? INBOUND_PATIENCE : 0.8 * (double) timeout;
-  }
-
   /** A service whose calls take seconds needs longer times. */
   private double scaled(long nanos, int latencies) {
     return stalled && !losses.isOverflow()
         ? (double) nanos
-        : Math.max((double) nanos, latencies * baseline);
+        : Math.max((double) nanos, latencies * pace.baseline);
   }
 
   private void liftIfUnneeded(long now) {

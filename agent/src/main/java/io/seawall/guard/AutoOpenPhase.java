@@ -18,21 +18,17 @@ final class AutoOpenPhase implements BreakerPermit {
   /** With no failure for this long, the outage is taken to be over. */
   static final long QUIET_NANOS = SECONDS.toNanos(10);
 
-  private static final int REMEMBERED_KINDS = 4;
-
   final String reason;
 
   private final Breaker breaker;
   private final long downSince;
-  private final int[] probedKinds = new int[REMEMBERED_KINDS];
-  private int probedCount;
+  private final Turns probes;
 
   /** Calls with more time than this pass, since no call with as much has failed. */
   private long longestRejected;
 
   private long slowestFailure;
   private long lastFailure;
-  private long nextProbe;
   private long nextConnect;
   private long connectsPassUntil;
 
@@ -50,18 +46,19 @@ final class AutoOpenPhase implements BreakerPermit {
     downSince = run.since();
     slowestFailure = run.slowest();
     longestRejected = cutShort ? slowestFailure : Long.MAX_VALUE;
-    nextProbe = now + pause(now);
+    probes = new Turns(now + pause(now));
     nextConnect = now;
     connectsPassUntil = now;
     noteFailure(run.endsInABody(), now);
   }
 
   /** Whether an attempt with this much time may go ahead. */
-  synchronized boolean admits(Role role, int kind, long timeLeft, long now) {
+  synchronized boolean admits(Role role, RequestKind request, long timeLeft, long now) {
     if (!role.mayBeRejected || timeLeft > longestRejected || !isRejecting(now)) {
       return true;
     }
-    boolean admitted = role == Role.CONNECT ? admitsConnect(now) : admitsProbe(kind, now);
+    boolean admitted =
+        role == Role.CONNECT ? admitsConnect(now) : probes.tryTake(request, pause(now), now);
     if (admitted && !probedSinceFailure) {
       // Where failures come at once, a probe that has not failed yet is already good news.
       probedSinceFailure = true;
@@ -139,7 +136,7 @@ final class AutoOpenPhase implements BreakerPermit {
         return false;
       }
       enough = ++successes >= breaker.settings.probes;
-      nextProbe = now;
+      probes.endPause(now);
     }
     if (enough) {
       breaker.closeAfterProbes(this, now);
@@ -163,27 +160,6 @@ final class AutoOpenPhase implements BreakerPermit {
       return false;
     }
     nextConnect = now + pause(now);
-    return true;
-  }
-
-  /**
-   * A request unlike the latest probes may take the next turn early. Otherwise one bad request that
-   * is repeated without end would take every turn, and keep the rare good ones out.
-   */
-  private boolean admitsProbe(int kind, long now) {
-    long pause = pause(now);
-    boolean isNew = true;
-    for (int i = 0; i < Math.min(probedCount, REMEMBERED_KINDS); i++) {
-      isNew &= probedKinds[i] != kind;
-    }
-    long early = nextProbe - now;
-    if (early > (isNew ? pause : 0)) {
-      return false;
-    }
-    nextProbe = now + Math.max(0, early) + pause;
-    if (isNew) {
-      probedKinds[probedCount++ % REMEMBERED_KINDS] = kind;
-    }
     return true;
   }
 

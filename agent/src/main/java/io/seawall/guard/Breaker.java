@@ -54,9 +54,7 @@ final class Breaker {
     }
     if (current instanceof AutoOpenPhase) {
       AutoOpenPhase open = (AutoOpenPhase) current;
-      return open.admits(permit.role, permit.requestKind(), permit.timeLeft(now), now)
-          ? open
-          : null;
+      return open.admits(permit.role, permit, permit.timeLeft(now), now) ? open : null;
     }
     return current instanceof HalfOpenPhase && permit.role == Role.CALL
         ? ((HalfOpenPhase) current).tryProbe(now)

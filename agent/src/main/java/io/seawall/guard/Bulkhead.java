@@ -57,12 +57,12 @@ final class Bulkhead {
   }
 
   /** Does not overtake the queue. */
-  boolean tryAcquire(long now) {
+  boolean tryAcquire(RequestKind request, long now) {
     AutoLimit finder = auto;
     if (finder == null) {
       return waiters.isEmpty() && takeFreePermit();
     }
-    boolean admitted = finder.admit(now, inUse, !waiters.isEmpty());
+    boolean admitted = finder.admit(request, now, inUse, !waiters.isEmpty());
     serveQueue();
     return admitted;
   }

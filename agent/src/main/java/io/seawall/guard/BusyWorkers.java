@@ -56,10 +56,10 @@ final class BusyWorkers {
     plateau = new Round(round.end());
     rising = false;
     // By chance alone, the variance would be about the concurrency.
-    boolean standsStill = stretch.varianceOfConcurrency() < 1 + 0.01 * stretch.concurrency();
+    double jitter = (stretch.varianceOfConcurrency() - 1) / stretch.concurrency();
     double served = (stretch.samples() + 2 * Math.sqrt(stretch.samples())) / stretch.nanos();
-    return standsStill && served < demand && stretch.latencySeen() > 0.6 * stretch.latencyImplied()
-        ? stretch
-        : null;
+    // On busy cores, some workers are always between two requests.
+    boolean full = (jitter < 0.01 && served < demand) || (jitter < 0.25 && served < 0.7 * demand);
+    return full && stretch.latencySeen() > 0.6 * stretch.latencyImplied() ? stretch : null;
   }
 }

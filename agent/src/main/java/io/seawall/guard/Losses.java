@@ -37,22 +37,23 @@ final class Losses {
     return hungCalls >= OVERFLOWED_CALLS && lastLatency > hangNanos / 2;
   }
 
-  /** Takes a success. Returns whether it ends an overflow. */
-  boolean endsOverflow(long start, long now) {
-    boolean overflowed = isOverflow();
+  /** How long the latest call that hung took. */
+  long hangNanos() {
+    return hangNanos;
+  }
+
+  void succeeded(long start, long now) {
     lastSuccess = now;
     lastLatency = now - start;
     hungCalls = 0;
-    return overflowed;
   }
 
   /**
    * Takes a failure. Returns whether calls only hang: none has succeeded, not even one that was
    * sent after the first had failed.
    */
-  boolean isStallAfter(long start, long now, double unloadedLatency) {
-    if (now - start < Math.max((double) LEAST_HANG, 2 * unloadedLatency)
-        || lastSuccess - start > 0) {
+  boolean isStallAfter(long start, long now, double shortestHang) {
+    if (now - start < Math.max((double) LEAST_HANG, shortestHang) || lastSuccess - start > 0) {
       return false;
     }
     firstHung = hungCalls == 0 ? now : firstHung;

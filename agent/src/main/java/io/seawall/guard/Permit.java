@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * bulkhead, a probe slot and a retry token. It is acquired, told how the attempt goes, and ended.
  * Each thing is given back once, whichever thread ends it.
  */
-public class Permit {
+public class Permit implements RequestKind {
   private static final AtomicIntegerFieldUpdater<Permit> STATE =
       AtomicIntegerFieldUpdater.newUpdater(Permit.class, "state");
   private static final CompletableFuture<@Nullable Problem> GRANTED =
@@ -115,14 +115,11 @@ public class Permit {
    * Ends an attempt whose time ran out. That counts against a destination that it was waiting for,
    * if that had at least half the time. So of a 1 s timeout, 600 ms in the client's own queue
    * excuse the destination, unless it has answered nothing since an earlier timeout that was its
-   * fault. So does a body that moved in the second half of the destination's time.
-   *
-   * @param lastProgress how much of the allowance was spent when bytes last moved
+   * fault. So does a body that was still flowing.
    */
-  public void endAsTimedOut(long lastProgress) {
+  public void endAsTimedOut(boolean flowing) {
     boolean local = waitsLocally;
-    long queued = queuedNanos == NONE ? 0 : queuedNanos;
-    if (!local && lastProgress - queued > (allowanceNanos() - queued) / 2) {
+    if (!local && flowing) {
       settle(Outcome.DECLINED);
       end(Outcome.FAILURE);
       return;
@@ -261,7 +258,8 @@ public class Permit {
     return admission;
   }
 
-  int requestKind() {
+  @Override
+  public int requestKind() {
     return request == null ? 0 : request.requestKind();
   }
 

@@ -1,8 +1,8 @@
 package io.seawall.guard;
 
 /**
- * Tells a call's request from others to the same destination, so that an open breaker can vary its
- * probes. It is asked only while the breaker is open.
+ * Tells a call's request from others to the same destination, so that one which always fails does
+ * not keep the others out. It is asked only when the call might be rejected.
  */
 public interface RequestKind {
   /** Equal for requests that are alike. */

@@ -67,6 +67,7 @@ public final class InboundGuard {
       long now = guard.watchdog.now();
       Deadline deadline = deadlineOf(request, policy, now);
       Permit permit = guard.begin(Role.CALL, null);
+      permit.timed().isFor(request);
       Problem rejection = permit.acquire().join();
       if (rejection != null) {
         if (admitted != null) {

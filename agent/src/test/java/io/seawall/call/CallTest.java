@@ -79,11 +79,15 @@ class CallTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"100, CLOSED", "700, OPEN"})
-  void aBodyThatStillFlowsAtItsTimeoutIsNoFailureOfTheHost(long lastRead, BreakerState state) {
+  @CsvSource({"0, 100, CLOSED", "600, 100, CLOSED", "0, 700, OPEN", "600, 350, OPEN"})
+  void aBodyThatStillFlowsAtItsTimeoutIsNoFailureOfTheHost(
+      long headers, long lastRead, BreakerState state) {
     FakeCall call = call("timeout: 1s, breaker: {consecutive-failures: 1, open: 1m}").begin();
+    call.last().progress();
+    world.run(headers);
+    call.last().nextStage();
     call.last().returned("headers");
-    for (long spent = 0; spent < 1000 - lastRead; spent += 50) {
+    for (long spent = headers; spent < 1000 - lastRead; spent += 50) {
       assertThat(call.last().read(50)).isTrue();
     }
     assertThat(call.last().read(lastRead + 1)).isFalse();

@@ -76,6 +76,7 @@ class AutoLimitTest {
     "4, 20, 50, 5000, 1000",
     "4, 20, 200, 0, 1000",
     "4, 4, 200, 2000, 1000",
+    "4, 20, 200, 2000, 500",
     "10, 50, 0, 0, 1000",
     // The queue reaches the timeout before it can be cut.
     "20, 200, 0, 5000, 1000",

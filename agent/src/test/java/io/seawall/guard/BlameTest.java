@@ -39,7 +39,7 @@ class BlameTest {
     world.skip(queuedMillis);
     permit.waitsForDestination(queuedMillis < 1000);
     world.advance(1000 - queuedMillis);
-    permit.timed().endAsTimedOut(0);
+    permit.timed().endAsTimedOut(false);
   }
 
   @Test

@@ -39,9 +39,22 @@ record Outage(String name, long millis, String timeout, boolean recovers, Consum
           scattered("Calls take 500 ms, widely scattered, for 15 s", 500),
           of("Half the capacity for 60 s", 60_000, Outage::halfTheCapacity),
           of("16 pooled connections are dropped", 1000, Outage::droppedConnections),
-          of("A poison request gets 500 every 10 ms", 25_000, scene -> poison(scene, 500, 10)),
-          of("A poison request gets 500 every 100 ms", 25_000, scene -> poison(scene, 500, 100)),
-          of("A poison request gets 503 every 10 ms", 25_000, scene -> poison(scene, 503, 10)),
+          of(
+              "A poison request gets 500 every 10 ms",
+              25_000,
+              scene -> poison(scene, scene.answers(500, 1), 10)),
+          of(
+              "A poison request gets 500 every 100 ms",
+              25_000,
+              scene -> poison(scene, scene.answers(500, 1), 100)),
+          of(
+              "A poison request gets 503 every 10 ms",
+              25_000,
+              scene -> poison(scene, scene.answers(503, 1), 10)),
+          of(
+              "A poison request hangs, every 10 ms",
+              25_000,
+              scene -> poison(scene, reply -> {}, 10)),
           of(
               "30% go to an endpoint that gives 500, once 100 together",
               25_000,
@@ -70,6 +83,10 @@ record Outage(String name, long millis, String timeout, boolean recovers, Consum
           latency("All go from 10 ms to 2 s", t -> t < 0 ? 10 : 2000),
           scattered("All go from 20 to 500 ms, widely scattered", 500),
           latency("A cold start, with 800 ms for the first 3 s", t -> t < 3000 - START ? 800 : 10),
+          of(
+              "One fails after 1 s, every 10 ms",
+              15_000,
+              scene -> poison(scene, scene.answers(500, 1000), 10)),
           of("Bursts of 200 requests of 1 s", 15_000, Outage::bursts));
 
   /** One run of an outage. */
@@ -165,10 +182,10 @@ record Outage(String name, long millis, String timeout, boolean recovers, Consum
                 .serve(reply));
   }
 
-  private static void poison(Scene scene, int status, long pause) {
+  private static void poison(Scene scene, Server bad, long pause) {
     scene.load(scene.answers(200, 20));
     for (long at = 0; at < scene.millis; at += pause) {
-      scene.burst(at, 1, scene.answers(status, 1), false);
+      scene.burst(at, 1, bad, false);
     }
   }
 

@@ -84,6 +84,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
   /** The response's headers have come. Returns whether it is held back, for a retry or fallback. */
   protected final boolean answered(
       int status, @Nullable String contentType, boolean hasLength, List<String> retryAfter) {
+    nextStage();
     if (trail.isBroken()) {
       // A cache or an interceptor has covered up the failure.
       permit.end(trail.stage().isOnNetwork() ? Outcome.FAILURE : Outcome.IGNORED);

@@ -45,7 +45,7 @@ public final class Trail {
 
   public void enter(Stage next) {
     if (stage == Stage.QUEUED) {
-      attempt.progress();
+      attempt.nextStage();
     }
     stage = next;
     if (next != Stage.LOCAL) {

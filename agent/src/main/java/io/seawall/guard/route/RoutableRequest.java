@@ -1,9 +1,10 @@
 package io.seawall.guard.route;
 
+import io.seawall.guard.RequestKind;
 import org.jspecify.annotations.Nullable;
 
 /** What an incoming request is matched by. */
-public interface RoutableRequest {
+public interface RoutableRequest extends RequestKind {
   String method();
 
   /** The decoded path by which the server chose the handler. */
@@ -18,4 +19,9 @@ public interface RoutableRequest {
   @Nullable String prefix();
 
   int port();
+
+  @Override
+  default int requestKind() {
+    return RequestKind.of(method() + path());
+  }
 }

@@ -28,7 +28,7 @@ final class ApacheIT {
           - {name: timed, match: {path: /timed}, timeout: 1s}
           - {name: quick, match: {path: /quick}, retry: {backoff: 1ms, methods: [GET, PUT]}}
           - {name: paced, match: {path: /paced}, retry: {backoff: 2s, jitter: none}}
-          - {name: breaker, match: {path: /breaker}, breaker: {consecutive-failures: 2, open: 1m}}
+          - {name: breaker, match: {path: /breaker}, breaker: {statuses: 5xx, consecutive-failures: 2, open: 1m}}
           - {name: brief, match: {path: /brief}, timeout: 100ms}
           """);
 

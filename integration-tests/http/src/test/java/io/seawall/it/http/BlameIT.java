@@ -33,7 +33,7 @@ final class BlameIT {
             timeout: 2s
             breaker: {consecutive-failures: 1, open: 1h}
           - {name: unhurried, match: {path: /unhurried}, breaker: {consecutive-failures: 1, open: 1h}}
-          - {name: unread, match: {path: /unread}, breaker: {consecutive-failures: 2, open: 1h}}
+          - {name: unread, match: {path: /unread}, breaker: {statuses: 5xx, consecutive-failures: 2, open: 1h}}
           """);
 
   static Stream<Caller> sendingFiles() {

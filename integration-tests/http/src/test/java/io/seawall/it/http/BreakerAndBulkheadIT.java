@@ -24,22 +24,22 @@ final class BreakerAndBulkheadIT {
           - name: breaker
             match: {path: /breaker}
             timeout: 1m
-            breaker: {consecutive-failures: 2, open: 1m}
+            breaker: {statuses: 5xx, consecutive-failures: 2, open: 1m}
           - name: stall
             match: {path: /stall}
             timeout: 1s
-            breaker: {consecutive-failures: 2, open: 1m}
+            breaker: {statuses: 5xx, consecutive-failures: 2, open: 1m}
           # Its timeout keeps a slot from expiring, which would hide one that leaks.
           - name: probe
             match: {path: /probe}
             timeout: 1m
-            breaker: {consecutive-failures: 1, open: 1s, probes: 1}
+            breaker: {statuses: 5xx, consecutive-failures: 1, open: 1s, probes: 1}
           - name: expiring
             match: {path: /expiring}
-            breaker: {consecutive-failures: 1, open: 1s, probes: 1}
+            breaker: {statuses: 5xx, consecutive-failures: 1, open: 1s, probes: 1}
           - name: both
             match: {path: /both}
-            breaker: {consecutive-failures: 1, open: 500ms, probes: 1}
+            breaker: {statuses: 5xx, consecutive-failures: 1, open: 500ms, probes: 1}
             bulkhead: 1
           - {name: patient, match: {path: /patient}, bulkhead: {max-concurrent: 1, max-wait: 20s}}
           - name: pausing

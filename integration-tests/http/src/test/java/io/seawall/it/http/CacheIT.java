@@ -24,9 +24,9 @@ final class CacheIT {
           - name: all
             match: {path: /all/*}
             retry: {backoff: 1ms}
-            breaker: {consecutive-failures: 1, open: 1h}
+            breaker: {statuses: 5xx, consecutive-failures: 1, open: 1h}
             fallback: {status: 200, body: spare}
-          - {name: breaker, match: {path: /breaker}, breaker: {consecutive-failures: 1, open: 1h}}
+          - {name: breaker, match: {path: /breaker}, breaker: {statuses: 5xx, consecutive-failures: 1, open: 1h}}
           - {name: rate, match: {path: /rate/*}, rate-limit: 1/h}
           """);
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Contract
 final class ContractIT {
   private static final Reply BUSY = status(503, "busy");
-  private static final Reply BROKEN = status(500, "broken");
+  private static final Reply BROKEN = status(502, "broken");
 
   @RegisterExtension
   static final HttpRig RIG =
@@ -132,7 +132,7 @@ final class ContractIT {
   void anOpenBreakerKeepsCallsFromOneServerOnly(Caller caller) throws Exception {
     FaultServer server = RIG.server(BROKEN);
     Order order = RIG.get(caller, server, "/breaker");
-    order.call(2).forEach(outcome -> outcome.is(500, "broken"));
+    order.call(2).forEach(outcome -> outcome.is(502, "broken"));
 
     Pending.outcomes(order.start(50)).forEach(outcome -> outcome.isRefusal("breaker"));
     assertThat(server.requests()).hasSize(2);

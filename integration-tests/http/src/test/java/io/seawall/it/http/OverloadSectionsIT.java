@@ -24,7 +24,7 @@ final class OverloadSectionsIT {
       - name: fallback
         match: {path: /fallback}
         timeout: 1500ms
-        breaker: {consecutive-failures: 3, open: 1h}
+        breaker: {statuses: 5xx, consecutive-failures: 3, open: 1h}
         fallback: {status: 200, body: spare, headers: {X-Marker: mine}}
       - {name: rate, match: {path: /rate}, rate-limit: {rate: 1/h, burst: 2}}
       - {name: paced, match: {path: /paced}, rate-limit: {rate: 1/s, max-wait: 9s}}
@@ -33,8 +33,8 @@ final class OverloadSectionsIT {
       - {name: late, match: {path: /late}, fault: {probability: 100%, delay: 500ms}}
       - {name: stuck, match: {path: /stuck}, fault: {probability: 100%, delay: 1h}, timeout: 500ms}
       - {name: open, match: {path: /open}, breaker: {force: open}}
-      - {name: closed, match: {path: /closed}, breaker: {force: closed, consecutive-failures: 1}}
-      - {name: auto, match: {path: /auto}, bulkhead: auto, timeout: 20s}
+      - {name: closed, match: {path: /closed}, breaker: {statuses: 5xx, force: closed, consecutive-failures: 1}}
+      - {name: auto, match: {path: /auto}, bulkhead: auto, timeout: 1500ms}
       - name: header
         match: {path: /header}
         timeout: {total: 20s}
@@ -104,15 +104,15 @@ final class OverloadSectionsIT {
   }
 
   @SharedRule
-  void anAutoLimitLetsAHealthyServerBeAndFallsUnderOverload(Caller caller) throws Exception {
+  void anAutoLimitLetsAHealthyServerBeAndFallsWhenCallsOnlyHang(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK.after(200));
     Order order = RIG.get(caller, server, "/auto");
     order.start(10).forEach(call -> call.outcome().isOk());
-    server.script(status(503, "busy").after(100));
-    Eventually.holds(
-        "the limit has fallen below 10",
+    server.script(SILENCE);
+    Eventually.patiently(
+        "the limit has fallen below 25",
         () ->
-            order.start(10).stream().map(Pending::outcome).toList().stream()
+            order.start(25).stream().map(Pending::outcome).toList().stream()
                 .anyMatch(HttpOutcome::refused));
   }
 

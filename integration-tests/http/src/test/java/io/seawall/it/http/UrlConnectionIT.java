@@ -34,7 +34,7 @@ final class UrlConnectionIT {
               - {name: unsent, match: {path: /unsent}, retry: {attempts: 15, backoff: 300ms, multiplier: 1, jitter: none}}
               - {name: one, match: {path: /one}, bulkhead: 1}
               - {name: patient, match: {path: /patient}, bulkhead: {max-concurrent: 1, max-wait: 20s}}
-              - {name: open, match: {path: /open/**}, breaker: {consecutive-failures: 1, open: 1m}}
+              - {name: open, match: {path: /open/**}, breaker: {statuses: 5xx, consecutive-failures: 1, open: 1m}}
               """,
               Wire.HTTP1,
               Wire.HTTP1_TLS)

@@ -112,7 +112,7 @@ final class GuideIT {
 
     String suggested = output("suggest", report);
     Files.writeString(Path.of("target", "suggested-for-" + caller + ".yaml"), suggested);
-    assertThat(suggested.split("\n    timeout: ", -1)).as(suggested).hasSize(3);
+    assertThat(suggested.split("\n    timeout: \\d", -1)).as(suggested).hasSize(3);
     output("check", "--strict", Files.writeString(directory.resolve("suggested.yaml"), suggested));
     replace(directory.resolve("policies.yaml"), suggested);
     Eventually.patiently(

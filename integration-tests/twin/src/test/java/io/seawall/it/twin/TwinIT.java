@@ -25,7 +25,7 @@ final class TwinIT {
       mode: observe
       timeout: {attempt: 1ms, idle: 1ms}
       retry: {backoff: 1ms, methods: [GET, POST, PUT], statements: true}
-      breaker: {consecutive-failures: 1, open: 1h}
+      breaker: {statuses: 5xx, consecutive-failures: 1, open: 1h}
       bulkhead: 1
       rate-limit: 1/h
       fallback: {status: 200, body: spare}
@@ -37,7 +37,7 @@ final class TwinIT {
       """
       timeout: {attempt: 30s, total: 60s, idle: 25s}
       retry: {attempts: 3, backoff: 1ms, statements: true}
-      breaker: {consecutive-failures: %d, open: 1h}
+      breaker: {statuses: 5xx, consecutive-failures: %d, open: 1h}
       bulkhead: {max-concurrent: %d, max-wait: 10s}
       rate-limit: 100000/s
       """
