@@ -11,13 +11,14 @@ import io.seawall.policy.Mode;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
-/** Logs every change of a breaker, and timeouts and rejections at a capped rate. */
+/** Logs timeouts, rejections and the changes of breakers, each at a capped rate. */
 public final class GuardLog implements GuardListener {
   static final int LINES_PER_PERIOD = 10;
   static final long PERIOD_NANOS = SECONDS.toNanos(10);
 
   private final LongSupplier clock;
   private final Consumer<String> out;
+  private final BreakerLog breakers;
   private long periodStart;
   private int lines;
   private long unlogged;
@@ -37,21 +38,32 @@ public final class GuardLog implements GuardListener {
     this.clock = clock;
     this.out = out;
     periodStart = clock.getAsLong();
+    breakers = new BreakerLog(out, periodStart);
   }
 
   @Override
   public void breakerChanged(Guard guard, BreakerState state, String reason) {
-    out.accept(prefix(guard) + "breaker " + state.word() + ": " + guard + ": " + reason);
+    try {
+      String text = prefix(guard) + "breaker " + state.word() + ": " + guard + ": " + reason;
+      breakers.changed(prefix(guard) + guard, text, guard.watchdog);
+    } catch (OutOfMemoryError noLine) {
+      // The call that made the change goes on.
+    }
   }
 
   @Override
   public void problem(Guard guard, Problem problem) {
     long skipped = claimLine();
-    if (skipped >= 0) {
+    if (skipped < 0) {
+      return;
+    }
+    try {
       out.accept(
           prefix(guard)
               + problem.text()
               + (skipped > 0 ? " (" + skipped + " more were not logged)" : ""));
+    } catch (OutOfMemoryError noLine) {
+      // The timeout or the rejection goes on.
     }
   }
 
