@@ -177,10 +177,12 @@ public abstract class Call<R> extends Remote<R> {
       return Step.SEND;
     }
     leavesClient();
+    // Made here, since the future would swallow a lack of memory.
+    Runnable send = () -> advanceWithoutWaiting(Step.SEND, null);
     admission.thenAccept(
         verdict -> {
           rejection = verdict;
-          caller.onHelper(() -> advanceWithoutWaiting(Step.SEND, null));
+          caller.onHelper(send);
         });
     return Step.LEAVE;
   }
@@ -311,6 +313,13 @@ public abstract class Call<R> extends Remote<R> {
   final void attemptEnded() {
     if (async != null) {
       advanceWithoutWaiting(Step.DECIDE, null);
+    }
+  }
+
+  /** An attempt has claimed its outcome and could not pass it on. */
+  final void ranOutOfMemory(OutOfMemoryError exhausted) {
+    if (async != null) {
+      async.failLater(exhausted);
     }
   }
 

@@ -57,7 +57,12 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
     boolean tooLate = hasTimedOut() && !bodyComplete;
     if (!tooLate && claimOutcome()) {
       setOutcome(received, null);
-      call.attemptEnded();
+      try {
+        call.attemptEnded();
+      } catch (OutOfMemoryError exhausted) {
+        call.ranOutOfMemory(exhausted);
+        throw exhausted;
+      }
       return;
     }
     if (received != null) {
@@ -70,11 +75,17 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
 
   @Override
   protected final void failed(Throwable thrown) {
-    if (claimOutcome()) {
+    if (!claimOutcome()) {
+      return;
+    }
+    try {
       boolean inTime = end(thrown);
       noteFailure(thrown);
       setOutcome(null, inTime ? thrown : timeoutFailure());
       call.attemptEnded();
+    } catch (OutOfMemoryError exhausted) {
+      call.ranOutOfMemory(exhausted);
+      throw exhausted;
     }
   }
 

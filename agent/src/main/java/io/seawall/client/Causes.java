@@ -5,7 +5,6 @@ import java.security.cert.CertificateException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
@@ -13,8 +12,6 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 public final class Causes {
   /** Causes can form a ring. */
   private static final int MOST = 16;
-
-  private static final Pattern CERTIFICATE = Pattern.compile("[Cc]ertificate|unknown_ca");
 
   private Causes() {}
 
@@ -53,7 +50,9 @@ public final class Causes {
 
   /** A server's alert and the verifiers of Apache HttpClient 4 have no type of their own. */
   private static boolean namesACertificate(Throwable cause) {
-    return cause instanceof SSLException
-        && CERTIFICATE.matcher(String.valueOf(cause.getMessage())).find();
+    String message = cause instanceof SSLException ? String.valueOf(cause.getMessage()) : "";
+    return message.contains("certificate")
+        || message.contains("Certificate")
+        || message.contains("unknown_ca");
   }
 }

@@ -201,6 +201,12 @@ final class Admission {
     public void run() {
       continueWith(next, guard.watchdog.now());
     }
+
+    /** A step that was half taken cannot be taken again, but the caller must be freed. */
+    @Override
+    protected void runAgain() {
+      permit.end(Outcome.IGNORED);
+    }
   }
 
   private final class BulkheadWait extends Alarm implements Bulkhead.Waiter {
@@ -236,6 +242,13 @@ final class Admission {
       if (giveUp()) {
         String waited = ", also after " + Durations.format(maxWait);
         reject(endsAsATimeout ? guard.timedOut(permit.outerTimeout()) : full(bulkhead, waited));
+      }
+    }
+
+    @Override
+    protected void runAgain() {
+      if (!verdict.isDone()) {
+        permit.end(Outcome.IGNORED);
       }
     }
 

@@ -19,6 +19,9 @@ public abstract class Alarm implements Runnable {
   /** Counts the armings, so that the watchdog cannot ring one for the deadline of another. */
   private static final long ONE_ARMING = 16;
 
+  private static final long FIRST_REPEAT_NANOS = 100_000_000;
+  private static final int MOST_DOUBLINGS = 8;
+
   private final Watchdog watchdog;
   private volatile long state;
 
@@ -27,6 +30,10 @@ public abstract class Alarm implements Runnable {
 
   private long stampedState;
   private long stampedAt;
+
+  /** How often its ringing has run out of memory. Published by the enrolment. */
+  private int failures;
+
   @Nullable Alarm nextEnrolled;
 
   protected Alarm(Watchdog watchdog) {
@@ -36,6 +43,20 @@ public abstract class Alarm implements Runnable {
   /** Rings. It runs on a helper thread, and must not wait for a network or an application. */
   @Override
   public abstract void run();
+
+  /** Rings once more, since memory ran out at some point of the last ringing. */
+  protected void runAgain() {
+    run();
+  }
+
+  /**
+   * Has {@link #runAgain} called, and needs no memory for that. The pauses grow, since each
+   * allocation that fails costs a full collection. It is called at most once for each ringing.
+   */
+  protected final void ringAgainLater() {
+    stampedAt = watchdog.now() + (FIRST_REPEAT_NANOS << Math.min(failures++, MOST_DOUBLINGS));
+    watchdog.enrol(this);
+  }
 
   /** Asked at each tick once it is due. It runs on the watchdog's thread, so it takes no lock. */
   protected boolean mayRing() {
@@ -89,14 +110,26 @@ public abstract class Alarm implements Runnable {
   /** The watchdog's look at this alarm. Returns whether it must look again. */
   final boolean inspect() {
     long seen = state;
-    if ((seen & ARMED) == 0) {
+    if ((seen & (ARMED | RUNG)) == 0) {
       return !STATE.compareAndSet(this, seen, seen & ~ENROLLED);
     }
-    if (!isDue(seen) || !mayRing() || !STATE.compareAndSet(this, seen, RUNG)) {
+    if (seen == RUNG ? watchdog.lastScan() - stampedAt < 0 : !isDue(seen) || !mayRing()) {
+      return true;
+    }
+    watchdog.makeRoomToRing();
+    if (!STATE.compareAndSet(this, seen, RUNG)) {
       return true;
     }
     watchdog.ring(this);
     return false;
+  }
+
+  final void ring() {
+    if (failures == 0) {
+      run();
+    } else {
+      runAgain();
+    }
   }
 
   private boolean isDue(long seen) {

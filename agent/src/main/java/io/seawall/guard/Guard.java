@@ -3,6 +3,7 @@ package io.seawall.guard;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.guard.Problem.Reason;
+import io.seawall.jvm.OwnClasses;
 import io.seawall.policy.Durations;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
@@ -15,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One policy's breaker, rate limit, bulkhead and retry budget for one destination. */
 public final class Guard {
+  static {
+    OwnClasses.initialize(
+        Guard.class, Count.class, TimeoutKind.class, BreakerState.class, AutoOpenPhase.class);
+  }
+
   /** What applies. In observe mode that is nothing, and a shadow runs the policy as written. */
   public final Policy policy;
 

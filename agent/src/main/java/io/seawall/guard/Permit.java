@@ -207,13 +207,17 @@ public class Permit implements RequestKind {
       breakerPermit.recordCutShort(
           start + (queuedNanos == NONE ? 0 : queuedNanos), guard.watchdog.now());
     }
-    record(excused ? before | BREAKER_TOLD : before, outcome, waitedNanos);
-    if ((before & ENDED) == 0 && outcome != Outcome.IGNORED) {
-      measure(before, outcome, waitedNanos);
-    }
-    Bulkhead bulkhead = guard.bulkheadFor(role);
-    if (bulkhead != null && (before & IN_BULKHEAD) != 0) {
-      bulkhead.release();
+    try {
+      record(excused ? before | BREAKER_TOLD : before, outcome, waitedNanos);
+      if ((before & ENDED) == 0 && outcome != Outcome.IGNORED) {
+        measure(before, outcome, waitedNanos);
+      }
+    } finally {
+      // Counting may run out of memory, and no later call would give the place back.
+      Bulkhead bulkhead = guard.bulkheadFor(role);
+      if (bulkhead != null && (before & IN_BULKHEAD) != 0) {
+        bulkhead.release();
+      }
     }
     Admission pending = admission;
     if (pending != null) {
@@ -334,7 +338,7 @@ public class Permit implements RequestKind {
     if (!isSlow(now - start, breaker)) {
       breakerPermit = breakerPermit.answered(now);
     } else if ((set(BREAKER_TOLD) & BREAKER_TOLD) == 0) {
-      breakerPermit.record(Outcome.FAILURE, start, now);
+      breakerPermit.record(failureUnlessPaused(now), start, now);
     }
   }
 
@@ -360,7 +364,13 @@ public class Permit implements RequestKind {
     // The time of an outcome that does not count is not worth a look at the clock.
     long now = outcome == Outcome.IGNORED ? start : guard.watchdog.now();
     boolean slow = isSlow(waitedNanos == NONE ? now - start : waitedNanos, breaker);
-    breakerPermit.record(healthy && slow ? Outcome.FAILURE : outcome, start, now);
+    boolean failed = outcome == Outcome.FAILURE || (healthy && slow);
+    breakerPermit.record(failed ? failureUnlessPaused(now) : outcome, start, now);
+  }
+
+  /** In a pause of the JVM, the client's own timeouts run out and servers hang up. */
+  private Outcome failureUnlessPaused(long now) {
+    return guard.watchdog.wasMostlyPaused(start, now) ? Outcome.IGNORED : Outcome.FAILURE;
   }
 
   /**
@@ -399,7 +409,10 @@ public class Permit implements RequestKind {
   private void sampleForLimit(boolean overloaded) {
     Bulkhead bulkhead = guard.bulkheadFor(role);
     if (bulkhead != null && bulkhead.isAuto()) {
-      bulkhead.sample(start, guard.watchdog.now(), overloaded);
+      long now = guard.watchdog.now();
+      if (!guard.watchdog.wasMostlyPaused(start, now)) {
+        bulkhead.sample(start, now, overloaded);
+      }
     }
   }
 

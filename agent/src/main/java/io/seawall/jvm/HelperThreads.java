@@ -1,36 +1,37 @@
 package io.seawall.jvm;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
+import io.seawall.jvm.log.Log;
 import java.security.PrivilegedAction;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
 
 /** Makes daemon threads that keep nothing of the application that caused them. */
 public final class HelperThreads implements ThreadFactory {
-  private static final int IDLE_SECONDS = 10;
   private static final ThreadGroup GROUP = ownGroup();
 
+  /** The JDK's handler would write to stderr on the failing thread, without a cap. */
+  private static final Thread.UncaughtExceptionHandler TO_THE_LOG =
+      new Thread.UncaughtExceptionHandler() {
+        @Override
+        public void uncaughtException(Thread thread, Throwable fault) {
+          Log.fault("a task on " + thread.getName() + " failed", fault);
+        }
+      };
+
   private final String name;
+  private final boolean runsApplication;
 
   public HelperThreads(String purpose) {
-    name = "seawall-" + purpose;
+    this(purpose, false);
   }
 
-  /** At most {@code cap} threads, none while there is no work. Further tasks queue. */
-  public static Executor pool(String purpose, int cap) {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            cap,
-            cap,
-            IDLE_SECONDS,
-            SECONDS,
-            new LinkedBlockingQueue<>(),
-            new HelperThreads(purpose));
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
+  private HelperThreads(String purpose, boolean runsApplication) {
+    name = "seawall-" + purpose;
+    this.runsApplication = runsApplication;
+  }
+
+  /** For the application's callbacks. What they throw goes to its own handler. */
+  static HelperThreads forApplication(String purpose) {
+    return new HelperThreads(purpose, true);
   }
 
   @Override
@@ -43,6 +44,9 @@ public final class HelperThreads implements ThreadFactory {
             Thread thread = new Thread(GROUP, task, name);
             thread.setDaemon(true);
             thread.setContextClassLoader(OwnClasses.LOADER);
+            if (!runsApplication) {
+              thread.setUncaughtExceptionHandler(TO_THE_LOG);
+            }
             return thread;
           }
         });

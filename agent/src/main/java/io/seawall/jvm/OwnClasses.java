@@ -20,6 +20,23 @@ public final class OwnClasses {
     return loader == null || loader == PLATFORM;
   }
 
+  /**
+   * Runs the static initializers of classes that only a timeout or a failure would need. By then
+   * memory may be short, and a class whose initializer has failed is lost for good.
+   */
+  public static void initialize(Class<?>... types) {
+    for (Class<?> type : types) {
+      ClassLoader loader = Privileged.loaderOf(type);
+      try {
+        Class.forName(type.getName(), true, loader);
+        // The compiler's table for a switch on an enum.
+        Class.forName(type.getName() + "$1", true, loader);
+      } catch (ClassNotFoundException hasNoSwitch) {
+        // Most have none.
+      }
+    }
+  }
+
   public static byte[] bytesOf(String className) throws IOException {
     try (InputStream in = LOADER.getResourceAsStream(className.replace('.', '/') + ".class")) {
       if (in == null) {

@@ -8,7 +8,9 @@ import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.hook.Dispatcher;
 import io.seawall.instrument.hook.Hooks;
 import io.seawall.instrument.weave.Transformer;
+import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.HelperThreads;
+import io.seawall.jvm.log.Log;
 import io.seawall.monitor.GuardLog;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -20,9 +22,6 @@ import java.util.function.LongSupplier;
 
 /** Puts the running agent together. It can load only once the bridge is defined. */
 final class Assembly {
-  private static final int MOST_TIMER_THREADS = 16;
-  private static final int MOST_CALLBACK_THREADS = 32;
-
   private Assembly() {}
 
   private static Hooks hooks() {
@@ -33,12 +32,15 @@ final class Assembly {
 
   static Transformer install(Revision policies, Instrumentation instrumentation)
       throws UnmodifiableClassException {
-    LongSupplier clock = new MonotonicClock();
-    Watchdog watchdog = new Watchdog(clock, HelperThreads.pool("timer", MOST_TIMER_THREADS));
+    Log.keepUntilExit();
+    HelperPools.TIMERS.keepOne();
+    HelperPools.CALLBACKS.keepOne();
+    Watchdog watchdog = new Watchdog(new MonotonicClock(), HelperPools.TIMERS);
+    LongSupplier clock = watchdog.clock();
     Environment environment =
         new Environment(
             watchdog,
-            HelperThreads.pool("callback", MOST_CALLBACK_THREADS),
+            HelperPools.CALLBACKS,
             new Randomness(),
             new MachineOffset(),
             new GuardLog(clock));

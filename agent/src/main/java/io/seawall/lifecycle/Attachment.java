@@ -43,6 +43,7 @@ public final class Attachment {
         LoadedClasses.rewrite(Startup.install(policies, instrumentation), instrumentation);
     String summary = Startup.version() + ", " + options.path + ", " + policies.content.summary();
     Log.info("attached, " + summary);
+    Log.flush();
     List<String> answer = new ArrayList<>();
     answer.add(DONE);
     answer.add(summary + "; " + classes + " loaded classes were examined again");

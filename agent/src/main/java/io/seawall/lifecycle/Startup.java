@@ -20,6 +20,17 @@ public final class Startup {
 
   public static void start(@Nullable String argument, Instrumentation instrumentation)
       throws Exception {
+    Log.beforeTheApplication();
+    try {
+      startIfAsked(argument, instrumentation);
+    } finally {
+      // So that these lines come before the application's, also if it halts at once.
+      Log.flush();
+    }
+  }
+
+  private static void startIfAsked(@Nullable String argument, Instrumentation instrumentation)
+      throws Exception {
     if (isInstalled()) {
       Log.info("already running in this JVM, so the second -javaagent flag is ignored");
       return;
@@ -70,9 +81,10 @@ public final class Startup {
   private static void giveUp(Options options) {
     List<String> problems = options.problems;
     for (String problem : problems) {
-      System.err.println(problem);
+      Log.bare(problem);
     }
     if (!options.continuesOnError) {
+      Log.flush();
       System.exit(BAD_INPUT);
     }
     Log.warn("the application starts unprotected, as -Dseawall.on-error=continue asks");

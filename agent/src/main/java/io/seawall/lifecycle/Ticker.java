@@ -1,7 +1,7 @@
 package io.seawall.lifecycle;
 
 import io.seawall.jvm.Grant;
-import io.seawall.jvm.HelperThreads;
+import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.log.Log;
 
 /** A thread that does one job at intervals, for the life of the JVM. */
@@ -17,14 +17,20 @@ abstract class Ticker implements Runnable {
   abstract void tick();
 
   final void start() {
-    new HelperThreads(job).newThread(this).start();
+    // A pool goes on trying if no thread can be started now.
+    HelperPools.single(job).execute(this);
   }
 
   @Override
   public final void run() {
+    Throwable unlogged = null;
     while (true) {
       try {
         Thread.sleep(millis);
+        if (unlogged != null) {
+          Log.fault("one " + job + " step was skipped", unlogged);
+          unlogged = null;
+        }
         if (Grant.isWithheld()) {
           Log.unprotected(Grant.ADVICE);
         } else {
@@ -32,8 +38,9 @@ abstract class Ticker implements Runnable {
         }
       } catch (InterruptedException byTheApplication) {
         // Some applications interrupt every thread that they find.
-      } catch (RuntimeException | Error fault) {
-        Log.fault("one " + job + " step was skipped", fault);
+      } catch (Throwable fault) {
+        // Logging needs memory, and an error thrown from here would end the job for good.
+        unlogged = fault;
       }
     }
   }

@@ -46,6 +46,26 @@ class CallTest {
   }
 
   @Test
+  void anAbortThatRunsOutOfMemoryIsRepeatedAndTheCallerIsAnsweredOnce() {
+    FakeCall call = call("timeout: 1s").begin();
+    call.abortsWithoutMemory = 1;
+    world.run(5000);
+
+    assertThat(call.last().abortedAt).isEqualTo(1100);
+    assertThat(call.answers).singleElement().asString().endsWith("attempt limit of 1s ran out");
+  }
+
+  @Test
+  void aCallWhoseOutcomeIsLostForLackOfMemoryFails() {
+    FakeCall call = call("timeout: 1s, bulkhead: 1").begin();
+    call.decidesWithoutMemory = true;
+    world.run(5000);
+
+    assertThat(call.answers).containsExactly("full");
+    assertThat(call.guard.permitsInUse()).isZero();
+  }
+
+  @Test
   void aResultInTheLastMillisecondIsKept() {
     FakeCall call = call("timeout: 1s").begin();
     world.run(999);

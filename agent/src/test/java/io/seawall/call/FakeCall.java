@@ -25,6 +25,8 @@ class FakeCall extends Call<String> {
   boolean idempotent = true;
   boolean hasCache;
   long callersTimeoutMillis = -1;
+  int abortsWithoutMemory;
+  boolean decidesWithoutMemory;
 
   private final FakeWorld world;
   private final long started;
@@ -143,6 +145,9 @@ class FakeCall extends Call<String> {
 
     @Override
     protected void abort(boolean timedOut) {
+      if (abortsWithoutMemory-- > 0) {
+        throw new OutOfMemoryError();
+      }
       abortedAt = millis();
     }
 
@@ -162,7 +167,11 @@ class FakeCall extends Call<String> {
     }
 
     @Override
-    protected void noteFailure(Throwable thrown) {}
+    protected void noteFailure(Throwable thrown) {
+      if (decidesWithoutMemory) {
+        throw new OutOfMemoryError("full");
+      }
+    }
 
     @Override
     protected boolean mayRepeat() {

@@ -1,5 +1,8 @@
 package io.seawall.client.jdbc;
 
+import static io.seawall.jvm.HelperPools.ABORTS;
+import static io.seawall.jvm.HelperPools.CANCELS;
+import static io.seawall.jvm.HelperPools.SOCKETLESS_CANCELS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -15,14 +18,13 @@ import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.socket.Overruled;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
-import io.seawall.jvm.HelperThreads;
 import io.seawall.jvm.log.Log;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Cancellation extends Alarm implements Cancel.Sender {
   static final long GRACE_NANOS = MILLISECONDS.toNanos(500);
   private static final long CANCEL_LIMIT_NANOS = SECONDS.toNanos(5);
-
-  /** Enough for a whole pool that waits on one lock. Closing its sockets ends such a cancel. */
-  private static final Executor CANCELS = HelperThreads.pool("jdbc-cancel", 128);
-
-  // Where no socket is known these can block for good, and must then hold up no others.
-  private static final Executor SOCKETLESS_CANCELS = HelperThreads.pool("jdbc-cancel", 16);
-  private static final Executor ABORTS = HelperThreads.pool("jdbc-abort", 8);
+  private static final int MOST_TRIES_WITHOUT_MEMORY = 10;
 
   private final Watchdog watchdog;
   private final ConnectionState state;
@@ -56,6 +52,10 @@ final class Cancellation extends Alarm implements Cancel.Sender {
   private volatile boolean cancelAcknowledged;
   private volatile boolean cancelExpired;
   private boolean dropped;
+
+  /** False while a drop that ran out of memory has still to be finished. */
+  private boolean dropDone;
+
   private boolean callEnded;
 
   Cancellation(Watchdog watchdog, DriverCall driverCall) {
@@ -70,6 +70,7 @@ final class Cancellation extends Alarm implements Cancel.Sender {
     graceEnd = watchdog.now() + GRACE_NANOS;
   }
 
+  /** It may be called again if it ran out of memory, since then no cancel was queued. */
   synchronized void begin() {
     if (cancel == null) {
       drop();
@@ -195,7 +196,7 @@ final class Cancellation extends Alarm implements Cancel.Sender {
 
   private synchronized void drop() {
     Connection target = connection;
-    if (target == null || dropped || state.reach == ConnectionState.Reach.EMBEDDED) {
+    if (target == null || dropDone || state.reach == ConnectionState.Reach.EMBEDDED) {
       return;
     }
     dropped = true;
@@ -204,9 +205,22 @@ final class Cancellation extends Alarm implements Cancel.Sender {
     if ((!closed || state.reach == ConnectionState.Reach.API) && !state.lentByDriver) {
       ABORTS.execute(() -> abort(target));
     }
+    dropDone = true;
   }
 
+  /** A second try is as safe as the first: a call that ends with no acknowledgement is dropped. */
   private void sendCancel() {
+    for (int tries = 0; tries < MOST_TRIES_WITHOUT_MEMORY; tries++) {
+      try {
+        trySendingCancel();
+        return;
+      } catch (OutOfMemoryError exhausted) {
+        LockSupport.parkNanos(GRACE_NANOS);
+      }
+    }
+  }
+
+  private void trySendingCancel() {
     Cancel wanted;
     synchronized (this) {
       wanted = cancel;

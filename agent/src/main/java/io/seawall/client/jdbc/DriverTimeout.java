@@ -183,7 +183,9 @@ final class DriverTimeout extends Alarm {
       }.armAfter(Cancellation.GRACE_NANOS);
       return;
     }
-    cancellation = new Cancellation(watchdog, driverCall);
+    if (cancellation == null) {
+      cancellation = new Cancellation(watchdog, driverCall);
+    }
     cancellation.begin();
   }
 }

@@ -2,9 +2,11 @@ package io.seawall.client.jdbc;
 
 import io.seawall.client.jdbc.connection.ConnectionStates;
 import io.seawall.client.jdbc.connection.StatementNotes;
+import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
+import io.seawall.jvm.OwnClasses;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * the outermost gives the application its exception.
  */
 public final class JdbcAdapter implements Adapter {
+  static {
+    OwnClasses.initialize(Cancellation.class, ConnectionCalls.class, SqlErrors.class);
+  }
+
   private final Connects connects;
   private final ConnectionCalls connections;
   private final Executes executes;

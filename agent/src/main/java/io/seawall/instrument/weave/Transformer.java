@@ -67,14 +67,14 @@ public final class Transformer implements ClassFileTransformer {
   }
 
   static void cannotRewrite(String className, Throwable fault) {
-    Log.unprotectedFromAnotherThread(
+    Log.unprotected(
         "cannot rewrite " + className + ", so its calls may not be protected: " + fault);
   }
 
   void noteIfUncovered(String internalName) {
     String client = uncovered.nameOf(internalName);
     if (client != null) {
-      Log.unprotectedFromAnotherThread("calls through " + client + " are not protected");
+      Log.unprotected("calls through " + client + " are not protected");
     }
   }
 

@@ -1,50 +1,71 @@
 package io.seawall.jvm.log;
 
-import io.seawall.jvm.HelperThreads;
-import io.seawall.jvm.OwnClasses;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.simple.SimpleLoggerFactory;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
-/** The agent's lines on stderr. No setting of the application's logging reaches them. */
+import io.seawall.jvm.HelperPool;
+import io.seawall.jvm.HelperPools;
+import io.seawall.jvm.LastHook;
+import java.util.List;
+
+/**
+ * The agent's lines on stderr. No setting of the application's logging reaches them. A thread of
+ * their own writes them, in order, so any thread may log, whatever locks it holds.
+ */
 public final class Log {
-  private static final Logger LOGGER = createLogger();
+  private static final int LONGEST_LINE = 4_000;
+  private static final long FLUSH_PATIENCE_NANOS = SECONDS.toNanos(2);
+  private static final HelperPool THREAD = HelperPools.single("log");
+  private static final Stderr STDERR = new Stderr();
+  private static final Outbox OUTBOX = new Outbox(THREAD, STDERR);
   private static final Notices FAULTS = new Notices();
   private static final Notices UNPROTECTED = new Notices();
+  private static final Notices OTHERS = new Notices();
 
   private Log() {}
 
+  /** Says that the application has not run yet, and so has not replaced {@code System.err}. */
+  public static void beforeTheApplication() {
+    STDERR.jvmsOwn = System.err;
+  }
+
+  /** Keeps the log working at the thread limit, and has the JVM's exit wait for its last lines. */
+  public static void keepUntilExit() {
+    THREAD.keepOne();
+    LastHook.set(
+        new Runnable() {
+          @Override
+          public void run() {
+            flush();
+          }
+        });
+  }
+
+  /** Waits for the lines so far, unless stderr is blocked. */
+  public static void flush() {
+    OUTBOX.flush(FLUSH_PATIENCE_NANOS);
+  }
+
+  /** A line with no level and no name before it. */
+  public static void bare(String text) {
+    OUTBOX.add(Level.BARE, text);
+  }
+
   public static void info(String text) {
-    LOGGER.info(line(text));
+    add(Level.INFO, text);
   }
 
   public static void warn(String text) {
-    LOGGER.warn(line(text));
+    add(Level.WARN, text);
+  }
+
+  /** Warns of something only the first time. */
+  public static void once(String text) {
+    addIfNew(OTHERS, text);
   }
 
   /** Says once that something is not protected. */
   public static void unprotected(String text) {
-    String news = UNPROTECTED.add(text);
-    if (news != null) {
-      warn(news);
-    }
-  }
-
-  /** For a thread that holds a class loader's lock, which a redirected stderr may need. */
-  public static void unprotectedFromAnotherThread(String text) {
-    String news = UNPROTECTED.add(text);
-    if (news != null) {
-      Runnable say =
-          new Runnable() {
-            @Override
-            public void run() {
-              warn(news);
-            }
-          };
-      Thread thread = new HelperThreads("log").newThread(say);
-      thread.setDaemon(false);
-      thread.start();
-    }
+    addIfNew(UNPROTECTED, text);
   }
 
   /** All that has been said not to be protected. */
@@ -54,29 +75,29 @@ public final class Log {
 
   /** Says once where the agent itself failed. The fault's message may quote a secret. */
   public static void fault(String consequence, Throwable fault) {
-    Throwable root = fault.getCause() != null ? fault.getCause() : fault;
-    StackTraceElement[] trace = root.getStackTrace();
-    String what = root instanceof LinkageError ? root.toString() : root.getClass().getName();
-    String news = FAULTS.add(what + (trace.length > 0 ? " at " + trace[0] : ""));
-    if (news != null) {
-      LOGGER.error(line("internal fault, so " + consequence + ": " + news));
-    }
-  }
-
-  /** Keeps a name that holds a line break from forging a second line. */
-  private static String line(String text) {
-    return "seawall: " + Text.printable(text);
-  }
-
-  /** slf4j-simple finds its settings through the context loader. */
-  private static Logger createLogger() {
-    Thread thread = Thread.currentThread();
-    ClassLoader context = thread.getContextClassLoader();
-    thread.setContextClassLoader(OwnClasses.LOADER);
     try {
-      return new SimpleLoggerFactory().getLogger("seawall");
-    } finally {
-      thread.setContextClassLoader(context);
+      Throwable root = fault.getCause() != null ? fault.getCause() : fault;
+      StackTraceElement[] trace = root.getStackTrace();
+      String what = root instanceof LinkageError ? root.toString() : root.getClass().getName();
+      String news = FAULTS.add(what + (trace.length > 0 ? " at " + trace[0] : ""));
+      if (news != null) {
+        add(Level.ERROR, "internal fault, so " + consequence + ": " + news);
+      }
+    } catch (VirtualMachineError noMemoryOrStack) {
+      // The caller is recovering from a fault, and that matters more than the line.
     }
+  }
+
+  private static void addIfNew(Notices said, String text) {
+    String news = said.add(text);
+    if (news != null) {
+      warn(news);
+    }
+  }
+
+  private static void add(Level level, String text) {
+    String shown = text.length() > LONGEST_LINE ? text.substring(0, LONGEST_LINE) + "..." : text;
+    // A name that holds a line break must not forge a second line.
+    OUTBOX.add(level, Text.printable(shown));
   }
 }

@@ -36,7 +36,10 @@ public abstract class Cancel {
       } else if (state.vendor == Vendor.H2) {
         own = new H2Cancel(statement, state.reach == ConnectionState.Reach.EMBEDDED);
       }
-    } catch (ReflectiveOperationException | SQLException | RuntimeException anotherVersion) {
+    } catch (ReflectiveOperationException
+        | SQLException
+        | RuntimeException
+        | LinkageError anotherVersion) {
       // Statement.cancel serves instead.
     }
     return own != null ? own : new Standard(statement);

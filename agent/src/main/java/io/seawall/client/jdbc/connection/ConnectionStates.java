@@ -10,6 +10,7 @@ import io.seawall.client.jdbc.driver.MySqlMultiHost;
 import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
+import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.log.Log;
 import io.seawall.policy.destination.Address;
 import io.seawall.policy.destination.Destination;
@@ -176,6 +177,7 @@ public final class ConnectionStates {
     SocketScope own = MariaDbPool.lends(connection) ? MariaDbPool.socketOf(connection) : login;
     ConnectionState state = new ConnectionState(connection, route, own.narrowTo(ports), isNew);
     STATES.put(identityOf(connection), state);
+    keepThreadsToCancel(state.reach);
     if (state.vendor == Vendor.MYSQL) {
       // The driver's query timeout sends its cancel from a thread that it starts during an execute.
       state.sockets.giveNewThreads("com.mysql.", state.foreignCancels);
@@ -222,6 +224,16 @@ public final class ConnectionStates {
       return connection.isClosed();
     } catch (SQLException | RuntimeException unusable) {
       return true;
+    }
+  }
+
+  /** At the timeout the JVM may have no thread to give. */
+  private static void keepThreadsToCancel(ConnectionState.Reach reach) {
+    if (reach == ConnectionState.Reach.API) {
+      HelperPools.SOCKETLESS_CANCELS.keepOne();
+      HelperPools.ABORTS.keepOne();
+    } else {
+      HelperPools.CANCELS.keepOne();
     }
   }
 }

@@ -31,7 +31,10 @@ final class ExecutorLease {
 
   synchronized void add(HttpCall<?> call, ExecutorService executor) {
     held.add(call);
-    if (!hasThread) {
+    if (hasThread) {
+      return;
+    }
+    try {
       if (!borrowThread(executor)) {
         // That executor may terminate early, but the JVM at least stays.
         Thread own = new HelperThreads("held-calls").newThread(this::awaitHeldCalls);
@@ -39,6 +42,8 @@ final class ExecutorLease {
         own.start();
       }
       hasThread = true;
+    } catch (OutOfMemoryError atTheThreadLimit) {
+      // The call matters more than the lease, which the next call asks for again.
     }
   }
 

@@ -14,6 +14,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
+import io.seawall.jvm.OwnClasses;
 import io.seawall.jvm.log.Log;
 import io.seawall.policy.destination.Destination;
 import java.io.IOException;
@@ -37,6 +38,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Guards {@code Call.execute} and {@code enqueue}. This package loads once for each OkHttp. */
 public final class OkHttpAdapter implements Adapter {
+
+  static {
+    OwnClasses.initialize(SharedConnection.class);
+  }
 
   private final Routes routes;
 

@@ -1,5 +1,6 @@
 package io.seawall.client.okhttp.adapter;
 
+import static io.seawall.jvm.HelperPools.LATE_CALLS;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.http.HttpAttempt;
@@ -7,12 +8,10 @@ import io.seawall.client.http.Stage;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.CallerContext;
-import io.seawall.jvm.HelperThreads;
 import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import okhttp3.Call;
 import okhttp3.Callback;
 import okhttp3.Connection;
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One sending by OkHttp. */
 final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
-  /** Runs the calls that a dispatcher no longer takes. */
-  private static final Executor LATE_CALLS = HelperThreads.pool("call", 64);
-
   final Call realCall;
   private final OkHttpCall call;
   private final CountDownLatch released = new CountDownLatch(1);

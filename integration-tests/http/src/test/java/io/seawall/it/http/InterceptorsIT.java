@@ -62,8 +62,8 @@ final class InterceptorsIT {
     rewritten(caller, placeholder, RIG.server(BUSY)).call().is(503, "busy");
 
     rewritten(caller, placeholder, RIG.server(OK)).call(2).forEach(HttpOutcome::isOk);
-    assertThat(RIG.app(caller.client(), true).stderr())
-        .contains(placeholder.port() + " to other hosts, which get no breaker");
+    RIG.app(caller.client(), true)
+        .stderrWith(placeholder.port() + " to other hosts, which get no breaker");
   }
 
   @ParameterizedTest

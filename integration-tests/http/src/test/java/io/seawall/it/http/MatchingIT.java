@@ -136,7 +136,8 @@ final class MatchingIT {
       order.call(300).forEach(outcome -> outcomes.add(outcome.isRefusal("breaker")));
 
       assertThat(outcomes).noneMatch(outcome -> outcome.messages().contains("s3cret"));
-      assertThat(app.stderr()).contains("timeout", "breaker").doesNotContain("s3cret", "token");
+      assertThat(app.stderrWith("seawall: timeout", "seawall: breaker:"))
+          .doesNotContain("s3cret", "token");
       assertThat(app.stderr().lines()).hasSizeBetween(3, 30);
     }
   }

@@ -60,7 +60,10 @@ final class OldVersionsIT {
         hanging.cancel().outcome().isFailure(IOException.class);
       }
 
-      assertThat(app.stderr().lines().filter(line -> line.matches("(WARN|ERROR) seawall.*")))
+      assertThat(
+              app.stderrWith("not protected")
+                  .lines()
+                  .filter(line -> line.matches("(WARN|ERROR) seawall.*")))
           .singleElement()
           .asString()
           .containsPattern("(OkHttp before 3.12|Apache HttpClient before 4.3) are not protected");

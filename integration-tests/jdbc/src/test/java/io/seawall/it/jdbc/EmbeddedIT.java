@@ -129,7 +129,7 @@ final class EmbeddedIT {
         waiter.run(EXECUTE_AS_PREPARED, update);
       }
       waiter.run(EXPECT, "select n from t", first + 200);
-      assertThat(application.stderr()).contains("jdbc:h2/embedded outlasts its timeout");
+      application.stderrWith("jdbc:h2/embedded outlasts its timeout");
     }
   }
 

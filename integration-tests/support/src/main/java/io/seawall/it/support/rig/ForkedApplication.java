@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
@@ -49,6 +50,13 @@ public abstract class ForkedApplication implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Its stderr once that holds all these texts. The agent writes a line just after the event. */
+  public final String stderrWith(String... texts) {
+    Eventually.within(10_000, () -> Stream.of(texts).allMatch(stderr()::contains));
+    assertThat(stderr()).contains(texts);
+    return stderr();
   }
 
   /** Asserts what must hold after any test. */

@@ -1,0 +1,42 @@
+package io.seawall.jvm.log;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class OutboxTest {
+  private final List<Runnable> waiting = new ArrayList<>();
+  private final List<String> written = new ArrayList<>();
+  private final Outbox outbox = new Outbox(waiting::add, (level, text) -> written.add(text));
+
+  @Test
+  void linesBeyondTheCapAreDroppedAndCountedAfterTheOthers() {
+    for (int i = 0; i < Outbox.MOST_WAITING + 7; i++) {
+      outbox.add(Level.WARN, "line " + i);
+    }
+    assertThat(written).isEmpty();
+    waiting.forEach(Runnable::run);
+
+    assertThat(written)
+        .hasSize(Outbox.MOST_WAITING + 1)
+        .startsWith("line 0", "line 1")
+        .endsWith("line 999", "7 lines were dropped, since stderr did not take them");
+  }
+
+  @Test
+  void aFlushWaitsForTheWriterButNotForEverAndKeepsAnInterrupt() {
+    outbox.add(Level.INFO, "last");
+    outbox.flush(MILLISECONDS.toNanos(10));
+    assertThat(written).isEmpty();
+
+    new Thread(waiting.get(0)).start();
+    Thread.currentThread().interrupt();
+    outbox.flush(MINUTES.toNanos(1));
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(written).containsExactly("last");
+  }
+}
