@@ -68,7 +68,7 @@ final class Ways {
   private static final class Sleep {
     static boolean on(Connection connection) throws SQLException {
       try (Statement statement = connection.createStatement()) {
-        return statement.execute("select pg_sleep(61)");
+        return statement.execute("select pg_sleep(" + Integer.getInteger("sleep", 61) + ")");
       }
     }
   }

@@ -27,6 +27,7 @@ public final class Jvm {
   private final List<String> program = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private Jdk jdk = Jdk.current();
+  private boolean readsStderr = true;
 
   private Jvm(String... program) {
     this.program.addAll(List.of(program));
@@ -59,6 +60,12 @@ public final class Jvm {
 
   public Jvm options(String... more) {
     options.addAll(List.of(more));
+    return this;
+  }
+
+  /** Makes its stderr a pipe that nobody reads. */
+  public Jvm withUnreadStderr() {
+    readsStderr = false;
     return this;
   }
 
@@ -107,7 +114,7 @@ public final class Jvm {
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().keySet().removeIf(Jvm::steersTheJvm);
     builder.environment().putAll(environment);
-    return new RunningJvm(builder);
+    return new RunningJvm(builder, readsStderr);
   }
 
   public RunningJvm.Exit run() throws IOException, InterruptedException {

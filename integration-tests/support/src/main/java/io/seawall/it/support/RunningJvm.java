@@ -26,8 +26,8 @@ public final class RunningJvm implements AutoCloseable {
   private final BlockingQueue<String> stdout = new LinkedBlockingQueue<>();
   private final Thread reader;
 
-  RunningJvm(ProcessBuilder builder) throws IOException {
-    process = builder.redirectError(stderr.toFile()).start();
+  RunningJvm(ProcessBuilder builder, boolean readsStderr) throws IOException {
+    process = (readsStderr ? builder.redirectError(stderr.toFile()) : builder).start();
     reader = new Thread(() -> process.inputReader(UTF_8).lines().forEach(stdout::add));
     reader.setDaemon(true);
     reader.start();
