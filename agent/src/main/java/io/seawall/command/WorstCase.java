@@ -18,6 +18,16 @@ final class WorstCase {
     if (policy.mode != Mode.ENFORCE) {
       return "Worst-case wait: no limit, since the mode is " + policy.mode.word() + ".";
     }
+    TimeoutSettings timeout = policy.timeout;
+    return protocol.has("timeout") && timeout.connectNanos < timeout.oneAttemptNanos
+        ? ofWholeCalls(policy, protocol)
+            + "\nA try waits at most "
+            + Durations.format(timeout.connectNanos)
+            + " for each name look-up, and for each address to accept."
+        : ofWholeCalls(policy, protocol);
+  }
+
+  private static String ofWholeCalls(Policy policy, Protocol protocol) {
     RetrySettings retry = protocol.has("retry") ? policy.retry : null;
     if (!protocol.has("retry.statements")) {
       return "Worst-case wait: " + describe(policy, protocol, retry) + ".";

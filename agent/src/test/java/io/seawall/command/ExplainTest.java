@@ -47,6 +47,7 @@ class ExplainTest {
       http://a | timeout: 2s, retry: {max-retry-after: 1ms}, bulkhead: {max-concurrent: 1, max-wait: 1s} | wait: 9300ms
       http://a | timeout: {attempt: 2s, total: 5s}, retry: on | wait: 5s (the total)
       http://a | timeout: {idle: 2s} | no limit while there is progress every 2s
+      http://a | timeout: {connect: 1s, idle: 2s} | at most 1s for each name look-up, and for each address
       http://a | breaker: on | wait: no limit.
       http://a | timeout: 2s, mode: observe | no limit, since the mode is observe
       jdbc:h2:mem:a | timeout: 2s, retry: on | connection: 6300ms

@@ -23,6 +23,7 @@ final class Contradictions {
   /** Checks values that stand side by side, in {@code defaults} or in one policy. */
   void checkWritten(Setting written) {
     checkOrder(written.find("timeout"), "attempt", "total");
+    checkConnect(written.find("timeout"));
     checkOrder(written.find("retry"), "backoff", "max-backoff");
     Setting match = written.find("match");
     if (match != null && match.node != null) {
@@ -83,6 +84,19 @@ final class Contradictions {
           section.get(upper).nodeOr(section.node),
           upper + " is below the " + lower + " beside it",
           "raise " + upper + " or lower " + lower);
+    }
+  }
+
+  /** Only a warning, since it does no harm. One that is inherited is meant for other policies. */
+  private void checkConnect(@Nullable Setting timeout) {
+    if (timeout != null
+        && timeout.node != null
+        && timeout.has("connect")
+        && timeout.nanos("connect") > Math.min(timeout.nanos("attempt"), timeout.nanos("total"))) {
+      findings.warn(
+          timeout.get("connect").nodeOr(timeout.node),
+          "the try times out before connect does",
+          "set connect below the attempt or total beside it");
     }
   }
 

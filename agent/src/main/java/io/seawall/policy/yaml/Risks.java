@@ -120,7 +120,9 @@ final class Risks {
     if (isMeantToEnforce(merged) && canHave(policy, "timeout")) {
       findings.warn(
           at,
-          "this policy has no timeout, so a call can hang for ever"
+          (policy.timeout.connectNanos == TimeoutSettings.NONE
+                  ? "this policy has no timeout, so a call can hang for ever"
+                  : "this policy times only the connect, so a call can hang for ever after that")
               + (policy.breaker == null ? "" : ", and its breaker never hears of it"),
           "set timeout, or timeout: {idle: 30s} for streams");
     }

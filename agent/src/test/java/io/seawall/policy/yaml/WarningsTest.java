@@ -15,6 +15,8 @@ class WarningsTest {
           """
       {name: p, timeout: off} | no timeout
       {name: p, timeout: off, breaker: on} | its breaker never hears of it
+      {name: p, timeout: {connect: 1s, attempt: none, total: none}} | times only the connect
+      {name: p, timeout: {connect: 2s, attempt: 1s}} | times out before connect
       {name: p, bulkhead: off} | no bulkhead
       {name: p, retry: {jitter: none}} | without jitter
       {name: p, retry: {statuses: [408, 409]}} | rarely changes
