@@ -30,6 +30,7 @@ public final class Clock extends Alarm {
   private int waits;
   private boolean stopped;
   private boolean idleIsNearest;
+  private long idleSince;
 
   // The time waited when bytes first and last moved, in the present stage.
   private long firstProgress = NONE;
@@ -174,6 +175,12 @@ public final class Clock extends Alarm {
     return allowanceLeftAt(watchdog.now());
   }
 
+  /** How long until it rings during a wait, or {@code NONE}. */
+  synchronized long timeToRing() {
+    long now = watchdog.now();
+    return Math.min(allowanceLeftAt(now), idleNanos == NONE ? NONE : idleNanos - (now - idleSince));
+  }
+
   /** Whether, when the allowance ran out, bytes had moved for longer than they had then rested. */
   synchronized boolean wasFlowing() {
     return !rangForIdle()
@@ -208,6 +215,7 @@ public final class Clock extends Alarm {
       return;
     }
     long left = allowanceLeftAt(now);
+    idleSince = now;
     idleIsNearest = idleNanos < left;
     if (Math.min(left, idleNanos) != NONE) {
       armAt(now + Math.min(left, idleNanos));

@@ -33,6 +33,7 @@ public final class SocketScope {
   private boolean aborted;
   private int rejections;
   private volatile boolean over;
+  private volatile @Nullable Object dialer;
 
   /** A scope that may be entered any number of times. */
   public SocketScope() {
@@ -45,9 +46,14 @@ public final class SocketScope {
     forNewThreads = inheritable ? this : null;
   }
 
-  /** A scope that is entered once, and until it is left also covers the threads started in it. */
-  public static SocketScope inheritable() {
-    return new SocketScope(true, Collections.emptySet());
+  /**
+   * A scope that is entered once, and until it is left also covers the threads started in it. They
+   * get this {@link ThreadContext#dialer} for as long.
+   */
+  public static SocketScope inheritable(@Nullable Object dialer) {
+    SocketScope scope = new SocketScope(true, Collections.emptySet());
+    scope.dialer = dialer;
+    return scope;
   }
 
   /**
@@ -70,6 +76,7 @@ public final class SocketScope {
     ThreadContext.current().swapSockets(outer);
     if (inheritable) {
       over = true;
+      dialer = null;
     }
   }
 
@@ -164,6 +171,10 @@ public final class SocketScope {
     SocketScope narrowed = new SocketScope(false, heeded);
     narrowed.sockets.addAll(kept);
     return narrowed;
+  }
+
+  @Nullable Object dialer() {
+    return dialer;
   }
 
   boolean isOver() {

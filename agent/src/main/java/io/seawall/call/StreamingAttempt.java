@@ -46,6 +46,11 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   /** Told once, before {@link #mayRepeat} is asked, what the client threw in place of a result. */
   protected abstract void noteFailure(Throwable thrown);
 
+  /** What the application gets for that, if the time had not run out. */
+  protected Throwable failureFor(Throwable thrown) {
+    return thrown;
+  }
+
   /** What the application gets for {@link #timeout}. */
   protected abstract Throwable timeoutFailure();
 
@@ -81,7 +86,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
     try {
       boolean inTime = end(thrown);
       noteFailure(thrown);
-      setOutcome(null, inTime ? thrown : timeoutFailure());
+      setOutcome(null, inTime ? failureFor(thrown) : timeoutFailure());
       call.attemptEnded();
     } catch (OutOfMemoryError exhausted) {
       call.ranOutOfMemory(exhausted);
@@ -186,6 +191,11 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   /** What remains of the allowance during a wait, or {@code NONE}. */
   public final long nanosLeft() {
     return clock.allowanceLeft();
+  }
+
+  /** {@link #nanosLeft}, or less if the idle timeout comes first. */
+  public final long nanosToTimeout() {
+    return clock.timeToRing();
   }
 
   public final boolean hasTimedOut() {

@@ -46,6 +46,7 @@ public final class ThreadContext {
   final @Nullable SocketScope inheritedSockets;
   private @Nullable SocketScope sockets;
   private @Nullable Attempt<?> attempt;
+  private @Nullable Object dialer;
   private boolean servesRequest;
   private @Nullable Deadline deadline;
   private boolean worksForAgent;
@@ -108,6 +109,20 @@ public final class ThreadContext {
   public @Nullable SocketScope swapSockets(@Nullable SocketScope next) {
     SocketScope before = sockets;
     sockets = next;
+    return before;
+  }
+
+  /** The {@code Dialer} of the attempt for which this thread looks up names and connects. */
+  public @Nullable Object dialer() {
+    return dialer != null || sockets == null || sockets != inheritedSockets
+        ? dialer
+        : sockets.dialer();
+  }
+
+  /** Returns the dialer before, to be put back in a {@code finally}. */
+  public @Nullable Object swapDialer(@Nullable Object next) {
+    Object before = dialer;
+    dialer = next;
     return before;
   }
 

@@ -5,6 +5,7 @@ import io.seawall.client.feign.FeignHooks;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
+import io.seawall.client.socket.DialHooks;
 import io.seawall.client.socket.SocketHooks;
 import io.seawall.client.url.UrlHooks;
 import io.seawall.instrument.hook.Client;
@@ -24,6 +25,8 @@ public final class Clients {
     clients.add(JdkHooks.client());
     clients.add(OkHttpHooks.client());
     clients.addAll(JdbcHooks.clients());
+    // In this order, or a connect would be announced twice: to its prologue and to its body.
+    clients.add(DialHooks.client());
     clients.add(SocketHooks.client());
     clients.addAll(ApacheHooks.clients());
     clients.add(UrlHooks.client());

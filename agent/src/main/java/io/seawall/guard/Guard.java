@@ -171,7 +171,9 @@ public final class Guard {
     long nanos =
         kind == TimeoutKind.ATTEMPT
             ? timeout.attemptNanos
-            : kind == TimeoutKind.TOTAL ? timeout.totalNanos : timeout.idleNanos;
+            : kind == TimeoutKind.TOTAL
+                ? timeout.totalNanos
+                : kind == TimeoutKind.IDLE ? timeout.idleNanos : timeout.connectNanos;
     String key = kind.name().toLowerCase(Locale.ROOT);
     return report(
         Reason.TIMEOUT, "the " + key + " limit of " + Durations.format(nanos) + " ran out");

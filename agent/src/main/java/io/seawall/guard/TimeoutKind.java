@@ -5,5 +5,6 @@ public enum TimeoutKind {
   ATTEMPT,
   TOTAL,
   IDLE,
+  CONNECT,
   DEADLINE
 }

@@ -9,6 +9,7 @@ import io.seawall.call.ThreadContext;
 import io.seawall.client.Causes;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
+import io.seawall.client.socket.Habit;
 import io.seawall.client.socket.Transports;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
@@ -46,6 +47,7 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
   private @Nullable Object connection;
   private @Nullable Download download;
   private volatile @Nullable Download handedOver;
+  private Habit habit = Habit.MOVES_ON;
 
   ApacheAttempt(ApacheCall<R> call, Permit permit, Runnable abortSwitch) {
     super(call, permit);
@@ -91,8 +93,28 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     return call.ownsAbortOf(request);
   }
 
+  /** Stands in for the pool's connect, which looks up the name and tries each address. */
+  public @Nullable Object connect(Invocation invocation) throws Throwable {
+    Object outer = invocation.context().swapDialer(dialer);
+    try {
+      return during(Stage.CONNECTING, invocation);
+    } finally {
+      invocation.context().swapDialer(outer);
+    }
+  }
+
+  @Override
+  public void foundSeveral() {
+    habit = Resolvers.isTheClientsOwn() ? Habit.MOVES_ON : Habit.CHOOSES_ITSELF;
+  }
+
+  @Override
+  public Habit habit() {
+    return habit;
+  }
+
   /** Runs one step of the client's own. A failure leaves the attempt at that stage. */
-  public @Nullable Object during(Stage stage, Invocation step) throws Throwable {
+  private @Nullable Object during(Stage stage, Invocation step) throws Throwable {
     trail.enter(stage);
     Object result;
     try {
@@ -228,6 +250,7 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
   @Override
   protected void abort(boolean timedOut) {
     aborted.countDown();
+    stopDialing();
     closeUnderTls();
     abortSwitch.run();
   }

@@ -5,6 +5,8 @@ import static io.seawall.client.http.StatusReplies.FIRST_SERVER_ERROR;
 
 import io.seawall.call.StreamingAttempt;
 import io.seawall.client.Causes;
+import io.seawall.client.socket.Dialer;
+import io.seawall.client.socket.Habit;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the client's response
  */
-public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
+public abstract class HttpAttempt<R> extends StreamingAttempt<R> implements Dialer.Owner {
   protected static final int SWITCHING_PROTOCOLS = 101;
   static final String IO_ERROR = "io error";
 
@@ -32,6 +34,9 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
 
   /** Null if the policy names none. */
   public final @Nullable DeadlineHeader deadline;
+
+  /** Null in observe mode. The client's adapter gives it to the thread that connects. */
+  public final @Nullable Dialer dialer;
 
   private final HttpCall<R> call;
   private final AtomicBoolean bodyTimeoutThrown = new AtomicBoolean();
@@ -45,11 +50,13 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
 
   private boolean failureIsTransient;
   private @Nullable String fallbackForFailure;
+  private @Nullable Problem connectTimeout;
 
   protected HttpAttempt(HttpCall<R> call, Permit permit) {
     super(call, permit);
     this.call = call;
     trail = new Trail(this, call);
+    dialer = Dialer.under(permit.guard, this);
     String header = permit.guard.policy.deadlineHeader;
     deadline = header == null ? null : new DeadlineHeader(header, this);
   }
@@ -63,6 +70,24 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
   /** Where it was when it failed with this, or when its time ran out if that is null. */
   protected Stage stageAt(@Nullable Throwable thrown) {
     return trail.stage();
+  }
+
+  /** Whether this failure is that of a look-up or a connect. */
+  protected boolean failedToConnect(Throwable thrown) {
+    return stageAt(thrown) == Stage.CONNECTING;
+  }
+
+  /** This one is safe for any client. */
+  @Override
+  public Habit habit() {
+    return Habit.GIVES_UP;
+  }
+
+  /** The first step of an abort, since no client's own ends a name look-up. */
+  protected final void stopDialing() {
+    if (dialer != null) {
+      dialer.stop();
+    }
   }
 
   /** The client is about to turn to this host. This throws if a late admission rejects that. */
@@ -126,7 +151,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
   }
 
   public final IOException timeoutException() {
-    return notToBeResent(call.timeoutException(timeout()));
+    return notToBeResent(call.timeoutException(timeout()), timeout());
   }
 
   /**
@@ -137,7 +162,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
     IOException first = timeoutException();
     return bodyTimeoutThrown.compareAndSet(false, true)
         ? first
-        : notToBeResent(new IOException(first.getMessage()));
+        : notToBeResent(new IOException(first.getMessage()), timeout());
   }
 
   @Override
@@ -174,6 +199,11 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
   @Override
   protected final void noteFailure(Throwable thrown) {
     provenUnsent = isCertainlyUnsent(thrown);
+    Problem ranOut = dialer == null ? null : dialer.timeout();
+    if (ranOut != null && failedToConnect(thrown) && isNetworkError(thrown)) {
+      connectTimeout = ranOut;
+    }
+    stopDialing();
     Problem rejection = call.isCancelled() ? null : lateRejection();
     if (rejection != null) {
       fallbackForFailure = rejection.reason.word;
@@ -182,9 +212,19 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
     boolean timedOut = hasTimedOut();
     // A handler that has had part of one response cannot be given another.
     if (!givenToHandler && (timedOut || isNetworkError(thrown))) {
-      fallbackForFailure = timedOut ? Problem.Reason.TIMEOUT.word : IO_ERROR;
+      fallbackForFailure =
+          timedOut || connectTimeout != null ? Problem.Reason.TIMEOUT.word : IO_ERROR;
       failureIsTransient = timedOut || Failures.blamesDestination(thrown);
     }
+  }
+
+  /** Clients wrap a connect timeout in exceptions of their own, or hide it. */
+  @Override
+  protected final Throwable failureFor(Throwable thrown) {
+    return connectTimeout == null
+        ? thrown
+        : call.asThrown(
+            notToBeResent(call.connectTimeoutException(connectTimeout), connectTimeout));
   }
 
   @Override
@@ -245,9 +285,9 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> {
     }
   }
 
-  private IOException notToBeResent(IOException exception) {
+  private IOException notToBeResent(IOException exception, Problem timeout) {
     if (!provenUnsent && !HttpThread.isSafe(call.method())) {
-      Resends.timedOut(call, timeout(), exception);
+      Resends.timedOut(call, timeout, exception);
     }
     return exception;
   }

@@ -74,6 +74,10 @@ public abstract class HttpCall<R> extends Call<R> {
     return new SocketTimeoutException(timeout.message());
   }
 
+  protected IOException connectTimeoutException(Problem timeout) {
+    return timeoutException(timeout);
+  }
+
   /** What the client throws when the application's own timeout has run out. */
   protected IOException callersTimeout() {
     return new InterruptedIOException("timeout");

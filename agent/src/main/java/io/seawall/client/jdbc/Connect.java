@@ -7,6 +7,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.seawall.call.SocketScope;
 import io.seawall.client.Interrupter;
 import io.seawall.client.jdbc.sql.SqlErrors;
+import io.seawall.client.socket.Dialer;
+import io.seawall.client.socket.Habit;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
@@ -23,11 +25,12 @@ import org.jspecify.annotations.Nullable;
  * its thread is interrupted again and again, which ends a pool's waits. One within another, as when
  * a pool logs in for its borrower, is part of the outer one's attempt.
  */
-final class Connect {
+final class Connect implements Dialer.Owner {
   private static final long INTERRUPT_INTERVAL_NANOS = MILLISECONDS.toNanos(50);
 
   final SocketScope sockets;
   private final @Nullable Permit permit;
+  private final @Nullable Dialer dialer;
   private final boolean mayInterrupt;
   private final Connect root;
   private final @Nullable Connect outer;
@@ -53,7 +56,8 @@ final class Connect {
     root = permit == null && outer != null ? outer.root : this;
     this.permit = root == this ? permit : root.permit;
     this.mayInterrupt = mayInterrupt;
-    sockets = isLogin ? SocketScope.inheritable() : new SocketScope();
+    dialer = root != this ? root.dialer : permit == null ? null : Dialer.under(permit.guard, this);
+    sockets = isLogin ? SocketScope.inheritable(dialer) : new SocketScope();
     reachedForServer = isLogin;
   }
 
@@ -77,7 +81,7 @@ final class Connect {
 
   /** Whether a failure is the server's, unlike a wait for a pool that others have emptied. */
   boolean reachedForServer() {
-    return reachedForServer || !sockets.isEmpty();
+    return reachedForServer || !sockets.isEmpty() || (dialer != null && dialer.wasUsed());
   }
 
   void blameDestination() {
@@ -104,6 +108,22 @@ final class Connect {
     return allowance == NONE ? NONE : Math.max(0, allowance - spent + extra);
   }
 
+  @Override
+  public long nanosToTimeout() {
+    return nanosLeft(0);
+  }
+
+  /** Most drivers try only the first address of a host, so their login is run again. */
+  @Override
+  public Habit habit() {
+    return Habit.MOVES_ON;
+  }
+
+  @Override
+  public boolean mayStartOver(Exception failure) {
+    return failure instanceof SQLException && SqlErrors.isTransient(failure);
+  }
+
   /** A call within has its own way to end, and an interrupt could harm it. */
   void checkBegins() {
     callsWithin.incrementAndGet();
@@ -126,7 +146,14 @@ final class Connect {
     try {
       connection = proceed(invocation, thread);
     } catch (Throwable failure) {
-      boolean overdue = finish() || root.timeout != null;
+      boolean wasAborted = finish();
+      if (!wasAborted && dialer != null && root.timeout == null) {
+        root.timeout = dialer.timeout();
+      }
+      if (root == this && dialer != null) {
+        dialer.stop();
+      }
+      boolean overdue = wasAborted || root.timeout != null;
       if (reachedForServer()) {
         blameDestination();
       }
@@ -149,9 +176,11 @@ final class Connect {
     }
     thread.connect = this;
     SocketScope outerSockets = sockets.enter();
+    Object outerDialer = thread.context.swapDialer(dialer);
     try {
-      return invocation.proceed();
+      return dialer == null ? invocation.proceed() : dialer.tryEachAddress(invocation);
     } finally {
+      thread.context.swapDialer(outerDialer);
       sockets.leave(outerSockets);
       thread.connect = outer;
       if (outer != null) {
@@ -176,6 +205,10 @@ final class Connect {
   void abort() {
     for (Connect next = this; next != null; next = next.inner) {
       next.closeOrInterrupt();
+    }
+    // Only now, or a caller that is freed from a look-up would not know that it is overdue.
+    if (dialer != null) {
+      dialer.stop();
     }
   }
 

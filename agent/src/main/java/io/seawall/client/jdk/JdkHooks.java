@@ -22,6 +22,8 @@ public final class JdkHooks {
     SEND_ASYNC,
     START_EXCHANGE,
     START_REQUEST,
+    SEND_REQUEST,
+    CONNECT,
     CHECK_RESPONSE,
     SHUTDOWN,
     SHUTDOWN_NOW
@@ -46,6 +48,13 @@ public final class JdkHooks {
                     "requestFilters",
                     "(L" + INTERNAL + "HttpRequestImpl;)V",
                     Operation.START_REQUEST),
+                // It looks up the name and begins the connect before it returns.
+                within("Exchange", "responseAsync", "(", Operation.SEND_REQUEST),
+                within(
+                    "PlainHttpConnection",
+                    "connectAsync",
+                    "(L" + INTERNAL + "Exchange;",
+                    Operation.CONNECT),
                 Hook.notice(
                     EXCHANGE,
                     "responseFilters",
@@ -58,6 +67,12 @@ public final class JdkHooks {
                     Operation.START_EXCHANGE)))
         .named("JDK HttpClient")
         .calledThrough(new Api("JDK HttpClient", "send|sendAsync", "", CLIENT));
+  }
+
+  private static Hook within(String type, String name, String parameters, Operation operation) {
+    return Hook.around(INTERNAL + type, name, parameters + TO_FUTURE, operation)
+        .asProtected()
+        .withPrologueIn(INTERNAL + type);
   }
 
   private static Hook onClient(String name, Operation operation) {

@@ -17,6 +17,8 @@ public final class OkHttpHooks {
   private static final String RUNS_INTERCEPTORS = "okhttp3/internal/http/RealInterceptorChain";
   private static final String INTERCEPTOR = "okhttp3/Interceptor";
   private static final String TRANSMITS = "okhttp3/internal/http/CallServerInterceptor";
+  private static final String PLAN = "okhttp3/internal/connection/RoutePlanner$Plan";
+  private static final String RACES = "okhttp3/internal/connection/FastFallbackExchangeFinder";
   private static final String[] REAL_CALLS = {
     "okhttp3/RealCall", "okhttp3/internal/connection/RealCall"
   };
@@ -35,6 +37,8 @@ public final class OkHttpHooks {
     GET_IDLE_CALLBACK,
     ADD_HEADERS,
     INTERCEPT,
+    PLAN_CONNECT,
+    RACE_CONNECT,
     WRITE_BODY
   }
 
@@ -73,6 +77,17 @@ public final class OkHttpHooks {
                 Hook.around(INTERCEPTOR, "intercept", intercept, Operation.INTERCEPT)
                     .atSitesOf(INTERCEPTOR)
                     .onlyWithin(RUNS_INTERCEPTORS),
+                // OkHttp 5 plans a connect on the call's thread, and makes it on another.
+                Hook.around(PLAN, "isReady", "()Z", Operation.PLAN_CONNECT)
+                    .atSitesOf(PLAN)
+                    .onlyWithin(RACES),
+                Hook.around(
+                        PLAN,
+                        "connectTcp",
+                        "()Lokhttp3/internal/connection/RoutePlanner$ConnectResult;",
+                        Operation.RACE_CONNECT)
+                    .atSitesOf(PLAN)
+                    .onlyWithin(RACES + "$launchTcpConnect$1"),
                 Hook.around(BODY, "writeTo", "(Lokio/BufferedSink;)V", Operation.WRITE_BODY)
                     .atSitesOf(BODY)
                     .onlyWithin(TRANSMITS)))

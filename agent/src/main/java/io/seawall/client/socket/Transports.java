@@ -19,6 +19,23 @@ public final class Transports {
         : socket;
   }
 
+  /** Whether a connect that is under way goes through a proxy, or may. */
+  static boolean isProxied(Socket socket) {
+    try {
+      Object impl = JdkInternals.field(Socket.class, "impl").get(socket);
+      if (impl == null) {
+        return false;
+      }
+      Class<?> type = impl.getClass();
+      // Every plain socket has this class, which names a server once it has chosen a proxy.
+      return type.getName().equals("java.net.SocksSocketImpl")
+          ? JdkInternals.field(type, "server").get(impl) != null
+          : type.getName().equals("java.net.HttpConnectSocketImpl");
+    } catch (ReflectiveOperationException unknown) {
+      return true;
+    }
+  }
+
   private static Field underTls() {
     try {
       return JdkInternals.field(

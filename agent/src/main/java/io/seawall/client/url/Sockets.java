@@ -38,9 +38,12 @@ final class Sockets {
     ThreadContext context = ThreadContext.current();
     Attempt<?> outer = context.swapAttempt(owner);
     SocketScope outerScope = context.swapSockets(scope);
+    // The attempt's own is set as it opens a socket.
+    Object outerDialer = context.swapDialer(null);
     try {
       return action.run();
     } finally {
+      context.swapDialer(outerDialer);
       context.swapSockets(outerScope);
       context.swapAttempt(outer);
     }

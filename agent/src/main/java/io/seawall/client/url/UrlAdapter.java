@@ -54,7 +54,7 @@ public final class UrlAdapter implements Adapter {
       sockets.owner.enter(receiver, Stage.LOCAL);
     } else {
       try {
-        sockets.owner.opensSocket(receiver);
+        sockets.owner.opensSocket(receiver, invocation.context());
       } catch (IOException rejection) {
         throw invocation.deliberate(new UrlAttempt.Rejected(rejection));
       }

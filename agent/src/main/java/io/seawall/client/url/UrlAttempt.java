@@ -1,8 +1,10 @@
 package io.seawall.client.url;
 
+import io.seawall.call.ThreadContext;
 import io.seawall.client.http.Blocking;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
+import io.seawall.client.socket.Habit;
 import io.seawall.client.url.UrlHooks.Operation;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
@@ -44,7 +46,8 @@ final class UrlAttempt extends HttpAttempt<Answer> {
     }
   }
 
-  void opensSocket(Object which) throws Throwable {
+  void opensSocket(Object which, ThreadContext context) throws Throwable {
+    context.swapDialer(which == connection ? dialer : null);
     if (which == connection) {
       call.saveHeaders();
       reachesFor(host());
@@ -173,7 +176,14 @@ final class UrlAttempt extends HttpAttempt<Answer> {
 
   @Override
   protected void abort(boolean timedOut) {
+    stopDialing();
     sockets.close();
+  }
+
+  /** The JDK would not, but its connect is run again. */
+  @Override
+  public Habit habit() {
+    return Habit.MOVES_ON;
   }
 
   /** The application's cancel is a call of the JDK's own {@code disconnect} or {@code close}. */

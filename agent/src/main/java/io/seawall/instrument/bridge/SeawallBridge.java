@@ -37,6 +37,13 @@ public abstract class SeawallBridge {
     agent.onCall(receiver, arguments, hook, null);
   }
 
+  /** Announces what a static method is about to return. */
+  public static void result(@Nullable Object result, int hook) throws Throwable {
+    agent.onResult(result, hook);
+  }
+
+  protected abstract void onResult(@Nullable Object result, int hook) throws Throwable;
+
   protected abstract @Nullable Object onCall(
       Object receiver, Object @Nullable [] arguments, int hook, @Nullable String site)
       throws Throwable;

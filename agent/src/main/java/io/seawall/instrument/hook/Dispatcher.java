@@ -1,5 +1,6 @@
 package io.seawall.instrument.hook;
 
+import io.seawall.call.ThreadContext;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.bridge.SeawallBridge;
 import io.seawall.jvm.log.Log;
@@ -46,7 +47,19 @@ public final class Dispatcher extends SeawallBridge {
   @SuppressWarnings("ReferenceEquality") // Both names are interned.
   protected boolean isWanted(Object receiver, int hook, String declaring) {
     return !Invocation.isRunning(receiver)
+        && appliesOnThisThread(hook)
         && linker.implementer(receiver.getClass(), hook) == declaring;
+  }
+
+  @Override
+  protected void onResult(@Nullable Object result, int hook) throws Throwable {
+    if (result != null && appliesOnThisThread(hook)) {
+      onCall(result, null, hook, null);
+    }
+  }
+
+  private boolean appliesOnThisThread(int hook) {
+    return !hooks.get(hook).needsDialer() || ThreadContext.current().dialer() != null;
   }
 
   /** The application's own mistake, so its trace begins at the call site, as with no agent. */

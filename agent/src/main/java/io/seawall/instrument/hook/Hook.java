@@ -22,6 +22,8 @@ public final class Hook {
   private List<String> prologueClasses = Collections.emptyList();
   private @Nullable String prologueException;
   private boolean isProtected;
+  private boolean seesResult;
+  private boolean needsDialer;
 
   private Hook(String owner, String name, String descriptor, Enum<?> operation, boolean notice) {
     this.owner = owner;
@@ -39,6 +41,22 @@ public final class Hook {
   /** Any instance method of the class {@code owner}, announced to the adapter as it begins. */
   public static Hook notice(String owner, String name, String descriptor, Enum<?> operation) {
     return new Hook(owner, name, descriptor, operation, true).withPrologueIn(owner);
+  }
+
+  /**
+   * A static method of the class {@code owner} that returns an object. As it returns, that is
+   * announced to the adapter as the receiver.
+   */
+  public static Hook result(String owner, String name, String descriptor, Enum<?> operation) {
+    Hook hook = notice(owner, name, descriptor, operation);
+    hook.seesResult = true;
+    return hook;
+  }
+
+  /** For a prologue or a result: a thread with no dialer is not diverted, and links nothing. */
+  public Hook onlyWhileDialing() {
+    needsDialer = true;
+    return this;
   }
 
   /** Says that the method is not public after all, so only reflection can call it. */
@@ -69,6 +87,14 @@ public final class Hook {
   public Hook withPrologueWhereItThrows(String exception) {
     prologueException = exception;
     return this;
+  }
+
+  public boolean seesResult() {
+    return seesResult;
+  }
+
+  boolean needsDialer() {
+    return needsDialer;
   }
 
   boolean isProtected() {

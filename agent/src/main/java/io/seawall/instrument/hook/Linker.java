@@ -105,7 +105,7 @@ final class Linker {
 
   private Target link(Class<?> type, int id) throws ReflectiveOperationException {
     Hook hook = hooks.get(id);
-    Class<?> owner = ownerIn(type, hook);
+    Class<?> owner = hook.seesResult() ? type : ownerIn(type, hook);
     if (owner == null) {
       throw new IncompatibleClassChangeError(type.getName() + " is no " + hook.owner);
     }

@@ -18,6 +18,7 @@ final class BridgeCalls {
       "(Ljava/lang/Object;[Ljava/lang/Object;ILjava/lang/String;)Ljava/lang/Object;";
   private static final String WANTED = "(Ljava/lang/Object;ILjava/lang/String;)Z";
   private static final String NOTICE = "(Ljava/lang/Object;[Ljava/lang/Object;I)V";
+  private static final String RESULT = "(Ljava/lang/Object;I)V";
 
   private BridgeCalls() {}
 
@@ -60,6 +61,13 @@ final class BridgeCalls {
     packArguments(code, descriptor);
     code.visitIntInsn(Opcodes.SIPUSH, hook);
     code.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, "notice", NOTICE, false);
+  }
+
+  /** {@code result(value);} for the value on top of the stack, which stays there. */
+  static void result(MethodVisitor code, int hook) {
+    code.visitInsn(Opcodes.DUP);
+    code.visitIntInsn(Opcodes.SIPUSH, hook);
+    code.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, "result", RESULT, false);
   }
 
   private static void loadParameters(MethodVisitor code, String descriptor) {

@@ -68,8 +68,11 @@ final class ClassRewriter extends ClassVisitor {
       String @Nullable [] exceptions) {
     MethodVisitor out = super.visitMethod(access, name, descriptor, signature, exceptions);
     List<Integer> prologues = index.forMethod(className, name, descriptor, exceptions);
-    if ((access & Opcodes.ACC_STATIC) != 0) {
-      prologues.clear();
+    boolean isStatic = (access & Opcodes.ACC_STATIC) != 0;
+    for (int i = prologues.size() - 1; i >= 0; i--) {
+      if (index.hooks.get(prologues.get(i)).seesResult() != isStatic) {
+        prologues.remove(i);
+      }
     }
     // ASM copies a method without parsing it when it is given its own writer back.
     return prologues.isEmpty() && !rewritesSites
@@ -95,7 +98,9 @@ final class ClassRewriter extends ClassVisitor {
     public void visitCode() {
       super.visitCode();
       for (int hook : prologues) {
-        if (index.hooks.get(hook).notice) {
+        if (index.hooks.get(hook).seesResult()) {
+          continue;
+        } else if (index.hooks.get(hook).notice) {
           BridgeCalls.notice(mv, hook, descriptor);
         } else if (isPublic) {
           BridgeCalls.prologue(mv, hook, descriptor, binaryName(), hasFrames);
@@ -105,6 +110,18 @@ final class ClassRewriter extends ClassVisitor {
         neededStack = (Type.getArgumentsAndReturnSizes(descriptor) >> 2) + BridgeCalls.EXTRA_STACK;
         changed = true;
       }
+    }
+
+    @Override
+    public void visitInsn(int opcode) {
+      for (int i = 0; opcode == Opcodes.ARETURN && i < prologues.size(); i++) {
+        if (index.hooks.get(prologues.get(i)).seesResult()) {
+          BridgeCalls.result(mv, prologues.get(i));
+          extraStack = BridgeCalls.EXTRA_STACK;
+          changed = true;
+        }
+      }
+      super.visitInsn(opcode);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.seawall.guard.Watchdog;
 import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.log.Log;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -26,8 +27,7 @@ final class ClientExchange {
   void cancel() {
     try {
       // Otherwise the client takes a broken redirect body as its cue to follow the redirect.
-      Object attempts = JdkInternals.field(all.getClass(), "attempts").get(all);
-      ((AtomicInteger) requireNonNull(attempts)).set(TOO_MANY_ATTEMPTS);
+      ((AtomicInteger) read("attempts")).set(TOO_MANY_ATTEMPTS);
       JdkInternals.method(all.getClass(), "cancel", IOException.class)
           .invoke(all, new IOException("Request cancelled"));
       wakeSelector();
@@ -36,9 +36,31 @@ final class ClientExchange {
     }
   }
 
+  /**
+   * Whether the client answers a failed connect with a new look-up and connect, as it does once.
+   */
+  boolean connectsAgain() {
+    try {
+      String retried =
+          Arrays.stream(JdkInternals.fieldsOf(all.getClass()))
+                  .anyMatch(field -> field.getName().equals("retriedOnce"))
+              ? "retriedOnce"
+              : "expiredOnce";
+      return (Boolean) read("RETRY_CONNECT")
+          && !(Boolean) read(retried)
+          && ((AtomicInteger) read("attempts")).get() < (Integer) read("max_attempts");
+    } catch (ReflectiveOperationException | ClassCastException unknownVersion) {
+      return false;
+    }
+  }
+
+  private Object read(String field) throws ReflectiveOperationException {
+    return requireNonNull(JdkInternals.field(all.getClass(), field).get(all));
+  }
+
   /** A closed socket goes on connecting until the selector lets go of it, and that sleeps 3 s. */
-  private void wakeSelector() throws ReflectiveOperationException {
-    Object client = requireNonNull(JdkInternals.field(all.getClass(), "client").get(all));
+  void wakeSelector() throws ReflectiveOperationException {
+    Object client = read("client");
     Object selector = requireNonNull(JdkInternals.field(client.getClass(), "selmgr").get(client));
     JdkInternals.method(selector.getClass(), "wakeupSelector").invoke(selector);
   }

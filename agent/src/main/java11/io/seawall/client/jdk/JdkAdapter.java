@@ -23,6 +23,7 @@ public final class JdkAdapter implements Adapter {
   private final Routes routes;
   private final Shutdowns shutdowns = new Shutdowns();
   private final Field handler = JdkInternals.field(internal("MultiExchange"), "responseHandler");
+  private final Field allExchanges = JdkInternals.field(internal("Exchange"), "multi");
   private final Method setHeader =
       JdkInternals.method(
           internal("HttpRequestImpl"), "setSystemHeader", String.class, String.class);
@@ -45,12 +46,33 @@ public final class JdkAdapter implements Adapter {
         return shutdowns.shutdown(invocation);
       case SHUTDOWN_NOW:
         return shutdowns.shutdownNow(invocation);
+      case SEND_REQUEST:
+        return sendRequest(invocation);
+      case CONNECT:
+        JdkAttempt connecting = attemptOf(invocation.arguments()[0]);
+        return connecting == null ? invocation.proceed() : connecting.connect(invocation);
       default:
         Object receiving = handler.get(invocation.receiver());
         if (receiving instanceof JdkAttempt) {
           notice(invocation, (JdkAttempt) receiving);
         }
         return null;
+    }
+  }
+
+  private @Nullable JdkAttempt attemptOf(@Nullable Object exchange) {
+    Object all = exchange == null ? null : JdkInternals.get(allExchanges, exchange);
+    Object receiving = all == null ? null : JdkInternals.get(handler, all);
+    return receiving instanceof JdkAttempt ? (JdkAttempt) receiving : null;
+  }
+
+  private @Nullable Object sendRequest(Invocation invocation) throws Throwable {
+    JdkAttempt owner = attemptOf(invocation.receiver());
+    Object outer = invocation.context().swapDialer(owner == null ? null : owner.dialer);
+    try {
+      return invocation.proceed();
+    } finally {
+      invocation.context().swapDialer(outer);
     }
   }
 

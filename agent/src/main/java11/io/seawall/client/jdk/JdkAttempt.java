@@ -8,8 +8,10 @@ import io.seawall.client.Causes;
 import io.seawall.client.Interrupter;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
+import io.seawall.client.socket.Habit;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Permit;
+import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -78,6 +80,19 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
     return values.isEmpty() ? null : String.join(",", values);
   }
 
+  @Nullable Object connect(Invocation invocation) throws Throwable {
+    ClientExchange running = inClient;
+    return dialer == null || running == null
+        ? invocation.proceed()
+        : JdkConnect.start(invocation, dialer, permit.guard, running);
+  }
+
+  @Override
+  public Habit habit() {
+    ClientExchange running = inClient;
+    return running != null && running.connectsAgain() ? Habit.MOVES_ON : Habit.GIVES_UP;
+  }
+
   void checksResponse() {
     checkingResponse = true;
   }
@@ -128,6 +143,7 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
   protected void abort(boolean timedOut) {
 
     aborted = true;
+    stopDialing();
     ClientExchange running = inClient;
     if (timedOut && running != null) {
       running.retireConnection(permit.guard.watchdog);
@@ -180,13 +196,20 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
     }
   }
 
+  /** The stage does not tell, since no hook sees the request go out. */
+  @Override
+  protected boolean failedToConnect(Throwable thrown) {
+    return Causes.include(thrown, ConnectException.class)
+        || Causes.include(thrown, HttpConnectTimeoutException.class);
+  }
+
   @Override
   protected boolean isCertainlyUnsent(Throwable failure) {
-    boolean neverConnected =
-        Causes.include(failure, ConnectException.class)
-            || Causes.include(failure, HttpConnectTimeoutException.class);
     // The connect may have been for a redirect or a login, after a first request was answered.
-    return neverConnected && requests.get() == 1 && !checkingResponse && !call.upload.wasRead();
+    return failedToConnect(failure)
+        && requests.get() == 1
+        && !checkingResponse
+        && !call.upload.wasRead();
   }
 
   @Override

@@ -15,6 +15,7 @@ import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.JdkInternals;
 import java.io.IOException;
 import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
@@ -167,6 +168,11 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
   @Override
   protected IOException timeoutException(Problem timeout) {
     return new HttpTimeoutException(timeout.message());
+  }
+
+  @Override
+  protected IOException connectTimeoutException(Problem timeout) {
+    return new HttpConnectTimeoutException(timeout.message());
   }
 
   @Override

@@ -6,7 +6,6 @@ import io.seawall.client.apache.ApacheAttempt;
 import io.seawall.client.apache.ApacheHooks.Operation;
 import io.seawall.client.apache.LocalCloses;
 import io.seawall.client.http.ProgressStream;
-import io.seawall.client.http.Stage;
 import io.seawall.client.http.UploadStages;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
@@ -47,7 +46,7 @@ public final class WireAdapter implements Adapter {
       case SET_ABORT:
         return owner.keepsAbortOf(receiver) ? null : invocation.proceed();
       case CONNECT:
-        return owner.during(Stage.CONNECTING, invocation);
+        return owner.connect(invocation);
       case EXCHANGE:
         return owner.exchange(invocation);
       case TRANSMIT:

@@ -49,6 +49,7 @@ public final class OkHttpAdapter implements Adapter {
   private final WeakIdentityMap<Object, CallState> calls = new WeakIdentityMap<>();
 
   private final OpenCalls.Index<Call> openCalls = new OpenCalls.Index<>();
+  private final RacingConnects racing = new RacingConnects();
   private final boolean supported = hasCallTimeouts();
 
   public OkHttpAdapter(Routes routes) {
@@ -77,6 +78,10 @@ public final class OkHttpAdapter implements Adapter {
         return addDeadline(invocation);
       case INTERCEPT:
         return runInterceptor(invocation);
+      case PLAN_CONNECT:
+        return racing.plan(invocation);
+      case RACE_CONNECT:
+        return racing.connect(invocation);
       case WRITE_BODY:
         Attempt<?> writing = invocation.context().attempt();
         return writing instanceof OkHttpAttempt
@@ -213,13 +218,22 @@ public final class OkHttpAdapter implements Adapter {
     if (interceptor instanceof RetryAndFollowUpInterceptor) {
       return followUp(invocation, owner);
     }
-    if (interceptor instanceof CallServerInterceptor) {
-      return callServer(invocation, chain, owner);
-    }
     if (interceptor instanceof ConnectInterceptor && owner != null) {
       owner.connecting(chain.request());
+      Object outer = invocation.context().swapDialer(owner.dialer);
+      try {
+        return invocation.proceed();
+      } finally {
+        invocation.context().swapDialer(outer);
+      }
     }
-    return invocation.proceed();
+    if (owner != null && chain.connection() != null) {
+      // This runs within that interceptor, and what connects from here on is the application's.
+      invocation.context().swapDialer(null);
+    }
+    return interceptor instanceof CallServerInterceptor
+        ? callServer(invocation, chain, owner)
+        : invocation.proceed();
   }
 
   /** All inside this interceptor is OkHttp's own, but for the network interceptors. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
+import io.seawall.client.socket.Habit;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.CallerContext;
@@ -15,6 +16,7 @@ import java.util.concurrent.CountDownLatch;
 import okhttp3.Call;
 import okhttp3.Callback;
 import okhttp3.Connection;
+import okhttp3.Dns;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -30,6 +32,7 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
   private final CountDownLatch released = new CountDownLatch(1);
 
   private volatile boolean leftQueue;
+  private volatile boolean racesConnects;
   private volatile @Nullable NetworkBody body;
 
   /** Null until it has one. */
@@ -145,6 +148,18 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
     trail.enter(Stage.CONNECTING);
   }
 
+  void racesConnects() {
+    racesConnects = true;
+  }
+
+  @Override
+  public Habit habit() {
+    if (racesConnects || !Dns.SYSTEM.equals(call.client.dns())) {
+      return Habit.CHOOSES_ITSELF;
+    }
+    return call.client.retryOnConnectionFailure() ? Habit.MOVES_ON : Habit.GIVES_UP;
+  }
+
   void transmitting(Request request) throws IOException {
     // Set before the check, so that either we stop here or the timeout knows that we went on.
     sender = Thread.currentThread();
@@ -192,6 +207,7 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
 
   @Override
   protected void abort(boolean timedOut) {
+    stopDialing();
     Connection used = connection;
     if (timedOut && used != null && used.protocol() != Protocol.HTTP_1_1) {
       SharedConnection shared = new SharedConnection(used, permit.guard.watchdog);

@@ -1,0 +1,313 @@
+package io.seawall.client.socket;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
+import io.seawall.call.ThreadContext;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Problem;
+import io.seawall.instrument.hook.Action;
+import io.seawall.policy.destination.Address;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's way to a connection: the addresses that it has found and tried, and the look-ups
+ * and {@link Dial}s that it waits for. The hooks in the JDK act only on a thread that has one.
+ */
+public final class Dialer {
+  private static final FailedAddresses FAILED = new FailedAddresses();
+
+  /** The attempt. */
+  public interface Owner {
+    /** How long until a timeout ends it, or {@code NONE}. */
+    long nanosToTimeout();
+
+    /** Asked as it connects to one of several addresses. */
+    Habit habit();
+
+    /** A look-up on this thread has found several addresses. */
+    default void foundSeveral() {}
+
+    /** Whether {@link #tryEachAddress} may go on after this failure. */
+    default boolean mayStartOver(Exception failure) {
+      return failure instanceof IOException;
+    }
+  }
+
+  public final Owner owner;
+  final Guard guard;
+  private final FailedAddresses failed;
+  private final @Nullable Probes probes;
+
+  /** Those of the latest name that had several. */
+  private List<InetAddress> addresses = Collections.emptyList();
+
+  private final List<InetSocketAddress> tried = new ArrayList<>(0);
+  private final List<CompletableFuture<?>> waits = new ArrayList<>(0);
+
+  /** The one that answered a probe. */
+  private @Nullable InetAddress answering;
+
+  private boolean lostOne;
+  private volatile boolean leftOne;
+  private volatile boolean used;
+  private volatile boolean stopped;
+  private volatile @Nullable Problem timeout;
+
+  /** The look-ups that it has waited for in vain. */
+  private final List<Object> overdue = new ArrayList<>(0);
+
+  private @Nullable Problem lookUpTimeout;
+
+  Dialer(Guard guard, Owner owner, FailedAddresses failed, @Nullable Probes probes) {
+    this.guard = guard;
+    this.owner = owner;
+    this.failed = failed;
+    this.probes = probes;
+  }
+
+  /** Null unless the policy is enforced. */
+  public static @Nullable Dialer under(Guard guard, Owner owner) {
+    return guard.enforces() ? new Dialer(guard, owner, FAILED, null) : null;
+  }
+
+  /** The one for which this thread works. */
+  public static @Nullable Dialer of(ThreadContext context) {
+    return (Dialer) context.dialer();
+  }
+
+  /** The longest wait for one address or one name, or {@code NONE}. */
+  public long limitNanos() {
+    return guard.policy.timeout.connectNanos;
+  }
+
+  /** Whether it has looked up a name or begun a connect. */
+  public boolean wasUsed() {
+    return used;
+  }
+
+  /** The connect timeout, if that has ended a wait and nothing has connected since. */
+  public @Nullable Problem timeout() {
+    return timeout;
+  }
+
+  /**
+   * A connect begins.
+   *
+   * @param ownNanos the client's own timeout for it, or {@code NONE}
+   */
+  public Dial dial(InetSocketAddress to, long ownNanos, Dial.Line line) {
+    boolean oneOfSeveral;
+    boolean isNew;
+    boolean inDoubt;
+    List<InetSocketAddress> others;
+    synchronized (this) {
+      oneOfSeveral =
+          !to.isUnresolved() && (addresses.contains(to.getAddress()) || isOneOfSeveralHosts(to));
+      isNew = oneOfSeveral && !tried.contains(to);
+      if (isNew) {
+        tried.add(to);
+      }
+      // Each address is left only once, so a slow one that is all there is gets its time.
+      others = isNew ? untriedBeside(to) : Collections.emptyList();
+      inDoubt = !others.isEmpty() && isAnyDoubted(to);
+    }
+    Dial dial = new Dial(this, to, line, oneOfSeveral ? owner.habit() : null, isNew, others);
+    if (await(dial.stopSwitch) && !others.isEmpty()) {
+      dial.probeAfter(Dial.patience(owner.nanosToTimeout(), others.size(), inDoubt, ownNanos));
+    }
+    return dial;
+  }
+
+  /**
+   * Runs a step that takes the first address of a new look-up, until it succeeds or no address is
+   * left. It then fails as it first did, which is what the application would have seen.
+   */
+  public @Nullable Object tryEachAddress(Action connect) throws Throwable {
+    Exception first = null;
+    while (true) {
+      try {
+        return connect.proceed();
+      } catch (Exception failure) {
+        if (!owner.mayStartOver(failure)) {
+          throw failure;
+        }
+        first = first == null || leftOne ? failure : first;
+        if (!takeAnotherGo()) {
+          throw first;
+        }
+      }
+    }
+  }
+
+  /**
+   * Whether a client that has failed to connect may fare better if it starts over: with an address
+   * that it has not tried, or with the one that it was made to leave. Each yes takes another failed
+   * address, so a loop on this ends.
+   */
+  synchronized boolean takeAnotherGo() {
+    boolean hopeful = lostOne && !stopped && (leftOne || hasUntriedAddress());
+    lostOne = false;
+    return hopeful && !Thread.currentThread().isInterrupted();
+  }
+
+  /** The attempt is over. This frees those who wait for a look-up, and ends the probes. */
+  public void stop() {
+    List<CompletableFuture<?>> ending;
+    synchronized (this) {
+      stopped = true;
+      ending = new ArrayList<>(waits);
+    }
+    for (CompletableFuture<?> wait : ending) {
+      wait.cancel(false);
+    }
+  }
+
+  /** Puts the result of a look-up into the order in which to try it. */
+  void order(InetAddress[] found) {
+    if (found.length < 2) {
+      return;
+    }
+    owner.foundSeveral();
+    failed.sort(guard.destination, found, guard.watchdog.now());
+    synchronized (this) {
+      List<InetAddress> inPlace = Arrays.asList(found);
+      Collections.rotate(inPlace.subList(0, inPlace.indexOf(answering) + 1), 1);
+      addresses = Arrays.asList(found.clone());
+    }
+  }
+
+  /** Whether any timeout could end a wait. */
+  boolean isTimed() {
+    return limitNanos() != NONE || owner.nanosToTimeout() != NONE;
+  }
+
+  /** Has {@link #stop} cancel it. Returns false, and cancels it now, if that has been called. */
+  boolean await(CompletableFuture<?> wait) {
+    used = true;
+    synchronized (this) {
+      if (!stopped) {
+        waits.add(wait);
+        return true;
+      }
+    }
+    wait.cancel(false);
+    return false;
+  }
+
+  /** {@code ranOut} is null unless the connect timeout has ended the wait. */
+  @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
+  synchronized void ended(CompletableFuture<?> wait, @Nullable Problem ranOut) {
+    waits.remove(wait);
+    if (ranOut != null) {
+      timeout = ranOut;
+    }
+  }
+
+  void connected() {
+    timeout = null;
+  }
+
+  synchronized void waitedInVain(Object lookUp, Problem ranOut) {
+    overdue.add(lookUp);
+    lookUpTimeout = ranOut;
+  }
+
+  /** Ends this look-up with its earlier timeout, if it has had one. Returns that. */
+  synchronized @Nullable Problem timeOutAgain(Object lookUp) {
+    if (!overdue.contains(lookUp)) {
+      return null;
+    }
+    timeout = lookUpTimeout;
+    return timeout;
+  }
+
+  /** A first connect to an address has ended, other than by the client's own timeout. */
+  synchronized void lost(boolean wasLeft) {
+    lostOne = true;
+    if (wasLeft) {
+      leftOne = true;
+    }
+  }
+
+  synchronized void goesLast(InetSocketAddress address) {
+    failed.add(guard.destination, address, guard.watchdog.now());
+    if (address.getAddress().equals(answering)) {
+      answering = null;
+    }
+  }
+
+  synchronized void answered(InetSocketAddress address) {
+    if (!address.isUnresolved()) {
+      failed.remove(guard.destination, address);
+      answering = address.getAddress();
+    }
+  }
+
+  Probes probes() {
+    return probes != null ? probes : RealProbes.INSTANCE;
+  }
+
+  private List<InetSocketAddress> untriedBeside(InetSocketAddress to) {
+    List<InetSocketAddress> others = new ArrayList<>();
+    if (addresses.contains(to.getAddress())) {
+      for (InetAddress address : addresses) {
+        others.add(new InetSocketAddress(address, to.getPort()));
+      }
+      others.removeAll(tried);
+    }
+    if (isOneOfSeveralHosts(to)) {
+      List<Address> hosts = new ArrayList<>(guard.destination.addresses);
+      for (InetSocketAddress done : tried) {
+        hosts.remove(hostOf(done));
+      }
+      for (Address host : hosts) {
+        if (host.port != Address.UNKNOWN_PORT) {
+          others.add(InetSocketAddress.createUnresolved(host.host, host.port));
+        }
+      }
+    }
+    return others;
+  }
+
+  private boolean hasUntriedAddress() {
+    List<InetAddress> untried = new ArrayList<>(addresses);
+    for (InetSocketAddress done : tried) {
+      untried.remove(done.getAddress());
+    }
+    return !untried.isEmpty();
+  }
+
+  /** A connect to any other host is for a proxy, say, or a token service. */
+  private boolean isOneOfSeveralHosts(InetSocketAddress to) {
+    List<Address> hosts = guard.destination.addresses;
+    return hosts.size() > 1 && hosts.contains(hostOf(to));
+  }
+
+  private boolean isAnyDoubted(InetSocketAddress to) {
+    long now = guard.watchdog.now();
+    boolean any = failed.isDoubted(guard.destination, to.getAddress(), now);
+    if (addresses.contains(to.getAddress())) {
+      for (InetAddress address : addresses) {
+        any |= failed.isDoubted(guard.destination, address, now);
+      }
+    }
+    return any;
+  }
+
+  private static Address hostOf(InetSocketAddress address) {
+    return new Address(address.getHostString(), address.getPort());
+  }
+
+  /** Loaded with the first probe. */
+  private static final class RealProbes {
+    static final Probes INSTANCE = new Probes.OverTcp();
+  }
+}
