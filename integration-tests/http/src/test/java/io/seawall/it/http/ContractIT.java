@@ -34,6 +34,7 @@ final class ContractIT {
             match: {path: /total}
             timeout: {attempt: 1s, total: 2500ms}
             retry: {attempts: 10, backoff: 1ms}
+          - {name: connect, match: {path: /connect}, timeout: {connect: 500ms}}
           - {name: plain, match: {path: /plain}, retry: {backoff: 1ms}, timeout: 1s}
           - name: unsent
             match: {path: /unsent}
@@ -69,6 +70,15 @@ final class ContractIT {
 
     assertThat(server.requests()).hasSize(2);
     assertThat(outcome.seen().flag("canceled")).as("the call says it was cancelled").isFalse();
+  }
+
+  @EachCaller
+  void theConnectTimeoutReachesTheClientsConnect(Caller caller) throws Exception {
+    try (FaultServer server = FaultServer.unreachable(Wire.HTTP1)) {
+      HttpOutcome outcome = RIG.get(caller, server, "/connect").call().isTimeout(caller.client());
+
+      assertThat(outcome.took(500).messages()).contains("the connect limit of 500ms ran out");
+    }
   }
 
   // A write is repeated only with proof that nothing was sent.

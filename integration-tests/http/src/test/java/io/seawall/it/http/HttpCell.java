@@ -69,7 +69,7 @@ record HttpCell(Client client, HttpFault fault, Wire wire, boolean async, String
 
   private List<String> problems(Optional<HttpOutcome> outcome, boolean stopped, boolean recovered) {
     List<String> problems = new ArrayList<>();
-    if (outcome.isEmpty() && !isKnownToHang()) {
+    if (outcome.isEmpty()) {
       problems.add("the caller is still blocked");
     }
     try {
@@ -103,12 +103,6 @@ record HttpCell(Client client, HttpFault fault, Wire wire, boolean async, String
         .with("async", async)
         .with("ownRetries", "usual")
         .with("ownTimeouts", ownTimeouts > 0 ? ownTimeouts : "");
-  }
-
-  /** No client can be woken from a name look-up on the caller's own thread. */
-  @Override
-  public boolean isKnownToHang() {
-    return fault == HttpFault.BLOCKED_LOOK_UP && !async;
   }
 
   @Override

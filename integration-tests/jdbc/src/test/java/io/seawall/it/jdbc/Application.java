@@ -37,8 +37,8 @@ final class Application extends ForkedApplication {
     return new Application(describe(), null);
   }
 
-  static Application under(String policy) throws IOException {
-    return new Application(describe(), policy);
+  static Application under(String policy, String... options) throws IOException {
+    return new Application(describe().options(options), policy);
   }
 
   /** With pgjdbc and MariaDB's driver only, since the pools need a newer Java. */

@@ -11,11 +11,10 @@ import java.util.stream.Stream;
 
 /**
  * Replaces the JVM's name service, so that every name is loopback and no look-up leaves the
- * process. A name that starts with "blocked" first waits at the gate of that name.
+ * process. A name that starts with "blocked" first waits at the gate of that name. One such as
+ * "at-2-1.seawall.test" has the addresses 127.0.0.2 and 127.0.0.1.
  */
 final class Names {
-  private static final byte[] LOOPBACK = {127, 0, 0, 1};
-
   private Names() {}
 
   static void install() throws ReflectiveOperationException {
@@ -43,9 +42,15 @@ final class Names {
     if (name.startsWith("blocked")) {
       Gates.await(name);
     }
-    InetAddress address = InetAddress.getByAddress(name, LOOPBACK);
-    return method.getReturnType() == Stream.class
-        ? Stream.of(address)
-        : new InetAddress[] {address};
+    String[] endings =
+        name.startsWith("at-")
+            ? name.substring("at-".length(), name.indexOf('.')).split("-", -1)
+            : new String[] {"1"};
+    InetAddress[] addresses = new InetAddress[endings.length];
+    for (int i = 0; i < endings.length; i++) {
+      addresses[i] =
+          InetAddress.getByAddress(name, new byte[] {127, 0, 0, Byte.parseByte(endings[i])});
+    }
+    return method.getReturnType() == Stream.class ? Stream.of(addresses) : addresses;
   }
 }

@@ -16,9 +16,4 @@ public interface Cell {
   default long graceMillis() {
     return 0;
   }
-
-  /** Whether the docs admit that the caller stays blocked. */
-  default boolean isKnownToHang() {
-    return false;
-  }
 }

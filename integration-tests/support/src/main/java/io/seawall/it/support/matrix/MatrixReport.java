@@ -66,9 +66,9 @@ final class MatrixReport {
   }
 
   private void misses(List<Result> withSeawall) {
-    text.append("\n### Cells that miss the target, known hangs apart\n\n");
+    text.append("\n### Cells that miss the target\n\n");
     for (Result result : withSeawall) {
-      if (!result.isOnTime() && !result.cell().isKnownToHang()) {
+      if (!result.isOnTime()) {
         List<String> parts = new ArrayList<>(List.of(describe(List.of(result))));
         parts.addAll(result.problems());
         text.append("- " + result.cell() + ": " + String.join("; ", parts) + "\n");
