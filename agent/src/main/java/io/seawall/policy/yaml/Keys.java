@@ -58,7 +58,7 @@ final class Keys {
                       "connect",
                       Kind.DURATION,
                       "none",
-                      "The longest wait for one address to accept a connection.")
+                      "The longest wait for one address to accept a connection, or for one name look-up.")
                   .clearable())
           .withShortForm();
 
