@@ -35,7 +35,7 @@ class ArchitectureTest {
           call:             call guard policy.. jvm..
           instrument:       instrument.. call guard.route jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..
-          inbound:          inbound.. client call instrument.hook guard.. policy..
+          inbound:          inbound.. client call instrument.hook guard.. policy.. jvm..
           monitor:          monitor.. client guard.. policy.. jvm..
           monitor.report:   monitor.report.. guard policy.. jvm.log
           lifecycle:        lifecycle client inbound instrument.. monitor.. guard.. policy.. jvm..

@@ -12,6 +12,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
+import io.seawall.guard.Watchdog;
 import io.seawall.guard.route.InboundRoute;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Invocation;
@@ -73,7 +74,7 @@ public final class InboundGuard {
         if (admitted != null) {
           admitted.withdraw();
         }
-        reject(request, policy, rejection);
+        reject(request, policy, rejection, guard.watchdog);
         return;
       }
       admitted = new AdmittedRequest(permit, deadline, admitted);
@@ -87,11 +88,14 @@ public final class InboundGuard {
     serve(request, requireNonNull(admitted));
   }
 
-  private static void reject(Request request, InboundPolicy policy, Problem rejection)
+  private static void reject(
+      Request request, InboundPolicy policy, Problem rejection, Watchdog watchdog)
       throws IOException {
     long seconds = (NANOSECONDS.toMillis(policy.retryAfterNanos) + 999) / 1000;
     request.reject(
-        rejection.reason == Problem.Reason.RATE_LIMIT ? 429 : 503, Long.toString(seconds));
+        rejection.reason == Problem.Reason.RATE_LIMIT ? 429 : 503,
+        Long.toString(seconds),
+        watchdog);
   }
 
   private static void serve(Request request, AdmittedRequest admitted) throws Throwable {

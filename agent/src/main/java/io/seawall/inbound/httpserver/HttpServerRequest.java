@@ -2,6 +2,7 @@ package io.seawall.inbound.httpserver;
 
 import com.sun.net.httpserver.HttpExchange;
 import io.seawall.client.WeakIdentityMap;
+import io.seawall.guard.Watchdog;
 import io.seawall.inbound.AdmittedRequest;
 import io.seawall.inbound.Request;
 import io.seawall.instrument.hook.Invocation;
@@ -56,7 +57,10 @@ final class HttpServerRequest implements Request {
   }
 
   @Override
-  public void reject(int status, String retryAfterSeconds) throws IOException {
+  public void reject(int status, String retryAfterSeconds, Watchdog watchdog) throws IOException {
+    if (!RejectedBody.discard(exchange, watchdog)) {
+      exchange.getResponseHeaders().set("Connection", "close");
+    }
     exchange.getResponseHeaders().set("Retry-After", retryAfterSeconds);
     exchange.sendResponseHeaders(status, NO_BODY);
     exchange.close();

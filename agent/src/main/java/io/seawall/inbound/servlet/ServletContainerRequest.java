@@ -1,5 +1,6 @@
 package io.seawall.inbound.servlet;
 
+import io.seawall.guard.Watchdog;
 import io.seawall.inbound.AdmittedRequest;
 import io.seawall.inbound.Request;
 import io.seawall.instrument.hook.Invocation;
@@ -65,11 +66,12 @@ final class ServletContainerRequest implements Request {
   }
 
   @Override
-  public void reject(int status, String retryAfterSeconds) {
+  public void reject(int status, String retryAfterSeconds, Watchdog watchdog) {
     // Not sendError, which would run the application's error page.
     response.setStatus(status);
     response.setHeader("Retry-After", retryAfterSeconds);
     response.setContentLength(0);
+    RejectedUpload.release(request, response);
   }
 
   @Override

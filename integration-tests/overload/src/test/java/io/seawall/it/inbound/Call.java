@@ -109,10 +109,38 @@ final class Call {
     }
   }
 
+  /** Sends an HTTP/1.1 request with so much of its body, and leaves the connection open. */
+  Call upload(String framing, String body) throws IOException {
+    socket = socket != null ? socket : connect();
+    return more(method + " " + path + " HTTP/1.1\r\n" + headers + framing + "\r\n\r\n" + body);
+  }
+
+  Call more(String text) throws IOException {
+    socket.getOutputStream().write(text.getBytes(ISO_8859_1));
+    return this;
+  }
+
+  /** The next answer on a connection that stays open. It must have no body. */
+  Answer nextHead() throws IOException {
+    StringBuilder head = new StringBuilder();
+    while (head.indexOf("\r\n\r\n") < 0) {
+      int next = socket.getInputStream().read();
+      assertThat(next).as("the answer after '%s'", head).isNotNegative();
+      head.append((char) next);
+    }
+    return new Answer(Integer.parseInt(head.substring(9, 12)), head.toString(), "");
+  }
+
+  private Socket connect() throws IOException {
+    Socket opened = new Socket(InetAddress.getLoopbackAddress(), port);
+    // Less than the 60 s after which Tomcat gives up on a read.
+    opened.setSoTimeout(50_000);
+    return opened;
+  }
+
   /** With HTTP/1.0 the answer is not chunked, and ends with its connection. */
   private Socket send() throws IOException {
-    socket = new Socket(InetAddress.getLoopbackAddress(), port);
-    socket.setSoTimeout(60_000);
+    socket = connect();
     String request = method + " " + path + " HTTP/1.0\r\n" + headers + "\r\n";
     socket.getOutputStream().write(request.getBytes(ISO_8859_1));
     return socket;

@@ -1,11 +1,13 @@
 package io.seawall.it.inbound;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.seawall.it.inbound.Call.Answer;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -24,6 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class InboundIT {
   private static final int LANES = 40;
+  private static final int MORE_THAN_THE_WORKERS = 32;
+  private static final String CHUNKED = "Transfer-Encoding: chunked";
   private static final String POLICY =
       """
       inbound:
@@ -42,6 +46,7 @@ class InboundIT {
         - {name: styles, match: {path: /**/*.css}, mode: off}
         - {name: prefix, match: {path: /prefix}, rate-limit: 1/h}
         - {name: files, match: {path: /files/*}, rate-limit: 1/h}
+        - {name: spent, match: {path: /*/spent}, rate-limit: 1/h}
         - {name: watch, match: {path: /app/watch}, mode: observe, max-concurrent: 1}
         - {name: watch-rate, match: {path: /app/watch-rate}, mode: observe, rate-limit: 1/h}
       """;
@@ -86,6 +91,70 @@ class InboundIT {
     assertThat(site.call("/app/rate", "ok").status()).isEqualTo(200);
     assertRefused(site.call("/app/rate", "ok"), 429, "1");
     assertRefused(site.call("/app/rate", "ok").method("HEAD"), 429, "1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/app", "/bare"})
+  void uploadsThatStallAreAnsweredAndKeepNoWorker(String context) throws IOException {
+    assumeTrue(
+        context.equals("/app") || server.name().startsWith("TOMCAT"), "only Tomcat has two ways");
+    String path = lane(context);
+    Call holder = site.call(path, "hold").held();
+    List<Call> uploads = new ArrayList<>();
+    for (int i = 0; i < MORE_THAN_THE_WORKERS; i++) {
+      uploads.add(site.call(path, "ok").method("PUT").upload("Content-Length: 9999", "the start"));
+      uploads.add(site.call(path, "ok").method("PUT").upload(CHUNKED, "3\r\nabc\r\n1"));
+    }
+    for (Call upload : uploads) {
+      assertThat(upload.nextHead().status()).isEqualTo(503);
+    }
+    assertThat(holder.release().status()).isEqualTo(200);
+    for (Call upload : uploads) {
+      upload.abort();
+    }
+    for (Call upload : uploads.subList(0, 6)) {
+      assertThat(upload.trace()).isEmpty();
+    }
+    assertThat(site.log()).doesNotContain("internal fault");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/app/spent", "/bare/spent"})
+  void aConnectionOutlivesARejectionUnlessTheAnswerSaysOtherwise(String path) throws IOException {
+    site.call(path, "ok").answer();
+    Call call = site.call(path, "ok").method("PUT");
+    assertThat(call.upload("Accept: */*", "").nextHead().header("Connection"))
+        .isNotEqualTo("close");
+    int kept = 0;
+    for (int i = 0; i < 6; i++) {
+      Answer answer =
+          (i % 2 == 0
+                  ? call.upload("Content-Length: 3", "abc")
+                  : call.upload(CHUNKED, "3\r\nabc\r\n0\r\n\r\n"))
+              .nextHead();
+      assertThat(answer.status()).isEqualTo(429);
+      // As Tomcat does for chunks where there is a request listener.
+      if ("close".equals(answer.header("Connection"))) {
+        call.abort();
+        call = site.call(path, "ok").method("PUT");
+      } else {
+        kept++;
+      }
+    }
+    call.upload("Accept: */*", "").abort();
+    assertThat(kept).isGreaterThan(1);
+  }
+
+  @Test
+  void aClientThatGoesOnSendingAfterItsRejectionIsNotReset() throws IOException {
+    assumeTrue(server.name().matches("TOMCAT.*|UNDERTOW"), "the others close the connection");
+    site.call("/app/spent", "ok").answer();
+    Call call = site.call("/app/spent", "ok").method("PUT").upload("Content-Length: 1000000", "a");
+    assertThat(call.nextHead().status()).isEqualTo(429);
+    for (int i = 0; i < 9; i++) {
+      call.more("a".repeat(111_111));
+    }
+    call.abort();
   }
 
   @Test

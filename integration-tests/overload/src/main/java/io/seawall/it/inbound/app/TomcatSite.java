@@ -1,6 +1,9 @@
 package io.seawall.it.inbound.app;
 
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletRequestEvent;
+import jakarta.servlet.ServletRequestListener;
+import jakarta.servlet.http.HttpServletRequest;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import org.apache.catalina.Context;
@@ -13,6 +16,8 @@ import org.apache.tomcat.util.modeler.Registry;
 
 /** The {@link Site} in Tomcat. */
 public final class TomcatSite {
+  private static final String THREAD = "thread";
+
   private TomcatSite() {}
 
   public static void main(String[] arguments) throws Exception {
@@ -21,7 +26,8 @@ public final class TomcatSite {
     tomcat.setBaseDir(Files.createTempDirectory(Paths.get("target"), "tomcat").toString());
     connector(tomcat, Site.SECOND_PORT);
     Connector first = connector(tomcat, 0);
-    context(tomcat, "/bare");
+    // With a request listener, Seawall must not make a rejected upload asynchronous.
+    context(tomcat, "/bare").setApplicationEventListeners(new Object[] {new SameThread()});
     Context app = context(tomcat, "/app");
     addFilter(app);
     ErrorPage page = new ErrorPage();
@@ -61,5 +67,21 @@ public final class TomcatSite {
       mapping.setDispatcher(dispatch.name());
     }
     context.addFilterMap(mapping);
+  }
+
+  private static final class SameThread implements ServletRequestListener {
+    @Override
+    public void requestDestroyed(ServletRequestEvent event) {
+      HttpServletRequest request = (HttpServletRequest) event.getServletRequest();
+      if (request.getMethod().equals("PUT")
+          && request.getAttribute(THREAD) != Thread.currentThread()) {
+        new Order(request::getHeader).note("ended on another thread");
+      }
+    }
+
+    @Override
+    public void requestInitialized(ServletRequestEvent event) {
+      event.getServletRequest().setAttribute(THREAD, Thread.currentThread());
+    }
   }
 }
