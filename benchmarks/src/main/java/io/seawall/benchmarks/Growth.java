@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Outcome;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.weave.Transformer;
@@ -66,6 +68,16 @@ final class Growth {
           Routes routes = Parts.routes("{name: p, " + Parts.ALL_SECTIONS + "}");
           IntStream.range(0, size)
               .forEach(i -> routes.to(Destination.http("h" + i, 80)).guard("GET", "/", null));
+          return routes;
+        });
+    measure(
+        "Ten failures at each of ten times as many hosts",
+        size -> {
+          Routes routes = Parts.routes("{name: p, breaker: {open: 1h}}");
+          for (int call = 0; call < 100 * size; call++) {
+            Guard guard = routes.to(Destination.http("h" + call / 10, 80)).guard("GET", "/", null);
+            guard.record(Outcome.FAILURE);
+          }
           return routes;
         });
     List<byte[]> classes = classesOf("postgresql", "okhttp", "httpclient5", "HikariCP");

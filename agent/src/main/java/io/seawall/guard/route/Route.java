@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The way to the guards of one destination, across reloads. */
 public final class Route {
+  // The reasons to keep a route. Each outweighs all before it.
+  private static final int BREAKER_IS_OPEN = 1;
+  private static final int USED = 2;
+  private static final int HOLDS_A_PERMIT = 4;
+
   public final Destination destination;
 
   private final Routes routes;
@@ -72,18 +77,17 @@ public final class Route {
     return null;
   }
 
-  /**
-   * Whether it was used since this was last asked, or holds a permit or a breaker that is not
-   * closed.
-   */
-  boolean checkInUse() {
-    boolean inUse = used;
+  /** How much would be lost with this route, or 0 for nothing. Asking resets its recent use. */
+  int checkWorth() {
+    int worth = used ? USED : 0;
     used = false;
     for (Candidate candidate : plan.candidates) {
       Guard guard = candidate.guardIfAny();
-      inUse |= guard != null && guard.isBusy();
+      if (guard != null && guard.isBusy()) {
+        worth |= guard.permitsInUse() > 0 ? HOLDS_A_PERMIT : BREAKER_IS_OPEN;
+      }
     }
-    return inUse;
+    return worth;
   }
 
   void addGuardsTo(List<Guard> guards) {

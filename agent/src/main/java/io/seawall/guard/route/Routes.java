@@ -1,5 +1,7 @@
 package io.seawall.guard.route;
 
+import static java.util.Objects.requireNonNull;
+
 import io.seawall.guard.Environment;
 import io.seawall.guard.Guard;
 import io.seawall.policy.InboundPolicy;
@@ -17,14 +19,17 @@ import java.util.concurrent.ConcurrentMap;
 public final class Routes {
   static final int MOST_ROUTES = 10_000;
 
-  /** One eviction looks at this many routes at most, and then takes the next whatever its state. */
-  private static final int MOST_CHANCES = 2 * MOST_ROUTES;
+  /** On average. An eviction that needs fewer saves the rest, up to two rounds. */
+  static final int LOOKS_PER_EVICTION = 8;
+
+  private static final int MOST_LOOKS = 2 * MOST_ROUTES;
 
   volatile Rules rules;
   private volatile InboundRoute[] inboundRoutes = {};
   final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
   private Iterator<Route> hand = Collections.emptyIterator();
+  private int looksLeft = MOST_LOOKS;
 
   public Routes(Rules rules, Environment environment) {
     this.rules = rules;
@@ -91,19 +96,27 @@ public final class Routes {
   }
 
   /**
-   * Clock eviction: goes round the routes, and spares those that are busy or were used since the
-   * last round.
+   * Clock eviction: goes round the routes until one is worth nothing. Where all are worth
+   * something, as when every host fails, the looks run out and the least of those seen goes.
    */
   private synchronized void evict() {
-    for (int chances = MOST_CHANCES; routes.size() >= MOST_ROUTES; chances--) {
-      if (!hand.hasNext()) {
-        hand = routes.values().iterator();
+    while (routes.size() >= MOST_ROUTES) {
+      looksLeft = Math.min(looksLeft + LOOKS_PER_EVICTION, MOST_LOOKS);
+      Route least = null;
+      int leastWorth = Integer.MAX_VALUE;
+      for (; looksLeft > 0 && leastWorth > 0; looksLeft--) {
+        if (!hand.hasNext()) {
+          hand = routes.values().iterator();
+        }
+        Route route = hand.next();
+        int worth = route.checkWorth();
+        if (worth < leastWorth) {
+          least = route;
+          leastWorth = worth;
+        }
       }
-      Route route = hand.next();
-      if (chances <= 0 || !route.checkInUse()) {
-        routes.remove(route.destination, route);
-        route.evicted = true;
-      }
+      routes.remove(requireNonNull(least).destination, least);
+      least.evicted = true;
     }
   }
 }
