@@ -42,7 +42,7 @@ final class Endpoints extends Ticker {
 
   private void serveMetrics(@Nullable Address address) {
     try {
-      if (server != null && !server.address.equals(address)) {
+      if (server != null && !(server.address.equals(address) && server.isOpen())) {
         server.close();
         server = null;
       }

@@ -8,113 +8,192 @@ import io.seawall.jvm.HelperThreads;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.report.Report;
 import io.seawall.policy.destination.Address;
-import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.net.InetSocketAddress;
+import java.nio.channels.CancelledKeyException;
+import java.nio.channels.ClosedSelectorException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Answers {@code GET /metrics}. The JDK's HttpServer would keep the JVM from ending, start
- * java.util.logging, and be subject to the application's own inbound limits.
+ * Answers {@code GET /metrics}, on one thread that waits for no client. The JDK's HttpServer would
+ * keep the JVM from ending, start java.util.logging, and be subject to the application's own
+ * inbound limits.
  */
 public final class MetricsServer implements Closeable {
-  private static final int LONGEST_HEAD = 8192;
-  private static final int PATIENCE_MILLIS = 5_000;
-  private static final int MOST_CLIENTS = 8;
+  static final int MOST_CLIENTS = 128;
+
+  /** An answer can take megabytes, and stays in memory until its slowest client has it. */
+  private static final int MOST_ANSWERS = 8;
+
+  private static final int BACKLOG = 512;
+  private static final int MILLIS_BETWEEN_SWEEPS = 1_000;
 
   public final Address address;
 
   private final Supplier<Report> reports;
-  private final ServerSocket listener;
-  private final BlockingQueue<Socket> clients = new ArrayBlockingQueue<>(MOST_CLIENTS);
-  private final HelperThreads threads = new HelperThreads("metrics");
+  private final Selector selector = Selector.open();
+  private final ServerSocketChannel listener;
+
+  /** The newest first. */
+  private final Deque<Scrape> clients = new ArrayDeque<>();
 
   public MetricsServer(Address address, Supplier<Report> reports) throws IOException {
     this.address = address;
     this.reports = reports;
-    listener = new ServerSocket(address.port, 0, InetAddress.getAllByName(address.host)[0]);
-    threads.newThread(this::accept).start();
+    ServerSocketChannel opened = null;
+    try {
+      listener = opened = ServerSocketChannel.open();
+      InetAddress host = InetAddress.getAllByName(address.host)[0];
+      listener.socket().bind(new InetSocketAddress(host, address.port), BACKLOG);
+      listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+      new HelperThreads("metrics").newThread(this::run).start();
+    } catch (IOException | RuntimeException | Error failure) {
+      selector.close();
+      if (opened != null) {
+        opened.close();
+      }
+      throw failure;
+    }
+  }
+
+  /** On Java 8, an application that interrupts our thread can close the port. */
+  public boolean isOpen() {
+    return listener.isOpen();
   }
 
   @Override
   public void close() throws IOException {
+    selector.close();
     listener.close();
   }
 
-  private void accept() {
-    while (!listener.isClosed()) {
+  private void run() {
+    while (selector.isOpen()) {
       try {
-        Socket client = listener.accept();
-        // The oldest gives way, so that clients which stall cannot lock a scraper out.
-        while (!clients.offer(client)) {
-          Socket oldest = clients.poll();
-          if (oldest != null) {
-            oldest.close();
+        Thread.interrupted();
+        selector.select(clients.isEmpty() ? 0 : MILLIS_BETWEEN_SWEEPS);
+        List<SelectionKey> ready = new ArrayList<>(selector.selectedKeys());
+        selector.selectedKeys().clear();
+        serve(ready);
+        sweep();
+        accept();
+      } catch (IOException | ClosedSelectorException | OutOfMemoryError closedOrExhausted) {
+        LockSupport.parkNanos(selector.isOpen() ? SECONDS.toNanos(1) : 0);
+      } catch (RuntimeException | LinkageError fault) {
+        Log.fault("a scrape got no metrics", fault);
+      }
+    }
+    clients.forEach(Scrape::close);
+  }
+
+  /** Takes few enough that each is heard before the next ones can push it out. */
+  private void accept() throws IOException {
+    for (int i = 0; i < MOST_CLIENTS / 4; i++) {
+      SocketChannel channel = listener.accept();
+      if (channel == null) {
+        return;
+      }
+      Scrape client = new Scrape(channel);
+      clients.addFirst(client);
+      // The oldest gives way, so that clients which stall cannot lock a scraper out.
+      if (clients.size() > MOST_CLIENTS) {
+        clients.removeLast().close();
+      }
+      channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, client);
+    }
+  }
+
+  private void serve(List<SelectionKey> ready) {
+    byte[] metrics = null;
+    for (SelectionKey key : ready) {
+      Scrape client = (Scrape) key.attachment();
+      if (client == null) {
+        continue;
+      }
+      boolean goesOn = false;
+      try {
+        String[] request = client.answer == null ? client.read() : null;
+        if (request != null) {
+          byte[] answer = refusalOf(request);
+          if (answer == null) {
+            answer = metrics = metrics != null ? metrics : metrics();
           }
+          client.answerWith(answer, request[0].equals("HEAD") ? headLength(answer) : answer.length);
+          key.interestOps(SelectionKey.OP_WRITE);
         }
-        threads.newThread(() -> serve(client)).start();
-      } catch (IOException | OutOfMemoryError closedOrExhausted) {
-        LockSupport.parkNanos(SECONDS.toNanos(1));
+        goesOn = !client.write();
+      } catch (IOException | CancelledKeyException clientLeft) {
+        // Its next scrape starts afresh.
+      } finally {
+        if (!goesOn) {
+          client.close();
+        }
       }
     }
   }
 
-  private void serve(Socket client) {
-    try (Socket socket = client) {
-      socket.setSoTimeout(PATIENCE_MILLIS);
-      String head = readHead(new BufferedInputStream(socket.getInputStream()));
-      socket.getOutputStream().write(answer(head.split("[ ?]", 3)));
-    } catch (IOException clientLeft) {
-      // Its next scrape starts afresh.
-    } catch (RuntimeException | LinkageError fault) {
-      Log.fault("a scrape got no metrics", fault);
-    } finally {
-      clients.remove(client);
-    }
-  }
-
-  private static String readHead(InputStream in) throws IOException {
-    StringBuilder head = new StringBuilder();
-    while (head.indexOf("\n\n", head.length() - 2) < 0) {
-      int next = in.read();
-      if (next < 0 || head.length() == LONGEST_HEAD) {
-        throw new IOException("not a request");
+  private void sweep() {
+    Set<byte[]> answers = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Scrape client : clients) {
+      boolean oneTooMany =
+          client.answer != null
+              && !answers.contains(client.answer)
+              && answers.size() == MOST_ANSWERS;
+      if (oneTooMany || client.isOverdue()) {
+        client.close();
+      } else if (client.answer != null) {
+        answers.add(client.answer);
       }
-      head.append(next == '\r' ? "" : (char) next);
     }
-    return head.toString();
+    clients.removeIf(Scrape::isClosed);
   }
 
-  private byte[] answer(String[] request) throws IOException {
-    ByteArrayOutputStream body = new ByteArrayOutputStream();
-    String status = "200 OK";
+  private static byte @Nullable [] refusalOf(String[] request) {
     if (!request[0].equals("GET") && !request[0].equals("HEAD")) {
-      status = "405 Method Not Allowed\r\nAllow: GET, HEAD";
-    } else if (request.length < 2 || !request[1].equals("/metrics")) {
-      status = "404 Not Found";
-    } else {
-      PrometheusTextFormatWriter.create().write(body, Metrics.of(reports.get()));
+      return response("405 Method Not Allowed\r\nAllow: GET, HEAD", new byte[0]);
     }
-    String head =
+    boolean found = request.length > 1 && request[1].equals("/metrics");
+    return found ? null : response("404 Not Found", new byte[0]);
+  }
+
+  private byte[] metrics() throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    PrometheusTextFormatWriter.create().write(body, Metrics.of(reports.get()));
+    return response("200 OK", body.toByteArray());
+  }
+
+  private static byte[] response(String status, byte[] body) {
+    byte[] head =
         String.join(
-            "\r\n",
-            "HTTP/1.1 " + status,
-            "Content-Type: " + PrometheusTextFormatWriter.CONTENT_TYPE,
-            "Content-Length: " + body.size(),
-            "Connection: close\r\n\r\n");
-    ByteArrayOutputStream response = new ByteArrayOutputStream();
-    response.write(head.getBytes(ISO_8859_1));
-    if (!request[0].equals("HEAD")) {
-      body.writeTo(response);
-    }
-    return response.toByteArray();
+                "\r\n",
+                "HTTP/1.1 " + status,
+                "Content-Type: " + PrometheusTextFormatWriter.CONTENT_TYPE,
+                "Content-Length: " + body.length,
+                "Connection: close\r\n\r\n")
+            .getBytes(ISO_8859_1);
+    byte[] response = Arrays.copyOf(head, head.length + body.length);
+    System.arraycopy(body, 0, response, head.length, body.length);
+    return response;
+  }
+
+  private static int headLength(byte[] response) {
+    return new String(response, ISO_8859_1).indexOf("\r\n\r\n") + 4;
   }
 }
