@@ -43,11 +43,11 @@ final class Check implements Callable<Integer> {
     out.print("mode: " + policies.mode.word() + "\n" + policies.outputs.canonicalText);
     out.print(policies.policies.isEmpty() ? "policies: []\n" : "policies:\n");
     for (Policy policy : policies.policies) {
-      out.print(policy.canonicalText);
+      policy.canonicalText.printTo(out);
     }
     out.print(policies.inbound.isEmpty() ? "" : "inbound:\n");
     for (InboundPolicy inbound : policies.inbound) {
-      out.print(inbound.limits.canonicalText);
+      inbound.limits.canonicalText.printTo(out);
     }
     out.flush();
     policies.warnings.forEach(command.commandLine().getErr()::println);

@@ -72,7 +72,7 @@ final class Explain implements Callable<Integer> {
       String key = policy.match.failedKey(destination, method, pathOrNone, callers);
       if (key == null) {
         out.println("Policy '" + policy.name + "' matches:");
-        out.print(policy.canonicalText);
+        policy.canonicalText.printTo(out);
         out.println(WorstCase.of(policy, destination.protocol));
         return Commands.SUCCESS;
       }

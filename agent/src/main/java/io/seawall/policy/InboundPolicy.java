@@ -2,8 +2,8 @@ package io.seawall.policy;
 
 import io.seawall.policy.match.Match;
 import io.seawall.policy.settings.Section;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What applies to the incoming requests that match. */
@@ -18,18 +18,21 @@ public final class InboundPolicy {
 
   public final @Nullable String deadlineHeader;
 
-  /** None means any. */
-  private final Set<Integer> ports = new HashSet<>();
+  /** In ascending order. None means any. */
+  private final int[] ports;
 
   /** The match of {@link #limits}, without the trailing slashes of its paths. */
   private final Match tidy;
 
-  public InboundPolicy(Section inbound, Policy limits, Match tidy) {
+  public InboundPolicy(Section inbound, Policy limits) {
     this.limits = limits;
-    this.tidy = tidy;
-    for (String port : inbound.get("match").list("port")) {
-      ports.add(Integer.valueOf(port));
+    tidy = limits.match.withoutTrailingSlashes();
+    List<String> written = inbound.get("match").list("port");
+    ports = new int[written.size()];
+    for (int i = 0; i < ports.length; i++) {
+      ports[i] = Integer.parseInt(written.get(i));
     }
+    Arrays.sort(ports);
     retryAfterNanos = inbound.nanos("retry-after");
     deadlineNanos = inbound.nanos("deadline");
     deadlineHeader = limits.deadlineHeader;
@@ -55,6 +58,6 @@ public final class InboundPolicy {
   }
 
   private boolean coversPort(int port) {
-    return ports.isEmpty() || ports.contains(port);
+    return ports.length == 0 || Arrays.binarySearch(ports, port) >= 0;
   }
 }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** What applies to the calls that match. A section that is off is null. */
 public final class Policy {
   /** Stands in for a policy where calls that match none are measured. */
-  public static final Policy UNMATCHED = new Policy("(none)", Mode.OBSERVE, Match.ANY, null, "");
+  public static final Policy UNMATCHED =
+      new Policy("(none)", Mode.OBSERVE, Match.ANY, null, PolicyText.NONE);
 
   public final String name;
 
@@ -38,11 +39,10 @@ public final class Policy {
 
   public final @Nullable String deadlineHeader;
 
-  /** The policy as YAML with every key filled in; equal texts mean equal effect. */
-  public final String canonicalText;
+  public final PolicyText canonicalText;
 
   /** Reads an item of {@code policies} or of {@code inbound}. */
-  public Policy(Section policy, Mode mode, Match match, String canonicalText) {
+  public Policy(Section policy, Mode mode, Match match, PolicyText canonicalText) {
     this.name = policy.text("name");
     this.mode = mode;
     this.match = match;
@@ -64,7 +64,8 @@ public final class Policy {
   }
 
   /** A policy with no section but, perhaps, {@code retry}. */
-  private Policy(String name, Mode mode, Match match, @Nullable RetrySettings retry, String text) {
+  private Policy(
+      String name, Mode mode, Match match, @Nullable RetrySettings retry, PolicyText text) {
     this.name = name;
     this.mode = mode;
     this.match = match;

@@ -1,52 +1,53 @@
 package io.seawall.policy.match;
 
 /**
- * A pattern in which {@code *} stays between two separators and {@code **} crosses them. Matching
- * allocates nothing, and backtracks only to the last {@code *} and the last {@code **}.
+ * The kinds of pattern, in which {@code *} stays between two separators and {@code **} crosses
+ * them. A pattern is only its text, since a file may hold a million. Matching allocates nothing,
+ * and backtracks only to the last {@code *} and the last {@code **}.
  */
-final class Glob {
-  private static final int NONE = -1;
-
-  private final String pattern;
-  private final int separator;
-
-  /** A character at which the text may go on after the pattern has ended. */
-  private final int tail;
-
-  private final boolean ignoreCase;
-
-  private Glob(String pattern, int separator, int tail, boolean ignoreCase) {
-    this.pattern = pattern;
-    this.separator = separator;
-    this.tail = tail;
-    this.ignoreCase = ignoreCase;
-  }
-
+enum Glob {
   /** For hosts and databases: {@code *} is any run of characters, and letter case is ignored. */
-  static Glob name(String pattern) {
-    return new Glob(pattern, NONE, NONE, true);
-  }
+  NAME(Glob.NONE),
 
   /** A class's name covers its nested classes and lambdas. */
-  static Glob className(String pattern) {
-    return new Glob(pattern, '.', '$', false);
-  }
+  CLASS('.'),
 
   /** {@code /x/**} is {@code /x}, alone or followed by a slash and anything. */
-  static Glob path(String pattern) {
-    return pattern.endsWith("/**")
-        ? new Glob(pattern.substring(0, pattern.length() - 3), '/', '/', false)
-        : new Glob(pattern, '/', NONE, false);
+  PATH('/'),
+
+  /** A path whose trailing slash, if it has one, is left out. */
+  TIDY_PATH('/');
+
+  private static final int NONE = -1;
+
+  /** Comparing two patterns may take the product of their lengths. Past this it is not tried. */
+  private static final int MOST_STEPS = 50_000;
+
+  private final int separator;
+
+  Glob(int separator) {
+    this.separator = separator;
   }
 
   /** What every text that it matches begins with, letter case apart. */
-  String literalStart() {
+  String literalStart(String pattern) {
     int star = pattern.indexOf('*');
-    return star < 0 ? pattern : pattern.substring(0, star);
+    return pattern.substring(0, Math.min(star < 0 ? pattern.length() : star, endOf(pattern)));
   }
 
-  boolean matches(String text) {
-    int p = 0;
+  boolean matches(String pattern, String text) {
+    int end = endOf(pattern);
+    return matches(pattern, 0, end, tailOf(pattern, end), text);
+  }
+
+  /** For a pattern that is part of a longer text. */
+  boolean matches(String pattern, int start, int end, String text) {
+    return matches(pattern, start, end, NONE, text);
+  }
+
+  /** The tail is a character at which the text may go on after the pattern has ended. */
+  private boolean matches(String pattern, int start, int end, int tail, String text) {
+    int p = start;
     int t = 0;
     int afterStar = NONE;
     int starEnd = 0;
@@ -54,13 +55,13 @@ final class Glob {
     int doubleEnd = 0;
     boolean wholeSegments = false;
     while (true) {
-      if (p == pattern.length()) {
+      if (p == end) {
         if (t == text.length() || text.charAt(t) == tail) {
           return true;
         }
       } else if (pattern.charAt(p) == '*') {
         int first = p;
-        while (p < pattern.length() && pattern.charAt(p) == '*') {
+        while (p < end && pattern.charAt(p) == '*') {
           p++;
         }
         if (p - first == 1) {
@@ -68,7 +69,10 @@ final class Glob {
           starEnd = t;
         } else {
           // Between two separators it may stand for no segment at all.
-          wholeSegments = (first == 0 || isSeparator(first - 1)) && isSeparator(p);
+          wholeSegments =
+              (first == start || pattern.charAt(first - 1) == separator)
+                  && p < end
+                  && pattern.charAt(p) == separator;
           p += wholeSegments ? 1 : 0;
           afterDouble = p;
           doubleEnd = t;
@@ -97,24 +101,52 @@ final class Glob {
   }
 
   /** Errs towards false. It tries the other pattern with wildcards that only a wildcard matches. */
-  boolean matchesAllOf(Glob other) {
-    String deep = separator == NONE ? "\0" : "\0" + (char) separator;
-    for (int segments = 1; segments < pattern.length(); segments *= 2) {
-      deep += deep;
-    }
-    String widest = other.pattern.replace("**", deep + "\0").replace('*', '\0');
+  boolean matchesAllOf(String pattern, String other) {
+    int end = endOf(other);
+    String body = other.substring(0, end);
     String slash = String.valueOf((char) separator);
-    String narrowest = other.pattern.replace("**" + slash, "").replace("**", "").replace("*", "");
-    return matches(widest)
-        && matches(narrowest)
-        && (other.tail == NONE || other.tail == tail || matches(widest + (char) other.tail + deep));
+    // More segments than the pattern can spell out.
+    StringBuilder deep = new StringBuilder("\0");
+    for (int left = separator == NONE ? 0 : count(pattern, (char) separator) + 2;
+        left > 0;
+        left--) {
+      deep.append(slash).append('\0');
+    }
+    if ((long) pattern.length() * (end + count(body, '*') / 2 * deep.length()) > MOST_STEPS) {
+      return pattern.equals(other);
+    }
+    String widest = body.replace("**", deep).replace('*', '\0');
+    String narrowest = body.replace("**" + slash, "").replace("**", "").replace("*", "");
+    int tail = tailOf(other, end);
+    return matches(pattern, narrowest)
+        && matches(pattern, widest)
+        && (tail == NONE
+            || tail == tailOf(pattern, endOf(pattern))
+            || matches(pattern, widest + (char) tail + deep));
   }
 
-  private boolean isSeparator(int index) {
-    return index < pattern.length() && pattern.charAt(index) == separator;
+  /** Where the part ends that is matched character by character. */
+  private int endOf(String pattern) {
+    int end = pattern.length();
+    if (this == TIDY_PATH && end > 1 && pattern.charAt(end - 1) == '/') {
+      end--;
+    }
+    return separator == '/' && pattern.startsWith("/**", end - 3) ? end - 3 : end;
+  }
+
+  private int tailOf(String pattern, int end) {
+    return this == CLASS ? '$' : pattern.length() - end >= 3 ? '/' : NONE;
+  }
+
+  private static int count(String text, char wanted) {
+    int count = 0;
+    for (int i = 0; i < text.length(); i++) {
+      count += text.charAt(i) == wanted ? 1 : 0;
+    }
+    return count;
   }
 
   private boolean same(char a, char b) {
-    return a == b || (ignoreCase && Character.toLowerCase(a) == Character.toLowerCase(b));
+    return a == b || (this == NAME && Character.toLowerCase(a) == Character.toLowerCase(b));
   }
 }

@@ -19,16 +19,17 @@ public final class Match {
     ANY = new Match(any, any, Protocol.all(), any, any, any);
   }
 
-  private final HostPattern[] hosts;
-  private final Glob[] classes;
-  private final Glob[] paths;
+  private final String[] hosts;
+  private final String[] classes;
+  private final String[] paths;
+  private final Glob pathKind;
   private final String[] methods;
-  private final Glob[] databases;
+  private final String[] databases;
 
   /** Those whose calls can match. For example, a {@code path} rules out JDBC. */
   public final List<Protocol> protocols;
 
-  /** An empty list of patterns or methods sets no condition. */
+  /** Takes values in their canonical spelling. An empty list sets no condition. */
   public Match(
       List<String> hosts,
       List<String> classes,
@@ -36,26 +37,11 @@ public final class Match {
       List<String> paths,
       List<String> methods,
       List<String> databases) {
-    this.hosts = new HostPattern[hosts.size()];
-    for (int i = 0; i < this.hosts.length; i++) {
-      HostPattern host = HostPattern.parse(hosts.get(i));
-      if (host == null) {
-        throw new IllegalArgumentException("not a host pattern");
-      }
-      this.hosts[i] = host;
-    }
-    this.classes = new Glob[classes.size()];
-    for (int i = 0; i < this.classes.length; i++) {
-      this.classes[i] = Glob.className(classes.get(i));
-    }
-    this.paths = new Glob[paths.size()];
-    for (int i = 0; i < this.paths.length; i++) {
-      this.paths[i] = Glob.path(paths.get(i));
-    }
-    this.databases = new Glob[databases.size()];
-    for (int i = 0; i < this.databases.length; i++) {
-      this.databases[i] = Glob.name(databases.get(i));
-    }
+    this.hosts = hosts.toArray(new String[0]);
+    this.classes = classes.toArray(new String[0]);
+    this.paths = paths.toArray(new String[0]);
+    pathKind = Glob.PATH;
+    this.databases = databases.toArray(new String[0]);
     this.methods = methods.toArray(new String[0]);
     List<Protocol> possible = hosts.isEmpty() ? named : Protocol.having("host", named);
     possible = classes.isEmpty() ? possible : Protocol.having("class", possible);
@@ -65,11 +51,26 @@ public final class Match {
     this.protocols = Collections.unmodifiableList(possible);
   }
 
+  private Match(Match other, Glob pathKind) {
+    hosts = other.hosts;
+    classes = other.classes;
+    paths = other.paths;
+    this.pathKind = pathKind;
+    methods = other.methods;
+    databases = other.databases;
+    protocols = other.protocols;
+  }
+
+  /** The same, as if no path were written with a trailing slash. */
+  public Match withoutTrailingSlashes() {
+    return new Match(this, Glob.TIDY_PATH);
+  }
+
   /** Tests {@code protocol}, {@code host} and {@code database}. */
   public boolean coversDestination(Destination destination) {
     String database = destination.database;
     return protocols.contains(destination.protocol)
-        && (databases.length == 0 || (database != null && any(databases, database)))
+        && (databases.length == 0 || (database != null && any(Glob.NAME, databases, database)))
         && (hosts.length == 0 || coversAnyOf(destination.addresses));
   }
 
@@ -81,14 +82,14 @@ public final class Match {
   /** Tests {@code method} and {@code path}. The path has no query; an empty one is {@code /}. */
   public boolean coversRequest(String method, String path) {
     return (methods.length == 0 || coversMethod(method))
-        && (paths.length == 0 || any(paths, path.isEmpty() ? "/" : path));
+        && (paths.length == 0 || any(pathKind, paths, path.isEmpty() ? "/" : path));
   }
 
   /** Every path that it covers begins with one of these. */
   public List<String> pathStarts() {
     List<String> starts = new ArrayList<>();
-    for (Glob path : paths) {
-      starts.add(path.literalStart());
+    for (String path : paths) {
+      starts.add(pathKind.literalStart(path));
     }
     return starts.isEmpty() ? Collections.singletonList("") : starts;
   }
@@ -99,7 +100,7 @@ public final class Match {
 
   /** Tests one calling class, such as {@code com.acme.Billing$1}. */
   public boolean coversClass(String binaryName) {
-    return classes.length == 0 || any(classes, binaryName);
+    return classes.length == 0 || any(Glob.CLASS, classes, binaryName);
   }
 
   /** The first key that a call fails, or null if it matches. */
@@ -112,7 +113,7 @@ public final class Match {
     if (hosts.length > 0 && !coversAnyOf(destination.addresses)) {
       return "host";
     }
-    if (databases.length > 0 && (database == null || !any(databases, database))) {
+    if (databases.length > 0 && (database == null || !any(Glob.NAME, databases, database))) {
       return "database";
     }
     if (methods.length > 0 && !coversMethod(method)) {
@@ -131,10 +132,10 @@ public final class Match {
 
   /** Whether it matches every call that the other does. Errs towards false. */
   public boolean coversAllOf(Match other) {
-    for (HostPattern theirs : other.hosts) {
+    for (String theirs : other.hosts) {
       boolean covered = hosts.length == 0;
-      for (HostPattern host : hosts) {
-        covered |= host.coversAllOf(theirs);
+      for (String host : hosts) {
+        covered |= HostPattern.coversAllOf(host, theirs);
       }
       if (!covered) {
         return false;
@@ -145,9 +146,9 @@ public final class Match {
         && (methods.length == 0
             || (other.methods.length > 0
                 && Arrays.asList(methods).containsAll(Arrays.asList(other.methods))))
-        && coverAllOf(classes, other.classes)
-        && coverAllOf(paths, other.paths)
-        && coverAllOf(databases, other.databases);
+        && coverAllOf(Glob.CLASS, classes, other.classes)
+        && coverAllOf(pathKind, paths, other.paths)
+        && coverAllOf(Glob.NAME, databases, other.databases);
   }
 
   /** What comparing it costs: the number of its patterns, and one more. */
@@ -155,11 +156,11 @@ public final class Match {
     return 1 + hosts.length + classes.length + paths.length + databases.length;
   }
 
-  private static boolean coverAllOf(Glob[] ours, Glob[] theirs) {
-    for (Glob other : theirs) {
+  private static boolean coverAllOf(Glob kind, String[] ours, String[] theirs) {
+    for (String other : theirs) {
       boolean covered = ours.length == 0;
-      for (Glob glob : ours) {
-        covered |= glob.matchesAllOf(other);
+      for (String pattern : ours) {
+        covered |= kind.matchesAllOf(pattern, other);
       }
       if (!covered) {
         return false;
@@ -169,9 +170,9 @@ public final class Match {
   }
 
   private boolean coversAnyOf(List<Address> addresses) {
-    for (HostPattern host : hosts) {
+    for (String host : hosts) {
       for (int i = 0; i < addresses.size(); i++) {
-        if (host.covers(addresses.get(i))) {
+        if (HostPattern.covers(host, addresses.get(i))) {
           return true;
         }
       }
@@ -188,9 +189,9 @@ public final class Match {
     return false;
   }
 
-  private static boolean any(Glob[] globs, String text) {
-    for (Glob glob : globs) {
-      if (glob.matches(text)) {
+  private static boolean any(Glob kind, String[] patterns, String text) {
+    for (String pattern : patterns) {
+      if (kind.matches(pattern, text)) {
         return true;
       }
     }

@@ -1,8 +1,10 @@
 package io.seawall.policy.settings;
 
+import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -17,12 +19,26 @@ public final class FallbackSettings {
 
   public FallbackSettings(Section fallback) {
     status = fallback.count("status");
-    Map<String, String> pairs = new LinkedHashMap<>();
-    for (String pair : fallback.list("headers")) {
-      pairs.put(pair.substring(0, pair.indexOf(':')), pair.substring(pair.indexOf(':') + 2));
-    }
-    headers = Collections.unmodifiableMap(pairs);
+    headers = new Headers(fallback.list("headers"));
     body = fallback.has("body") ? fallback.text("body") : "";
     methods = Collections.unmodifiableSet(new HashSet<>(fallback.list("methods")));
+  }
+
+  /** A view, since each of 10,000 policies may inherit the same list. */
+  private static final class Headers extends AbstractMap<String, String> {
+    private final List<String> namesAndValues;
+
+    Headers(List<String> namesAndValues) {
+      this.namesAndValues = namesAndValues;
+    }
+
+    @Override
+    public Set<Map.Entry<String, String>> entrySet() {
+      Map<String, String> pairs = new LinkedHashMap<>();
+      for (int i = 0; i < namesAndValues.size(); i += 2) {
+        pairs.put(namesAndValues.get(i), namesAndValues.get(i + 1));
+      }
+      return Collections.unmodifiableMap(pairs).entrySet();
+    }
   }
 }

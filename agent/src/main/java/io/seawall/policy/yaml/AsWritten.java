@@ -3,7 +3,8 @@ package io.seawall.policy.yaml;
 import io.seawall.jvm.log.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.yaml.snakeyaml.nodes.Node;
@@ -19,25 +20,32 @@ public final class AsWritten {
 
   private final List<String> lines = new ArrayList<>();
 
-  private AsWritten() {}
+  /** Aliases can make the lines longer than any file, and then none are kept. */
+  private int charactersLeft = PolicyReader.LARGEST_FILE;
 
-  static List<String> of(Setting file, List<Setting> inbound) {
-    AsWritten text = new AsWritten();
+  AsWritten() {}
+
+  void addInbound(Setting policy) {
+    if (lines.isEmpty()) {
+      addLine("inbound:");
+    }
+    int first = lines.size();
+    addChildren("    ", policy);
+    if (charactersLeft >= 0) {
+      lines.set(first, "  - " + lines.get(first).trim());
+    }
+  }
+
+  List<String> withOutputsOf(Setting file) {
+    int inbound = lines.size();
     for (String name : OUTPUTS) {
       Setting output = file.find(name);
       if (output != null) {
-        text.add("", output);
+        add("", output);
       }
     }
-    if (!inbound.isEmpty()) {
-      text.lines.add("inbound:");
-    }
-    for (Setting policy : inbound) {
-      int first = text.lines.size();
-      text.addChildren("    ", policy);
-      text.lines.set(first, "  - " + text.lines.get(first).trim());
-    }
-    return text.lines;
+    Collections.rotate(lines, -inbound);
+    return charactersLeft >= 0 ? lines : Collections.<String>emptyList();
   }
 
   /** Whether lines from elsewhere are such lines, as far as that shows without their variables. */
@@ -62,21 +70,31 @@ public final class AsWritten {
   }
 
   private void add(String indent, Setting setting) {
+    if (charactersLeft < 0) {
+      return;
+    }
     String key = indent + setting.key.name + ":";
     if (setting.node instanceof ScalarNode) {
-      lines.add(key + " " + value(setting.node));
+      addLine(key + " " + value(setting.node));
     } else if (setting.node instanceof SequenceNode) {
-      Set<String> items = new LinkedHashSet<>();
+      addLine(key);
+      Set<String> texts = new HashSet<>();
       for (Node item : ((SequenceNode) setting.node).getValue()) {
-        items.add(indent + "  - " + value(item));
+        if (charactersLeft >= 0 && texts.add(((ScalarNode) item).getValue())) {
+          addLine(indent + "  - " + value(item));
+        }
       }
-      lines.add(key);
-      lines.addAll(items);
     } else {
       int at = lines.size();
+      addLine(key);
       addChildren(indent + "  ", setting);
-      lines.add(at, at == lines.size() ? key + " {}" : key);
+      lines.set(at, at + 1 == lines.size() ? key + " {}" : key);
     }
+  }
+
+  private void addLine(String line) {
+    lines.add(line);
+    charactersLeft -= line.length() + 1;
   }
 
   private void addChildren(String indent, Setting parent) {

@@ -2,60 +2,116 @@ package io.seawall.policy.yaml;
 
 import io.seawall.jvm.log.Text;
 import io.seawall.policy.Mode;
+import io.seawall.policy.PolicyText;
+import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Prints settings as YAML in one spelling, so that equivalent files give the same text. */
-public final class CanonicalText {
-  private CanonicalText() {}
+/**
+ * Settings as YAML in one spelling, so that equivalent files give the same text. It keeps nothing
+ * of the file but the values.
+ */
+public final class CanonicalText extends PolicyText {
+  private static final List<CanonicalText> NO_KEYS = Collections.emptyList();
 
-  /** An item of {@code policies} or {@code inbound}, with a line for each section. */
-  static String policy(Setting policy, Mode mode) {
-    StringBuilder text = new StringBuilder();
-    for (Key key : policy.key.children) {
-      if (mode != Mode.OFF
-          || key.kind == Kind.NAME
-          || key.kind == Kind.MODE
-          || key.shape == Key.Shape.GROUP) {
-        String value = key.kind == Kind.MODE ? mode.word() : flow(policy.get(key.name));
-        text.append(text.length() == 0 ? "  - " : "    ")
-            .append(key.name)
-            .append(": ")
-            .append(value)
-            .append('\n');
-      }
-    }
-    return text.toString();
+  private final Key key;
+  private final List<String> values;
+
+  /** Empty for a section that is off. */
+  private final List<CanonicalText> children;
+
+  private CanonicalText(Key key, List<String> values, List<CanonicalText> children) {
+    this.key = key;
+    this.values = values;
+    this.children = children;
   }
 
-  static String flow(Setting setting) {
-    Key key = setting.key;
-    List<String> parts = new ArrayList<>();
-    if (key.shape == Key.Shape.PAIRS) {
-      for (String pair : setting.values) {
-        int colon = pair.indexOf(':');
-        parts.add(quoted(pair.substring(0, colon)) + ": " + quoted(pair.substring(colon + 2)));
+  /** An item of {@code policies} or {@code inbound}, with a line for each section. */
+  static CanonicalText policy(Setting policy, Mode mode) {
+    List<CanonicalText> lines = new ArrayList<>(policy.key.children.size());
+    for (Key key : policy.key.children) {
+      if (key.kind == Kind.MODE) {
+        lines.add(new CanonicalText(key, Collections.singletonList(mode.word()), NO_KEYS));
+      } else if (mode != Mode.OFF || key.kind == Kind.NAME || key.shape == Key.Shape.GROUP) {
+        lines.add(of(policy.get(key.name)));
       }
-      return "{" + String.join(", ", parts) + "}";
     }
-    if (key.isLeaf()) {
-      for (String value : setting.values) {
-        parts.add(key.kind.isText() ? quoted(value) : value);
-      }
-      if (key.shape == Key.Shape.LIST) {
-        return "[" + String.join(", ", parts) + "]";
-      }
-      return parts.isEmpty() ? "none" : parts.get(0);
+    return new CanonicalText(policy.key, policy.values, lines);
+  }
+
+  static CanonicalText of(Setting setting) {
+    if (setting.canonicalText == null) {
+      setting.canonicalText = new CanonicalText(setting.key, setting.values, childrenOf(setting));
     }
+    return setting.canonicalText;
+  }
+
+  private static List<CanonicalText> childrenOf(Setting setting) {
+    List<CanonicalText> children = new ArrayList<>(setting.key.children.size());
     boolean anyValue = false;
-    for (Key child : key.children) {
+    for (Key child : setting.key.children) {
       anyValue |= setting.has(child.name);
       if (setting.has(child.name) || !child.builtIn.isEmpty()) {
-        parts.add(child.name + ": " + flow(setting.get(child.name)));
+        children.add(of(setting.get(child.name)));
       }
     }
-    boolean off = key.shape == Key.Shape.SECTION && !(setting.on && anyValue);
-    return off ? "off" : "{" + String.join(", ", parts) + "}";
+    boolean off = setting.key.shape == Key.Shape.SECTION && !(setting.on && anyValue);
+    return off || children.isEmpty() ? NO_KEYS : children;
+  }
+
+  boolean hasKeys() {
+    return !children.isEmpty();
+  }
+
+  @Override
+  public void printTo(PrintWriter out) {
+    if (key.shape == Key.Shape.ITEMS) {
+      printKeys(out, "  - ", "\n    ", "\n");
+    } else if (key.shape == Key.Shape.PAIRS) {
+      printValues(out, "{", ": ", "}");
+    } else if (key.shape == Key.Shape.LIST) {
+      printValues(out, "[", ", ", "]");
+    } else if (key.isLeaf()) {
+      printValues(out, values.isEmpty() ? "none" : "", "", "");
+    } else if (key.shape == Key.Shape.SECTION && !hasKeys()) {
+      out.print("off");
+    } else {
+      printKeys(out, "{", ", ", "}");
+    }
+  }
+
+  private void printKeys(PrintWriter out, String start, String between, String end) {
+    out.print(start);
+    for (int i = 0; i < children.size(); i++) {
+      out.print((i == 0 ? "" : between) + children.get(i).key.name + ": ");
+      children.get(i).printTo(out);
+    }
+    out.print(end);
+  }
+
+  private void printValues(PrintWriter out, String start, String withinPair, String end) {
+    out.print(start);
+    for (int i = 0; i < values.size(); i++) {
+      out.print(i == 0 ? "" : i % 2 == 1 ? withinPair : ", ");
+      out.print(key.kind.isText() ? quoted(values.get(i)) : values.get(i));
+    }
+    out.print(end);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CanonicalText
+        && key.name.equals(((CanonicalText) other).key.name)
+        && values.equals(((CanonicalText) other).values)
+        && children.equals(((CanonicalText) other).children);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(key.name, values, children);
   }
 
   public static String quoted(String value) {
@@ -77,8 +133,11 @@ public final class CanonicalText {
     for (int i = 0; i < value.length(); i++) {
       char c = value.charAt(i);
       boolean literal = c == printable.charAt(i) && c != '"' && c != '\\';
-      text.append(
-          literal ? String.valueOf(c) : c == '\n' ? "\\n" : String.format("\\u%04x", (int) c));
+      if (literal) {
+        text.append(c);
+      } else {
+        text.append(c == '\n' ? "\\n" : "\\u" + Integer.toHexString(0x10000 | c).substring(1));
+      }
     }
     return text.append('"').toString();
   }

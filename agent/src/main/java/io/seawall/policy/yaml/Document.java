@@ -1,16 +1,17 @@
 package io.seawall.policy.yaml;
 
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
-import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Turns text into YAML nodes, which carry their positions and construct no objects. */
+/**
+ * Turns text into YAML nodes, which carry their positions. Every scalar stays text: the key decides
+ * what {@code off} or {@code 010} means.
+ */
 final class Document {
   private static final int LONGEST_RUN = 100_000;
 
@@ -19,13 +20,11 @@ final class Document {
   static Node compose(String text, Findings findings) throws InvalidPolicyException {
     screen(text, findings);
     OddSpaces.noteMisplaced(text, findings);
-    LoaderOptions limits = new LoaderOptions();
-    StreamReader reader = new StreamReader(text);
+    StreamReader reader = new CodePoints(text);
     Node root = null;
     try {
-      Composer composer = new Composer(new ParserImpl(reader, limits), new TextOnly(), limits);
-      while (composer.checkNode()) {
-        Node next = composer.getNode();
+      Packer packer = new Packer(new ParserImpl(reader, new LoaderOptions()), findings);
+      for (Node next = packer.nextDocument(); next != null; next = packer.nextDocument()) {
         if (isBlank(next)) {
           continue;
         }
@@ -40,9 +39,7 @@ final class Document {
       }
     } catch (MarkedYAMLException e) {
       throw SyntaxErrors.explain(e, text, findings);
-    } catch (YAMLException e) {
-      throw SyntaxErrors.explainLimit(e, limits, reader.getMark(), findings);
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | YAMLException e) {
       // SnakeYAML 2.7 lets this out for an escape beyond the range of an int.
       throw findings.fatal(
           reader.getLine() + 1,
@@ -70,7 +67,7 @@ final class Document {
         || (scalar.isPlain() && (text.equals("~") || text.equalsIgnoreCase("null")));
   }
 
-  /** SnakeYAML gives no position for a control character, and takes quadratic time over a token. */
+  /** SnakeYAML gives no position for a control character. */
   private static void screen(String text, Findings findings) throws InvalidPolicyException {
     int line = 1;
     int column = 1;
@@ -101,11 +98,5 @@ final class Document {
       line += lineEnds ? 1 : 0;
       column = lineEnds ? 1 : column + 1;
     }
-  }
-
-  /** Leaves every scalar as text: the key decides what {@code off} or {@code 010} means. */
-  private static final class TextOnly extends Resolver {
-    @Override
-    protected void addImplicitResolvers() {}
   }
 }

@@ -1,6 +1,5 @@
 package io.seawall.policy.yaml;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +16,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 final class Entries {
   private final Findings findings;
 
-  /** Each mapping is read once for each key, or merges of merges would take exponential time. */
+  /** An alias is read once for each key, or merges of merges would take exponential time. */
   private final Map<Key, Map<Node, Map<String, NodeTuple>>> done = new HashMap<>();
 
   private final Set<Node> merging = new HashSet<>();
@@ -28,6 +27,9 @@ final class Entries {
 
   /** The entries by the canonical names of their keys. */
   Map<String, NodeTuple> of(Key parent, MappingNode mapping) {
+    if (mapping.getAnchor() == null) {
+      return read(parent, mapping);
+    }
     Map<Node, Map<String, NodeTuple>> known = done.get(parent);
     if (known == null) {
       known = new HashMap<>();
@@ -45,17 +47,17 @@ final class Entries {
 
   private Map<String, NodeTuple> read(Key parent, MappingNode mapping) {
     Map<String, NodeTuple> entries = new HashMap<>();
-    List<Node> merged = new ArrayList<>();
+    Map<String, NodeTuple> merged = new HashMap<>();
     for (NodeTuple entry : mapping.getValue()) {
+      if (findings.isFull()) {
+        break;
+      }
       Node at = entry.getKeyNode();
       Node value = entry.getValueNode();
       String written = at instanceof ScalarNode ? ((ScalarNode) at).getValue() : "";
       Key key = parent.child(written);
       if (written.equals("<<")) {
-        merged.addAll(
-            value instanceof SequenceNode
-                ? ((SequenceNode) value).getValue()
-                : Collections.singletonList(value));
+        merge(parent, value, merged);
       } else if (key == null) {
         String name = Findings.mayEcho(written) ? " '" + written + "'" : "";
         findings.error(
@@ -72,7 +74,16 @@ final class Entries {
         }
       }
     }
-    for (Node source : merged) {
+    merged.putAll(entries);
+    return merged;
+  }
+
+  private void merge(Key parent, Node value, Map<String, NodeTuple> entries) {
+    List<Node> sources =
+        value instanceof SequenceNode
+            ? ((SequenceNode) value).getValue()
+            : Collections.singletonList(value);
+    for (Node source : sources) {
       if (!(source instanceof MappingNode) || merging.contains(source)) {
         findings.error(
             source,
@@ -84,6 +95,5 @@ final class Entries {
         entries.putIfAbsent(entry.getKey(), entry.getValue());
       }
     }
-    return entries;
   }
 }

@@ -12,6 +12,7 @@ import org.yaml.snakeyaml.nodes.Node;
 /** The errors and warnings of one file, in file order. An anchor that is used twice counts once. */
 final class Findings {
   private static final int LONGEST_ECHO = 40;
+  private static final int MOST_ERRORS = 1_000;
 
   private final String file;
   private final Map<Long, Set<String>> errors = new TreeMap<>();
@@ -34,7 +35,18 @@ final class Findings {
   }
 
   void error(Node at, String what, String mend) {
-    add(errors, line(at), at.getStartMark().getColumn() + 1, what + "; " + mend);
+    if (!isFull()) {
+      add(errors, line(at), at.getStartMark().getColumn() + 1, what + "; " + mend);
+    }
+  }
+
+  boolean hasErrors() {
+    return !errors.isEmpty();
+  }
+
+  /** Whether to stop looking for errors. A file can hold a million. */
+  boolean isFull() {
+    return errors.size() >= MOST_ERRORS;
   }
 
   void warn(Node at, String what, String mend) {
@@ -54,7 +66,7 @@ final class Findings {
   }
 
   void throwErrors() throws InvalidPolicyException {
-    if (!errors.isEmpty()) {
+    if (hasErrors()) {
       throw refusal();
     }
   }
@@ -66,7 +78,11 @@ final class Findings {
   private InvalidPolicyException refusal() {
     Map<Long, Set<String>> all = new TreeMap<>(errors);
     all.putAll(suspects);
-    return new InvalidPolicyException(lines(all));
+    List<String> lines = lines(all);
+    if (isFull()) {
+      lines.add(Text.printable(file + ":1:1: there may be further errors; mend these first"));
+    }
+    return new InvalidPolicyException(lines);
   }
 
   private void add(Map<Long, Set<String>> findings, int line, int column, String message) {

@@ -34,7 +34,12 @@ final class HeaderPairs {
       findings.error(node, key.name + " is not a mapping", "write " + key.kind.expected);
       return null;
     }
-    return Setting.leaf(key, node, new ArrayList<>(pairs.values()));
+    List<String> namesAndValues = new ArrayList<>(2 * pairs.size());
+    for (Map.Entry<String, String> pair : pairs.entrySet()) {
+      namesAndValues.add(pair.getKey());
+      namesAndValues.add(pair.getValue());
+    }
+    return Setting.leaf(key, node, namesAndValues);
   }
 
   private void add(Key key, Node nameAt, Node valueAt) {
@@ -51,7 +56,7 @@ final class HeaderPairs {
     } else {
       String text = scalars.text(key, (ScalarNode) valueAt);
       String value = text == null ? null : scalars.canonical(key, (ScalarNode) valueAt, text);
-      pairs.put(name, name + ": " + value);
+      pairs.put(name, value == null ? "" : value);
     }
   }
 }

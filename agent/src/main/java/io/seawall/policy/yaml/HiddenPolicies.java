@@ -14,21 +14,23 @@ final class HiddenPolicies {
   /** The work is quadratic and is done at start-up. Past this only equal matches are found. */
   private static final int MOST_COMPARISONS = 20_000;
 
-  private final Map<String, Node> byText = new HashMap<>();
+  private final Map<CanonicalText, Node> byText = new HashMap<>();
   private final Map<Match, Node> earlier = new LinkedHashMap<>();
+  private @Nullable Node withNoMatch;
   private long comparisons;
 
   /** Takes the policies in order, and returns the earlier one that hides this one, if any. */
   @Nullable Node hiderOf(Setting written, Match match, Node at) {
-    String text = CanonicalText.flow(written);
+    CanonicalText text = CanonicalText.of(written);
     Node hider = byText.get(text);
     // A policy with no match leaves the protocols that must be named to later policies.
     if (Protocol.named(Collections.<String>emptyList()).containsAll(match.protocols)) {
-      hider = byText.getOrDefault("{}", hider);
+      hider = withNoMatch != null ? withNoMatch : hider;
     }
     hider = hider != null ? hider : wider(match);
     if (hider == null) {
       byText.put(text, at);
+      withNoMatch = text.hasKeys() ? withNoMatch : at;
       Setting ports = written.find("port");
       if (ports == null || ports.values.isEmpty()) {
         earlier.put(match, at);

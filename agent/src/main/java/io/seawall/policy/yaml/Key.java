@@ -12,7 +12,7 @@ final class Key {
     VALUE,
     /** One value or a list of them. */
     LIST,
-    /** A mapping whose names are the user's own. Each value is kept as "name: value". */
+    /** A mapping whose names are the user's own. Its values are names and values in turn. */
     PAIRS,
     /** Keys that are only grouped, such as those of {@code match}. */
     GROUP,

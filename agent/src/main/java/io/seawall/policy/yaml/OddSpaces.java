@@ -48,10 +48,14 @@ final class OddSpaces {
       return;
     }
     Matcher misplaced = Pattern.compile(MISPLACED).matcher("");
-    ScannerImpl scanner = new ScannerImpl(new StreamReader(text), new LoaderOptions());
+    ScannerImpl scanner = new ScannerImpl(new CodePoints(text), new LoaderOptions());
     try {
-      while (scanner.checkToken()) {
+      // Each open bracket slows the scanner down, and too many are an error anyway.
+      for (int open = 0; open <= 2 * Packer.MOST_LEVELS && scanner.checkToken(); ) {
         Token token = scanner.getToken();
+        Token.ID id = token.getTokenId();
+        open += id == Token.ID.FlowSequenceStart || id == Token.ID.FlowMappingStart ? 1 : 0;
+        open -= id == Token.ID.FlowSequenceEnd || id == Token.ID.FlowMappingEnd ? 1 : 0;
         if (token instanceof ScalarToken
             && ((ScalarToken) token).getPlain()
             && misplaced.reset(((ScalarToken) token).getValue()).find()) {
@@ -72,8 +76,12 @@ final class OddSpaces {
     // The value may run over several lines, so its place is looked up in the file.
     int start = text.offsetByCodePoints(0, token.getStartMark().getIndex());
     int at = start + indexIn(text.substring(start));
-    String[] lines = text.substring(0, at).split("\r\n|[\r\n]", -1);
-    int column = lines[lines.length - 1].length() + 1;
-    findings.suspect(lines.length, column, problem(text.charAt(at)), MEND + ", or quote the value");
+    StreamReader place = new CodePoints(text);
+    place.forward(text.codePointCount(0, at));
+    findings.suspect(
+        place.getLine() + 1,
+        place.getColumn() + 1,
+        problem(text.charAt(at)),
+        MEND + ", or quote the value");
   }
 }

@@ -7,7 +7,6 @@ import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.HostPattern;
 import io.seawall.policy.match.Match;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -26,13 +25,7 @@ final class Policies {
     List<String> any = Collections.emptyList();
     List<Protocol> http = Collections.singletonList(Protocol.HTTP);
     Match requests = new Match(any, any, http, match.list("path"), match.list("method"), any);
-    List<String> tidyPaths = new ArrayList<>();
-    for (String path : match.list("path")) {
-      boolean trailing = path.length() > 1 && path.endsWith("/");
-      tidyPaths.add(trailing ? path.substring(0, path.length() - 1) : path);
-    }
-    Match tidy = new Match(any, any, http, tidyPaths, match.list("method"), any);
-    return new InboundPolicy(inbound, policy(inbound, ceiling, requests), tidy);
+    return new InboundPolicy(inbound, policy(inbound, ceiling, requests));
   }
 
   private static Policy policy(Setting policy, Mode ceiling, Match match) {
@@ -44,7 +37,7 @@ final class Policies {
     boolean jmx = file.isOn("jmx");
     StringBuilder text = new StringBuilder();
     for (String key : Arrays.asList("report", "metrics")) {
-      text.append(file.has(key) ? key + ": " + CanonicalText.flow(file.get(key)) + "\n" : "");
+      text.append(file.has(key) ? key + ": " + CanonicalText.of(file.get(key)) + "\n" : "");
     }
     HostPattern metrics = file.has("metrics") ? HostPattern.parse(file.text("metrics")) : null;
     return new Outputs(

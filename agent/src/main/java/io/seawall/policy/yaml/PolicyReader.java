@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +24,7 @@ import org.yaml.snakeyaml.nodes.Node;
  * java.nio.file, which the application may yet configure.
  */
 public final class PolicyReader {
-  private static final int LARGEST_FILE = 3 * 1024 * 1024;
+  static final int LARGEST_FILE = 3 * 1024 * 1024;
 
   private final Findings findings;
   private final SettingsReader reader;
@@ -98,25 +99,28 @@ public final class PolicyReader {
       findings.throwErrors();
     }
     Setting file = Setting.builtIn(Keys.FILE).overriddenBy(Objects.requireNonNull(written));
-    List<Setting> merged = merged(file.get("policies"), written.find("defaults"), root);
-    List<Setting> mergedInbound = merged(file.get("inbound"), null, root);
-    findings.throwErrors();
+    // A refused mode has no value, and then no policy is built.
+    Mode ceiling = findings.hasErrors() ? outerCeiling : Policies.mode(file).cappedBy(outerCeiling);
 
-    Mode ceiling = Policies.mode(file).cappedBy(outerCeiling);
-    Risks risks = new Risks(findings);
+    // One at a time, since a policy's settings take many times the memory of the policy.
     List<Policy> policies = new ArrayList<>();
-    for (Setting setting : merged) {
+    Items items = new Items(file.get("policies"), written.find("defaults"), root);
+    for (Setting setting = items.next(); setting != null; setting = items.next()) {
       Policy policy = Policies.of(setting, ceiling);
-      risks.check(setting, policy, setting.nodeOr(root));
+      items.risks.check(setting, policy, setting.nodeOr(root));
       policies.add(policy);
     }
-    Risks inboundRisks = new Risks(findings);
     List<InboundPolicy> inbound = new ArrayList<>();
-    for (Setting setting : mergedInbound) {
+    AsWritten asWritten = new AsWritten();
+    items = new Items(file.get("inbound"), null, root);
+    for (Setting setting = items.next(); setting != null; setting = items.next()) {
       InboundPolicy policy = Policies.inbound(setting, ceiling);
-      inboundRisks.check(setting, policy, setting.nodeOr(root));
+      items.risks.check(setting, policy, setting.nodeOr(root));
       inbound.add(policy);
+      asWritten.addInbound(Objects.requireNonNull(items.own));
     }
+    findings.throwErrors();
+
     Outputs outputs = Policies.outputs(file);
     if (policies.isEmpty() && inbound.isEmpty() && !outputs.any()) {
       findings.warn(
@@ -125,29 +129,45 @@ public final class PolicyReader {
           "add one; defaults match no call by themselves");
     }
     return new PolicyFile(
-        ceiling,
-        policies,
-        inbound,
-        outputs,
-        AsWritten.of(written, reader.items(file.get("inbound"))),
-        findings.warnings());
+        ceiling, policies, inbound, outputs, asWritten.withOutputsOf(written), findings.warnings());
   }
 
-  private List<Setting> merged(Setting list, @Nullable Setting defaults, Node root)
-      throws InvalidPolicyException {
-    Contradictions contradictions = new Contradictions(findings);
-    Setting inherited = Setting.builtIn(list.key);
-    if (defaults != null) {
-      contradictions.checkWritten(defaults);
-      inherited = inherited.overriddenBy(defaults);
+  /** Reads the policies of one list, and merges each with what it inherits. */
+  private final class Items {
+    final Risks risks = new Risks(findings);
+
+    /** The last one as it was written. */
+    @Nullable Setting own;
+
+    private final Contradictions contradictions = new Contradictions(findings);
+    private final Iterator<Node> nodes;
+    private final Setting inherited;
+    private final Node root;
+
+    Items(Setting list, @Nullable Setting defaults, Node root) throws InvalidPolicyException {
+      this.root = root;
+      Setting builtIn = Setting.builtIn(list.key);
+      if (defaults != null) {
+        contradictions.checkWritten(defaults);
+      }
+      inherited = defaults == null ? builtIn : builtIn.overriddenBy(defaults);
+      nodes = reader.items(list).iterator();
     }
-    List<Setting> merged = new ArrayList<>();
-    for (Setting own : reader.items(list)) {
-      contradictions.checkWritten(own);
-      Setting policy = ImpliedValues.addTo(inherited.overriddenBy(own));
-      contradictions.checkComplete(policy, root);
-      merged.add(policy);
+
+    /** Null after the last. Once the file has an error, the rest are only checked for more. */
+    @Nullable Setting next() {
+      while (nodes.hasNext() && !findings.isFull()) {
+        own = reader.item(inherited.key, nodes.next());
+        if (own != null) {
+          contradictions.checkWritten(own);
+          Setting policy = ImpliedValues.addTo(inherited.overriddenBy(own));
+          contradictions.checkComplete(policy, root);
+          if (!findings.hasErrors()) {
+            return policy;
+          }
+        }
+      }
+      return null;
     }
-    return merged;
   }
 }

@@ -1,5 +1,8 @@
 package io.seawall.policy.yaml;
 
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
@@ -13,6 +16,11 @@ final class Scalars {
   private final Findings findings;
   private final Map<String, String> environment;
 
+  /** What aliases came to, by key and node, so that all their uses share one string. */
+  private final Map<List<Object>, @Nullable String> texts = new HashMap<>();
+
+  private final Map<List<Object>, @Nullable String> spellings = new HashMap<>();
+
   Scalars(Findings findings, Map<String, String> environment) {
     this.findings = findings;
     this.environment = environment;
@@ -20,6 +28,17 @@ final class Scalars {
 
   /** The text with its variables filled in, or null after reporting why there is none. */
   @Nullable String text(Key key, ScalarNode node) {
+    if (node.getAnchor() == null) {
+      return filledIn(key, node);
+    }
+    List<Object> use = Arrays.<Object>asList(key, node);
+    if (!texts.containsKey(use)) {
+      texts.put(use, filledIn(key, node));
+    }
+    return texts.get(use);
+  }
+
+  private @Nullable String filledIn(Key key, ScalarNode node) {
     String written = node.getValue();
     int longest = key.kind == Kind.BODY ? LONGEST_BODY : LONGEST;
     if (written.length() > longest) {
@@ -60,6 +79,17 @@ final class Scalars {
    * The canonical spelling of the text, or null after reporting that it is not of the key's kind.
    */
   @Nullable String canonical(Key key, ScalarNode node, String text) {
+    if (node.getAnchor() == null) {
+      return spelling(key, node, text);
+    }
+    List<Object> use = Arrays.<Object>asList(key, node);
+    if (!spellings.containsKey(use)) {
+      spellings.put(use, spelling(key, node, text));
+    }
+    return spellings.get(use);
+  }
+
+  private @Nullable String spelling(Key key, ScalarNode node, String text) {
     if (Kind.isNone(text) && key.shape == Key.Shape.LIST && node.isPlain()) {
       return refuse(
           node, "none is not a value of " + key.name, "remove it, or quote it if it is a name");

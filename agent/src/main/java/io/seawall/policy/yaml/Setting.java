@@ -27,6 +27,11 @@ final class Setting implements Section {
 
   private final Map<String, Setting> children;
 
+  /** Made once, for all the policies that inherit this. */
+  @Nullable CanonicalText canonicalText;
+
+  private @Nullable Statuses statuses;
+
   private Setting(
       Key key,
       @Nullable Node node,
@@ -154,7 +159,11 @@ final class Setting implements Section {
 
   @Override
   public Statuses statuses(String name) {
-    return StatusRanges.statuses(list(name));
+    Setting list = get(name);
+    if (list.statuses == null) {
+      list.statuses = StatusRanges.statuses(list.values);
+    }
+    return list.statuses;
   }
 
   /** Where it was written or, for a built-in value, the given place. */

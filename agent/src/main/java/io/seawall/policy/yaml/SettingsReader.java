@@ -1,6 +1,7 @@
 package io.seawall.policy.yaml;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -8,20 +9,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
 
 /** Reads YAML nodes as the key table describes them. It reports what is wrong and goes on. */
 final class SettingsReader {
   private static final int LONGEST_LIST = 10_000;
+  private static final int LONGEST_READ_AGAIN = 8;
 
   private final Findings findings;
   private final Entries entries;
   private final Scalars scalars;
+
+  /** The long lists and mappings of values by key and position, since aliases repeat them. */
+  private final Map<List<Object>, @Nullable Setting> longLeaves = new HashMap<>();
 
   SettingsReader(Findings findings, Map<String, String> environment) {
     this.findings = findings;
@@ -29,7 +34,7 @@ final class SettingsReader {
     this.scalars = new Scalars(findings, environment);
   }
 
-  /** Null if the node cannot be used at all. The items of a list are left to {@link #items}. */
+  /** Null if the node cannot be used at all. The items of a list are left to {@link #item}. */
   @Nullable Setting read(Key key, Node node) {
     if (hasTag(node)) {
       return null;
@@ -39,11 +44,8 @@ final class SettingsReader {
     if (Document.isBlank(node) && !quotedBody) {
       return refuse(node, key.name + " has no value", "write " + expected(key) + ", or remove it");
     }
-    if (key.shape == Key.Shape.PAIRS) {
-      return new HeaderPairs(findings, scalars).read(key, node);
-    }
     if (key.isLeaf()) {
-      return leaf(key, node);
+      return sharedLeaf(key, node);
     }
     if (key.shape == Key.Shape.ITEMS) {
       return node instanceof SequenceNode
@@ -59,11 +61,10 @@ final class SettingsReader {
     return refuse(node, key.name + " is " + describe(node), "write " + expected(key));
   }
 
-  /** Reads the items of a list of groups, and leaves out those that are no group. */
-  List<Setting> items(Setting list) throws InvalidPolicyException {
-    List<Setting> items = new ArrayList<>();
+  /** The items of a list of groups, to be read one at a time. */
+  List<Node> items(Setting list) throws InvalidPolicyException {
     if (!(list.node instanceof SequenceNode)) {
-      return items;
+      return Collections.emptyList();
     }
     List<Node> nodes = ((SequenceNode) list.node).getValue();
     if (nodes.size() > LONGEST_LIST) {
@@ -73,15 +74,15 @@ final class SettingsReader {
           "there are more than 10,000 " + list.key.name,
           "join some with lists or wildcards in match");
     }
-    for (Node node : nodes) {
-      if (!(node instanceof MappingNode)) {
-        findings.error(
-            node, "this item of " + list.key.name + " has no keys", "write " + expected(list.key));
-      } else if (!hasTag(node)) {
-        items.add(mapping(list.key, (MappingNode) node));
-      }
+    return nodes;
+  }
+
+  /** Null if it is no group. */
+  @Nullable Setting item(Key list, Node node) {
+    if (!(node instanceof MappingNode)) {
+      return refuse(node, "this item of " + list.name + " has no keys", "write " + expected(list));
     }
-    return items;
+    return hasTag(node) ? null : mapping(list, (MappingNode) node);
   }
 
   private Setting mapping(Key key, MappingNode node) {
@@ -124,7 +125,22 @@ final class SettingsReader {
     return Setting.branch(key, node, true, children);
   }
 
+  private @Nullable Setting sharedLeaf(Key key, Node node) {
+    if (node instanceof ScalarNode
+        || ((CollectionNode<?>) node).getValue().size() <= LONGEST_READ_AGAIN) {
+      return leaf(key, node);
+    }
+    List<Object> place = Arrays.<Object>asList(key, node.getStartMark().getIndex());
+    if (!longLeaves.containsKey(place)) {
+      longLeaves.put(place, leaf(key, node));
+    }
+    return longLeaves.get(place);
+  }
+
   private @Nullable Setting leaf(Key key, Node node) {
+    if (key.shape == Key.Shape.PAIRS) {
+      return new HeaderPairs(findings, scalars).read(key, node);
+    }
     boolean listed = key.shape == Key.Shape.LIST && node instanceof SequenceNode;
     boolean clearable = key.presence == Key.Presence.CLEARABLE;
     List<Node> nodes = listed ? ((SequenceNode) node).getValue() : Collections.singletonList(node);
@@ -138,6 +154,9 @@ final class SettingsReader {
     Set<String> values = new TreeSet<>();
     boolean valid = true;
     for (Node item : nodes) {
+      if (findings.isFull()) {
+        return null;
+      }
       String text = text(key, item);
       if (text != null && clearable && !listed && (Kind.isNone(text) || Kind.isOff(text))) {
         break;
@@ -149,7 +168,10 @@ final class SettingsReader {
         values.add(value);
       }
     }
-    List<String> sorted = new ArrayList<>(values);
+    List<String> sorted =
+        values.size() == 1
+            ? Collections.singletonList(values.iterator().next())
+            : new ArrayList<>(values);
     return valid
         ? Setting.leaf(key, node, key.kind == Kind.STATUS ? StatusRanges.canonical(sorted) : sorted)
         : null;
@@ -165,13 +187,7 @@ final class SettingsReader {
 
   /** Reports a tag, other than the standard ones that change nothing here. */
   private boolean hasTag(Node node) {
-    Tag tag = node.getTag();
-    if (tag.equals(Tag.STR)
-        || tag.equals(Tag.MAP)
-        || tag.equals(Tag.SEQ)
-        || tag.equals(Tag.INT)
-        || tag.equals(Tag.FLOAT)
-        || tag.equals(Tag.BOOL)) {
+    if (!node.getTag().equals(PackedNodes.FOREIGN)) {
       return false;
     }
     findings.error(

@@ -8,6 +8,7 @@ import java.util.List;
 /** HTTP statuses as the file writes them: {@code 503}, {@code 5xx} or {@code 502-504}. */
 final class StatusRanges {
   private static final int END = 600;
+  private static final String[] TEXTS = new String[END];
 
   private StatusRanges() {}
 
@@ -28,10 +29,19 @@ final class StatusRanges {
     int code = set.nextSetBit(0);
     while (code >= 0) {
       boolean wholeClass = code % 100 == 0 && set.nextClearBit(code) >= code + 100;
-      texts.add(wholeClass ? code / 100 + "xx" : Integer.toString(code));
+      texts.add(wholeClass ? code / 100 + "xx" : shared(code));
       code = set.nextSetBit(code + (wholeClass ? 100 : 1));
     }
     return texts;
+  }
+
+  /** A short range can stand for hundreds of codes, in each of 10,000 policies. */
+  private static String shared(int code) {
+    String text = TEXTS[code];
+    if (text == null) {
+      text = TEXTS[code] = Integer.toString(code);
+    }
+    return text;
   }
 
   private static BitSet toSet(List<String> ranges) {

@@ -1,9 +1,7 @@
 package io.seawall.policy.yaml;
 
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 
 /**
  * Says what a YAML syntax error means. SnakeYAML's own message quotes the line, secrets and all.
@@ -20,15 +18,16 @@ final class SyntaxErrors {
             || context.contains("simple key")
             || context.contains("alias");
     Mark mark = unfinished ? error.getContextMark() : error.getProblemMark();
-    String[] lines = text.split("\r\n|[\r\n\u0085\u2028\u2029]", -1);
-    String line = mark.getLine() < lines.length ? lines[mark.getLine()] : "";
+    Lines lines = new Lines(text);
+    String line = "";
     // The parser trips over a no-break space only some lines later.
-    for (int i = 0; i <= mark.getLine() && i < lines.length; i++) {
-      int column = OddSpaces.indexIn(lines[i]);
+    for (int i = 0; i <= mark.getLine(); i++) {
+      line = lines.next();
+      int column = OddSpaces.indexIn(line);
       boolean atTheError = i == mark.getLine() && column == mark.getColumn();
       if (column >= 0
-          && (atTheError || lines[i].substring(0, column).matches("[ -]*+([\\w-]+:? *)?"))) {
-        return OddSpaces.refusal(i + 1, column + 1, lines[i].charAt(column), findings);
+          && (atTheError || line.substring(0, column).matches("[ -]*+([\\w-]+:? *)?"))) {
+        return OddSpaces.refusal(i + 1, column + 1, line.charAt(column), findings);
       }
     }
     String upTo = line.substring(0, Math.min(mark.getColumn() + 1, line.length()));
@@ -78,26 +77,6 @@ final class SyntaxErrors {
           "check its indentation: the keys of one block, and the dashes of one list, start in one column";
     }
     return findings.fatal(mark.getLine() + 1, mark.getColumn() + 1, what, mend);
-  }
-
-  static InvalidPolicyException explainLimit(
-      YAMLException error, LoaderOptions limits, Mark mark, Findings findings) {
-    int line = mark.getLine() + 1;
-    int column = mark.getColumn() + 1;
-    if (String.valueOf(error.getMessage()).contains("aliases")) {
-      return findings.fatal(
-          line,
-          column,
-          "more than "
-              + limits.getMaxAliasesForCollections()
-              + " aliases refer to mappings or lists",
-          "move shared settings to defaults");
-    }
-    return findings.fatal(
-        line,
-        column,
-        "the YAML is nested more than " + limits.getNestingDepthLimit() + " levels deep",
-        "check that this is a policy file");
   }
 
   private static String openedOn(MarkedYAMLException error) {

@@ -25,7 +25,7 @@ class GlobTest {
                   : regex(pattern));
       for (int j = 0; j < 20; j++) {
         String path = text(8, "a", "b", "/");
-        boolean matches = Glob.path(pattern).matches(path);
+        boolean matches = Glob.PATH.matches(pattern, path);
         assertEquals(expected.matcher(path).matches(), matches, pattern + " on " + path);
         matched += matches ? 1 : 0;
       }
@@ -40,7 +40,7 @@ class GlobTest {
       String name = text(7, "a", "/", "$");
       assertEquals(
           name.matches(regex(pattern).replace("$", "\\$") + "(\\$.*)?"),
-          Glob.className(pattern.replace('/', '.')).matches(name.replace('/', '.')),
+          Glob.CLASS.matches(pattern.replace('/', '.'), name.replace('/', '.')),
           pattern + " on " + name);
     }
   }
@@ -52,16 +52,17 @@ class GlobTest {
       String host = text(7, "A", "b", ".");
       assertEquals(
           host.matches("(?i)" + pattern.replace(".", "\\.").replace("*", ".*")),
-          Glob.name(pattern).matches(host),
+          Glob.NAME.matches(pattern, host),
           pattern + " on " + host);
     }
   }
 
   @Test
   void manyWildcardsDoNotBacktrackExponentially() {
-    Glob glob = Glob.path("/" + "**a*a".repeat(30) + "b");
+    String pattern = "/" + "**a*a".repeat(30) + "b";
     assertTimeoutPreemptively(
-        Duration.ofSeconds(20), () -> assertThat(glob.matches("/" + "a".repeat(500))).isFalse());
+        Duration.ofSeconds(20),
+        () -> assertThat(Glob.PATH.matches(pattern, "/" + "a".repeat(500))).isFalse());
   }
 
   private static String regex(String pattern) {

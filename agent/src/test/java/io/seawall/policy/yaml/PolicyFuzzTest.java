@@ -78,13 +78,16 @@ class PolicyFuzzTest extends FuzzTarget {
   }
 
   static String printed(PolicyFile file) {
-    String policies = file.policies.stream().map(policy -> policy.canonicalText).collect(joining());
+    String policies =
+        file.policies.stream().map(policy -> policy.canonicalText.toString()).collect(joining());
     return ("mode: " + file.mode.word() + "\n" + file.outputs.canonicalText)
         + (policies.isEmpty() ? "" : "policies:\n" + policies)
         + (file.inbound.isEmpty() ? "" : "inbound:\n" + inbound(file));
   }
 
   private static String inbound(PolicyFile file) {
-    return file.inbound.stream().map(policy -> policy.limits.canonicalText).collect(joining());
+    return file.inbound.stream()
+        .map(policy -> policy.limits.canonicalText.toString())
+        .collect(joining());
   }
 }

@@ -181,9 +181,10 @@ class ValuesTest {
         match: {host: ["*.a", "[::1]:80", "none"], class: "**.A$B", path: "/it's/*"}, timeout: {idle: 1.5s},
         retry: {methods: [], max-backoff: none, budget: {refill: 0.01%}}, breaker: {failure-rate: none}, bulkhead: 1
         """)
-            .canonicalText;
+            .canonicalText
+            .toString();
     assertThat(PolicyReader.parse("policies:\n" + text).policies.get(0).canonicalText)
-        .isEqualTo(text);
+        .hasToString(text);
   }
 
   @Test
