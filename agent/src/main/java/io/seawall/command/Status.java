@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.command.status.StatusPage;
 import io.seawall.command.status.StatusText;
 import io.seawall.monitor.report.Report;
+import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -40,18 +43,23 @@ final class Status implements Callable<Integer> {
   public Integer call() throws IOException {
     Report report = Commands.readReport(file);
     if (page != null) {
-      write(page.toPath(), StatusPage.of(report));
+      write(page.toPath(), report);
     }
-    command.commandLine().getOut().print(StatusText.of(report));
+    StatusText.print(report, command.commandLine().getOut());
     return Commands.SUCCESS;
   }
 
-  private void write(Path target, String html) throws IOException {
+  private void write(Path target, Report report) throws IOException {
     if (Files.exists(target) && Files.isSameFile(target, file.toPath())) {
       throw new IOException(target + ": that is the report itself; name another file for the page");
     }
-    try {
-      Files.write(target, html.getBytes(UTF_8));
+    try (PrintWriter out =
+        new PrintWriter(
+            new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(target), UTF_8)))) {
+      StatusPage.print(report, out);
+      if (out.checkError()) {
+        throw new IOException();
+      }
     } catch (IOException e) {
       throw new IOException(target + ": the page cannot be written; check its directory", e);
     }

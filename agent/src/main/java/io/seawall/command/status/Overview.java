@@ -18,6 +18,16 @@ import java.util.Map;
 
 /** What the terminal and the page both say of a report. Its texts are as the report has them. */
 final class Overview {
+  /** By heading. Sums, such as that of the refusals, come after the single counts. */
+  private static final List<Map.Entry<String, List<Count>>> COUNTS =
+      Arrays.stream(Count.values())
+          .filter(count -> count.column != null)
+          .collect(groupingBy(count -> count.column, LinkedHashMap::new, toList()))
+          .entrySet()
+          .stream()
+          .sorted(Comparator.comparingInt(column -> column.getValue().size()))
+          .collect(toList());
+
   static final List<String> COLUMNS = new ArrayList<>(cells(new Traffic()).keySet());
 
   /** The columns before this one hold names, and the others numbers. */
@@ -71,18 +81,13 @@ final class Overview {
     cells.put("Policy", traffic.policy);
     cells.put("Mode", traffic.isUnmatched() ? "-" : traffic.mode);
     cells.put("Breaker", traffic.breaker.isEmpty() ? "-" : traffic.breaker);
-    Map<String, List<Count>> counts =
-        Arrays.stream(Count.values())
-            .filter(count -> count.column != null)
-            .collect(groupingBy(count -> count.column, LinkedHashMap::new, toList()));
-    // Sums, such as that of the refusals, come after the single counts.
-    counts.entrySet().stream()
-        .sorted(Comparator.comparingInt(column -> column.getValue().size()))
-        .forEachOrdered(
-            column ->
-                cells.put(
-                    column.getKey(),
-                    number(column.getValue().stream().mapToLong(traffic::count).sum())));
+    for (Map.Entry<String, List<Count>> column : COUNTS) {
+      long sum = 0;
+      for (Count count : column.getValue()) {
+        sum += traffic.count(count);
+      }
+      cells.put(column.getKey(), number(sum));
+    }
     for (Gauge gauge : Gauge.values()) {
       if (gauge.column != null) {
         String value = Long.toString(traffic.gauge(gauge));
@@ -134,7 +139,9 @@ final class Overview {
   }
 
   static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
+    return value < 1000 && value >= 0
+        ? Long.toString(value)
+        : String.format(Locale.ROOT, "%,d", value);
   }
 
   private static String time(long micros) {

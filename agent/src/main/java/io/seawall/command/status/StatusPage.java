@@ -3,6 +3,7 @@ package io.seawall.command.status;
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import java.io.PrintWriter;
 import java.util.List;
 
 /** A report as one HTML page that runs no script and loads nothing. */
@@ -23,13 +24,15 @@ public final class StatusPage {
           + "svg{width:100%;font-size:11px}rect{fill:#2b6cb0}rect.cut,text.cut{fill:#c53030}"
           + "line{stroke:#d8dee4}line.cut{stroke:#c53030;stroke-dasharray:4 2}</style>\n";
 
-  private final StringBuilder html = new StringBuilder(HEAD);
+  private final PrintWriter html;
 
-  private StatusPage() {}
+  private StatusPage(PrintWriter html) {
+    this.html = html;
+  }
 
-  public static String of(Report report) {
+  public static void print(Report report, PrintWriter out) {
     Overview overview = new Overview(report);
-    StatusPage page = new StatusPage();
+    StatusPage page = new StatusPage(out.append(HEAD));
     page.element("h1", "", "Seawall status");
     page.element("p", "", overview.heading());
     overview.notices().forEach(notice -> page.element("p", " class=notice", notice));
@@ -43,7 +46,7 @@ public final class StatusPage {
       overview.traffic.forEach(page::card);
       page.html.append("</div>");
     }
-    return page.html.append("</html>\n").toString();
+    page.html.append("</html>\n");
   }
 
   private void table(List<Traffic> all) {

@@ -3,19 +3,26 @@ package io.seawall.command.status;
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** A report for the terminal. */
 public final class StatusText {
-  private final StringBuilder text = new StringBuilder();
+  /** Past the longest name that an agent writes, a cell is out of line and widens no other. */
+  private static final int WIDEST_COLUMN = 400;
 
-  private StatusText() {}
+  private final PrintWriter out;
 
-  public static String of(Report report) {
+  private StatusText(PrintWriter out) {
+    this.out = out;
+  }
+
+  public static void print(Report report, PrintWriter out) {
     Overview overview = new Overview(report);
-    StatusText status = new StatusText();
+    StatusText status = new StatusText(out);
     status.line(overview.heading());
     overview.notices().forEach(status::line);
     if (!overview.traffic.isEmpty()) {
@@ -29,23 +36,21 @@ public final class StatusText {
     }
     status.list("Callers", callers);
     overview.findings().forEach(status::list);
-    return status.text.toString();
   }
 
   private void table(List<Traffic> traffic) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(Overview.COLUMNS);
-    traffic.forEach(each -> rows.add(Overview.row(each)));
+    int[] widths = Overview.COLUMNS.stream().mapToInt(String::length).toArray();
+    for (Traffic each : traffic) {
+      List<String> row = Overview.row(each);
+      Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(row.get(i).length(), WIDEST_COLUMN)));
+    }
     StringJoiner format = new StringJoiner("  ");
-    for (int i = 0; i < Overview.COLUMNS.size(); i++) {
-      int width = 0;
-      for (List<String> row : rows) {
-        width = Math.max(width, row.get(i).length());
-      }
-      format.add((i < Overview.FIRST_NUMBER ? "%-" : "%") + width + "s");
+    for (int i = 0; i < widths.length; i++) {
+      format.add((i < Overview.FIRST_NUMBER ? "%-" : "%") + widths[i] + "s");
     }
     line("");
-    rows.forEach(row -> line(String.format(format.toString(), row.toArray())));
+    line(String.format(format.toString(), Overview.COLUMNS.toArray()));
+    traffic.forEach(each -> line(String.format(format.toString(), Overview.row(each).toArray())));
   }
 
   private void list(String heading, List<String> items) {
@@ -57,6 +62,6 @@ public final class StatusText {
   }
 
   private void line(String line) {
-    text.append(Text.printable(line)).append('\n');
+    out.append(Text.printable(line)).append('\n');
   }
 }

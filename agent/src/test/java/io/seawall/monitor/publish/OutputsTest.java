@@ -12,6 +12,8 @@ import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.monitor.report.yaml.ReportReader;
 import io.seawall.monitor.report.yaml.ReportWriter;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
@@ -113,7 +115,9 @@ class OutputsTest {
   }
 
   private List<String> statusWords() {
-    return List.of(StatusText.of(report).split("\\s+", -1));
+    StringWriter status = new StringWriter();
+    StatusText.print(report, new PrintWriter(status));
+    return List.of(status.toString().split("\\s+", -1));
   }
 
   private Map<String, Long> metrics() {

@@ -2,91 +2,149 @@ package io.seawall.monitor.report.yaml;
 
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Latency;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.events.Event;
 
-/** One mapping of a report. An absent key is empty or 0, and one of the wrong type is an error. */
+/**
+ * Reads the values of a report's keys. A value that is null is empty or 0. One of the wrong type is
+ * only noted, since the file may yet turn out to be of another format.
+ */
 final class Fields {
   /** Leaves room to add up a fleet's reports. */
   private static final long LARGEST = 1_000_000_000_000_000L;
 
+  private static final int MOST_KEYS_COMPARED = 1_000;
+  private static final int LONGEST_SHARED = 300;
+  private static final Pattern WORD = Pattern.compile("[^ ]+");
   private static final Pattern BUCKET = Pattern.compile("(\\d{1,12})=(\\d{1,13})");
 
-  private final Map<?, ?> values;
+  /** The first key whose value was not valid. */
+  @Nullable String damagedKey;
 
-  Fields(@Nullable Object mapping, String name) throws IOException {
-    values = as(Map.class, mapping, name);
+  private final Values values;
+
+  /** By hash, so that a text which is repeated is mostly kept once. */
+  private final @Nullable String[] recentTexts = new String[4096];
+
+  Fields(Values values) {
+    this.values = values;
   }
 
-  boolean isTrue(String key) {
-    return Boolean.TRUE.equals(values.get(key));
-  }
-
-  boolean has(String key) {
-    return values.get(key) != null;
-  }
-
-  String text(String key) throws IOException {
-    return has(key) ? Text.printable(as(String.class, values.get(key), key)) : "";
-  }
-
-  long number(String key) throws IOException {
-    Number number = has(key) ? as(Number.class, values.get(key), key) : 0;
-    if (!(number instanceof Integer || number instanceof Long)
-        || number.longValue() < 0
-        || number.longValue() > LARGEST) {
-      throw damaged(key);
+  /** Gives each key of a mapping to the reader, which must read or skip its value. */
+  void mapping(String name, Consumer<String> reader) {
+    if (!values.take(Event.ID.MappingStart)) {
+      skip();
+      damaged(name);
+      return;
     }
-    return number.longValue();
-  }
-
-  List<String> texts(String key) throws IOException {
-    List<String> texts = new ArrayList<>();
-    for (Object item : list(key)) {
-      texts.add(Text.printable(as(String.class, item, key)));
+    Set<String> keys = new HashSet<>();
+    while (!values.take(Event.ID.MappingEnd)) {
+      String key = String.valueOf(values.next());
+      if (keys.size() < MOST_KEYS_COMPARED ? !keys.add(key) : keys.contains(key)) {
+        throw values.damageHere();
+      }
+      reader.accept(key);
     }
-    return texts;
   }
 
-  List<Fields> mappings(String key) throws IOException {
-    List<Fields> mappings = new ArrayList<>();
-    for (Object item : list(key)) {
-      mappings.add(new Fields(item, key));
+  /** Runs the reader once for each item of a list. */
+  void list(String key, Runnable reader) {
+    if (values.take(Event.ID.SequenceStart)) {
+      while (!values.take(Event.ID.SequenceEnd)) {
+        reader.run();
+      }
+    } else if (values.next() != null) {
+      damaged(key);
     }
-    return mappings;
   }
 
-  Latency latency(String key) throws IOException {
-    Latency latency = new Latency();
-    for (String pair : text(key).split(" ", -1)) {
-      Matcher bucket = BUCKET.matcher(pair);
-      if (bucket.matches()) {
-        latency.add(Long.parseLong(bucket.group(1)), Long.parseLong(bucket.group(2)));
-      } else if (!pair.isEmpty()) {
-        throw damaged(key);
+  void skip() {
+    values.next();
+  }
+
+  boolean isTrue() {
+    return Boolean.TRUE.equals(values.next());
+  }
+
+  @Nullable String textOrNull(String key) {
+    Object value = values.next();
+    if (value instanceof String) {
+      return shared(Text.printable((String) value));
+    }
+    if (value != null) {
+      damaged(key);
+    }
+    return value == null ? null : "";
+  }
+
+  String text(String key) {
+    String text = textOrNull(key);
+    return text == null ? "" : text;
+  }
+
+  void texts(String key, List<String> texts) {
+    list(
+        key,
+        () -> {
+          String text = textOrNull(key);
+          if (text == null) {
+            damaged(key);
+          } else {
+            texts.add(text);
+          }
+        });
+  }
+
+  long number(String key) {
+    Object value = values.next();
+    long number =
+        value instanceof Integer || value instanceof Long
+            ? ((Number) value).longValue()
+            : value == null ? 0 : -1;
+    if (number < 0 || number > LARGEST) {
+      damaged(key);
+    }
+    return number;
+  }
+
+  Latency latency(String key) {
+    Map<Long, Long> sorted = new TreeMap<>();
+    String text = text(key);
+    Matcher bucket = BUCKET.matcher(text);
+    for (Matcher word = WORD.matcher(text); word.find(); ) {
+      if (bucket.region(word.start(), word.end()).matches()) {
+        sorted.merge(Long.parseLong(bucket.group(1)), Long.parseLong(bucket.group(2)), Long::sum);
+      } else {
+        damaged(key);
       }
     }
+    Latency latency = new Latency();
+    sorted.forEach(latency::add);
     return latency;
   }
 
-  private List<?> list(String key) throws IOException {
-    return has(key) ? as(List.class, values.get(key), key) : Collections.emptyList();
-  }
-
-  private static <T> T as(Class<T> type, @Nullable Object value, String key) throws IOException {
-    if (value == null || !type.isInstance(value)) {
-      throw damaged(key);
+  private String shared(String text) {
+    if (text.length() > LONGEST_SHARED) {
+      return text;
     }
-    return type.cast(value);
+    int slot = text.hashCode() & (recentTexts.length - 1);
+    String recent = recentTexts[slot];
+    if (recent != null && recent.equals(text)) {
+      return recent;
+    }
+    recentTexts[slot] = text;
+    return text;
   }
 
-  private static IOException damaged(String key) {
-    return new IOException("the report is damaged: the value of '" + key + "' is not valid");
+  private void damaged(String key) {
+    damagedKey = damagedKey != null ? damagedKey : key;
   }
 }

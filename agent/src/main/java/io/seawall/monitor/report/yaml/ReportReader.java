@@ -1,6 +1,7 @@
 package io.seawall.monitor.report.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
 import io.seawall.guard.Count;
 import io.seawall.monitor.report.Caller;
@@ -8,27 +9,41 @@ import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
-import java.util.regex.Pattern;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 
 /** Reads a report. Keys that it does not know are skipped, so a later agent may add some. */
 public final class ReportReader {
-  private static final int LARGEST_FILE = 32 * 1024 * 1024;
+  static final int LARGEST_FILE = 32 * 1024 * 1024;
 
-  /** SnakeYAML takes quadratic time over one token. */
-  private static final Pattern LONG_LINE = Pattern.compile("^.{20000}", Pattern.MULTILINE);
+  /** A hundred times what an agent writes. Any more are counted together, as it would. */
+  private static final int MOST_DESTINATIONS = 50_000;
+
+  private static final Map<String, Count> COUNTS =
+      Arrays.stream(Count.values()).collect(toMap(Count::key, count -> count));
+  private static final Map<String, Gauge> GAUGES =
+      Arrays.stream(Gauge.values()).collect(toMap(gauge -> gauge.key, gauge -> gauge));
 
   private static final String NO_REPORT =
       "this is not a report; name the file that the policy file's key 'report' names";
 
-  private ReportReader() {}
+  private final Fields fields;
+  private final Report report = new Report();
+  private boolean namesAnAgent;
+  private long version;
+  private boolean complete;
+
+  private ReportReader(Fields fields) {
+    this.fields = fields;
+    report.fileIsValid = false;
+  }
 
   /** An exception's message says what is wrong, without the file's name. */
   public static Report read(Path file) throws IOException {
@@ -41,89 +56,189 @@ public final class ReportReader {
     if (Files.size(file) > LARGEST_FILE) {
       throw new IOException("the file is larger than 32 MiB, which no report is");
     }
-    return parse(new String(Files.readAllBytes(file), UTF_8));
+    try (Reader text = new InputStreamReader(Files.newInputStream(file), UTF_8)) {
+      return read(text);
+    }
   }
 
   public static Report parse(String text) throws IOException {
-    Fields top = load(text);
-    if (!top.has("agent")) {
-      throw new IOException(NO_REPORT);
-    }
-    if (top.number("version") != ReportWriter.VERSION) {
-      throw new IOException(
-          "the report has format version "
-              + top.number("version")
-              + "; read it with the jar that wrote it");
-    }
-    if (!top.isTrue("complete")) {
-      throw new IOException("the report is cut short; copy it again");
-    }
-    Report report = new Report();
-    report.agentVersion = top.text("agent");
-    report.since = top.text("since");
-    report.written = top.text("written");
-    report.policyFile = top.text("policy-file");
-    report.checksum = top.text("checksum");
-    report.fileIsValid = top.isTrue("policy-file-valid");
-    report.mode = top.text("mode");
-    report.reportFile = top.text("report");
-    report.keptSettings.addAll(top.texts("kept-settings"));
-    report.unusedPolicies.addAll(top.texts("unused-policies"));
-    report.unprotected.addAll(top.texts("not-protected"));
-    for (Fields destination : top.mappings("destinations")) {
-      report.traffic.add(traffic(destination));
-    }
-    return report;
+    return read(new StringReader(text));
   }
 
-  private static Fields load(String text) throws IOException {
-    if (LONG_LINE.matcher(text).find()) {
-      throw new IOException(NO_REPORT);
-    }
-    LoaderOptions limits = new LoaderOptions();
-    limits.setCodePointLimit(LARGEST_FILE);
-    limits.setAllowDuplicateKeys(false);
-    limits.setMaxAliasesForCollections(0);
-    Object root;
+  private static Report read(Reader text) throws IOException {
     try {
-      root = new Yaml(new SafeConstructor(limits)).load(text);
+      Values values = new Values(text);
+      ReportReader reader = new ReportReader(new Fields(values));
+      reader.fields.mapping("", reader::readTopLevel);
+      values.end();
+      return reader.checked();
     } catch (MarkedYAMLException e) {
       int line = e.getProblemMark() == null ? 1 : e.getProblemMark().getLine() + 1;
       throw new IOException("the report is damaged or cut short at line " + line, e);
     } catch (YAMLException | IllegalArgumentException | ClassCastException e) {
       throw new IOException(NO_REPORT, e);
     }
-    if (!(root instanceof Map)) {
-      throw new IOException(NO_REPORT);
-    }
-    return new Fields(root, "");
   }
 
-  private static Traffic traffic(Fields fields) throws IOException {
+  private Report checked() throws IOException {
+    if (!namesAnAgent) {
+      throw new IOException(NO_REPORT);
+    }
+    if (version != ReportWriter.VERSION && !"version".equals(fields.damagedKey)) {
+      throw new IOException(
+          "the report has format version " + version + "; read it with the jar that wrote it");
+    }
+    if (!complete) {
+      throw new IOException("the report is cut short; copy it again");
+    }
+    if (fields.damagedKey != null) {
+      throw new IOException(
+          "the report is damaged: the value of '" + fields.damagedKey + "' is not valid");
+    }
+    return report;
+  }
+
+  private void readTopLevel(String key) {
+    switch (key) {
+      case "agent":
+        String agent = fields.textOrNull(key);
+        namesAnAgent = agent != null;
+        report.agentVersion = agent == null ? "" : agent;
+        break;
+      case "version":
+        version = fields.number(key);
+        break;
+      case "complete":
+        complete = fields.isTrue();
+        break;
+      case "since":
+        report.since = fields.text(key);
+        break;
+      case "written":
+        report.written = fields.text(key);
+        break;
+      case "policy-file":
+        report.policyFile = fields.text(key);
+        break;
+      case "checksum":
+        report.checksum = fields.text(key);
+        break;
+      case "policy-file-valid":
+        report.fileIsValid = fields.isTrue();
+        break;
+      case "mode":
+        report.mode = fields.text(key);
+        break;
+      case "report":
+        report.reportFile = fields.text(key);
+        break;
+      case "kept-settings":
+        fields.texts(key, report.keptSettings);
+        break;
+      case "unused-policies":
+        fields.texts(key, report.unusedPolicies);
+        break;
+      case "not-protected":
+        fields.texts(key, report.unprotected);
+        break;
+      case "destinations":
+        fields.list(key, this::readDestination);
+        break;
+      default:
+        fields.skip();
+    }
+  }
+
+  private void readDestination() {
     Traffic traffic = new Traffic();
-    traffic.destination = fields.text("destination");
-    traffic.protocol = fields.text("protocol");
-    traffic.hosts.addAll(fields.texts("hosts"));
-    traffic.database = fields.text("database");
-    traffic.policy = fields.text("policy");
-    traffic.mode = fields.text("mode");
-    traffic.timeoutMicros = fields.number("timeout-us");
-    for (Count count : Count.values()) {
-      traffic.counts.put(count, fields.number(count.key()));
+    fields.mapping("destinations", key -> readField(traffic, key));
+    if (report.traffic.size() < MOST_DESTINATIONS) {
+      report.traffic.add(traffic);
+      return;
     }
-    for (Gauge gauge : Gauge.values()) {
-      traffic.gauges.put(gauge, fields.number(gauge.key));
+    if (report.traffic.size() == MOST_DESTINATIONS) {
+      Traffic first = new Traffic();
+      first.destination = first.policy = Traffic.OVERFLOW;
+      report.traffic.add(first);
     }
-    traffic.latency.add(fields.latency("latency-us"));
-    traffic.connectLatency.add(fields.latency("connect-latency-us"));
-    traffic.breaker = fields.text("breaker");
-    traffic.breakerHistory.addAll(fields.texts("breaker-history"));
-    for (Fields written : fields.mappings("callers")) {
-      Caller caller = traffic.caller(written.text("class"));
-      caller.samples = written.number("samples");
-      caller.longReads = written.number("long-reads");
-      caller.slow.add(written.latency("slow-us"));
+    Traffic others = report.traffic.get(MOST_DESTINATIONS);
+    traffic.counts.forEach((count, value) -> others.counts.merge(count, value, Long::sum));
+    others.latency.add(traffic.latency);
+  }
+
+  private void readField(Traffic traffic, String key) {
+    switch (key) {
+      case "destination":
+        traffic.destination = fields.text(key);
+        break;
+      case "protocol":
+        traffic.protocol = fields.text(key);
+        break;
+      case "hosts":
+        fields.texts(key, traffic.hosts);
+        break;
+      case "database":
+        traffic.database = fields.text(key);
+        break;
+      case "policy":
+        traffic.policy = fields.text(key);
+        break;
+      case "mode":
+        traffic.mode = fields.text(key);
+        break;
+      case "timeout-us":
+        traffic.timeoutMicros = fields.number(key);
+        break;
+      case "latency-us":
+        traffic.latency.add(fields.latency(key));
+        break;
+      case "connect-latency-us":
+        traffic.connectLatency.add(fields.latency(key));
+        break;
+      case "breaker":
+        traffic.breaker = fields.text(key);
+        break;
+      case "breaker-history":
+        fields.texts(key, traffic.breakerHistory);
+        break;
+      case "callers":
+        fields.list(key, () -> readCaller(traffic));
+        break;
+      default:
+        readFigure(traffic, key);
     }
-    return traffic;
+  }
+
+  private void readFigure(Traffic traffic, String key) {
+    Count count = COUNTS.get(key);
+    Gauge gauge = GAUGES.get(key);
+    if (count != null) {
+      traffic.counts.put(count, fields.number(key));
+    } else if (gauge != null) {
+      traffic.gauges.put(gauge, fields.number(key));
+    } else {
+      fields.skip();
+    }
+  }
+
+  private void readCaller(Traffic traffic) {
+    StringBuilder name = new StringBuilder();
+    Caller caller = new Caller();
+    fields.mapping(
+        "callers",
+        key -> {
+          if (key.equals("class")) {
+            name.append(fields.text(key));
+          } else if (key.equals("samples")) {
+            caller.samples = fields.number(key);
+          } else if (key.equals("long-reads")) {
+            caller.longReads = fields.number(key);
+          } else if (key.equals("slow-us")) {
+            caller.slow.add(fields.latency(key));
+          } else {
+            fields.skip();
+          }
+        });
+    traffic.callers.put(name.toString(), caller);
   }
 }

@@ -9,9 +9,12 @@ import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStreamWriter;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,11 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.emitter.Emitter;
-import org.yaml.snakeyaml.representer.Representer;
-import org.yaml.snakeyaml.resolver.Resolver;
-import org.yaml.snakeyaml.serializer.Serializer;
 
 /** Writes a report as YAML. docs/rollout.md describes the format. */
 public final class ReportWriter {
@@ -43,7 +41,11 @@ public final class ReportWriter {
     String suffix = Long.toHexString(ThreadLocalRandom.current().nextLong());
     Path draft = file.resolveSibling("." + file.getFileName() + "." + suffix);
     try {
-      Files.write(draft, text(report).getBytes(UTF_8), CREATE_NEW);
+      try (Writer out =
+          new BufferedWriter(
+              new OutputStreamWriter(Files.newOutputStream(draft, CREATE_NEW), UTF_8))) {
+        write(report, out);
+      }
       Files.move(draft, file, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
@@ -51,6 +53,12 @@ public final class ReportWriter {
   }
 
   public static String text(Report report) throws IOException {
+    StringWriter text = new StringWriter();
+    write(report, text);
+    return text.toString();
+  }
+
+  private static void write(Report report, Writer out) throws IOException {
     Map<String, Object> top = new LinkedHashMap<>();
     top.put("version", VERSION);
     top.put("agent", report.agentVersion);
@@ -66,28 +74,11 @@ public final class ReportWriter {
     }
     top.put("unused-policies", report.unusedPolicies);
     top.put("not-protected", report.unprotected);
-    List<Object> destinations = new ArrayList<>();
-    report.traffic.forEach(traffic -> destinations.add(fields(traffic)));
-    top.put("destinations", destinations);
+    top.put("destinations", report.traffic.stream().map(ReportWriter::fields).iterator());
     // A copy that was cut short is still valid YAML.
     top.put("complete", true);
-    return HEADING + yaml(top);
-  }
-
-  /** Not through the class Yaml, which needs java.logging; a runtime image may lack that. */
-  private static String yaml(Object content) throws IOException {
-    DumperOptions options = new DumperOptions();
-    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-    options.setWidth(100);
-    Representer representer = new Representer(options);
-    representer.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-    StringWriter text = new StringWriter();
-    Serializer serializer =
-        new Serializer(new Emitter(text, options), new Resolver(), options, null);
-    serializer.open();
-    serializer.serialize(representer.represent(content));
-    serializer.close();
-    return text.toString();
+    out.write(HEADING);
+    new YamlOutput(out).document(top);
   }
 
   private static boolean isEmptyOrAReport(Path file) throws IOException {

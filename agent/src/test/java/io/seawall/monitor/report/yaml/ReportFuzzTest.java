@@ -11,6 +11,8 @@ import io.seawall.monitor.report.Report;
 import io.seawall.policy.Mode;
 import io.seawall.policy.yaml.PolicyReader;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,8 +45,12 @@ class ReportFuzzTest extends FuzzTarget {
     }
     String written = ReportWriter.text(report);
     assertThat(ReportWriter.text(ReportReader.parse(written))).isEqualTo(written);
-    assertThat(StatusText.of(report)).doesNotContain("\u001b");
-    assertThat(StatusPage.of(report)).doesNotContain("<script");
+    StringWriter status = new StringWriter();
+    StatusText.print(report, new PrintWriter(status));
+    assertThat(status.toString()).doesNotContain("\u001b");
+    StringWriter page = new StringWriter();
+    StatusPage.print(report, new PrintWriter(page));
+    assertThat(page.toString()).doesNotContain("<script");
     Suggestion suggestion = new Suggestion();
     suggestion.add(report);
     // Whether a file with variables is valid depends on where it is read.
