@@ -1,5 +1,7 @@
 package io.seawall.command;
 
+import static java.util.stream.Collectors.joining;
+
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.yaml.ReportReader;
@@ -10,6 +12,8 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.Arrays;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -55,16 +59,36 @@ public final class Commands {
   }
 
   static int run(String[] arguments, PrintWriter out, PrintWriter err) {
-    int status =
+    CommandLine commands =
         new CommandLine(new Commands())
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
-            .setExecutionExceptionHandler(Commands::explainFailure)
-            .execute(arguments);
+            .setExecutionExceptionHandler(Commands::explainFailure);
+    int status = FAILURE;
+    try {
+      status = commands.execute(arguments);
+    } catch (OutOfMemoryError tooLarge) {
+      err.println(
+          Text.printable(
+              filesOf(commands.getParseResult())
+                  + ": there is not enough memory to read this; give java a larger -Xmx"));
+    }
     out.flush();
     err.flush();
     return status;
+  }
+
+  /** Not the other arguments, since a URL may hold a password. */
+  private static String filesOf(ParseResult parsed) {
+    return (parsed.hasSubcommand() ? parsed.subcommand() : parsed)
+        .matchedPositionals().stream()
+            .distinct()
+            .filter(
+                argument ->
+                    Arrays.asList(File.class, Path.class).contains(argument.auxiliaryTypes()[0]))
+            .flatMap(argument -> argument.originalStringValues().stream())
+            .collect(joining(", "));
   }
 
   /** A file's own error names it. Any other exception is a fault of ours, and keeps its trace. */

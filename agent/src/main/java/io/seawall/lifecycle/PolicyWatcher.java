@@ -17,6 +17,11 @@ final class PolicyWatcher extends Ticker {
   private static final int MILLIS = 500;
   private static final int MOST_PROBLEMS_LOGGED = 10;
 
+  /** The heap may have been full only for a moment, but each try that fails strains the service. */
+  private static final int MOST_RETRIES = 2;
+
+  private static final int TICKS_BETWEEN_TRIES = 10;
+
   private final Deployment deployment;
   private final File file;
 
@@ -25,6 +30,9 @@ final class PolicyWatcher extends Ticker {
 
   private byte @Nullable [] seen;
   private long seenModified;
+
+  /** Counts down after the judged content failed to load, with no fault found in it. */
+  private int ticksOfRetrying;
 
   PolicyWatcher(Deployment deployment) {
     super("reload", MILLIS);
@@ -36,19 +44,51 @@ final class PolicyWatcher extends Ticker {
 
   @Override
   void tick() {
-    byte[] bytes = null;
+    byte[] bytes;
     try {
       bytes = PolicyReader.bytesOf(file);
-      if (isNewAndStable(bytes)) {
-        Revision next = new Revision(file, bytes, deployment.inForce.ceiling);
-        deployment.reload(next);
-        Log.info("reloaded " + file + ", " + next.content.summary());
+    } catch (InvalidPolicyException unreadable) {
+      if (isNewAndStable(null)) {
+        refuse(unreadable);
       }
+      return;
+    }
+    if (isNewAndStable(bytes)) {
+      ticksOfRetrying = MOST_RETRIES * TICKS_BETWEEN_TRIES;
+      load(bytes);
+    } else if (ticksOfRetrying > 0
+        && Arrays.equals(bytes, judged)
+        && --ticksOfRetrying % TICKS_BETWEEN_TRIES == 0) {
+      load(bytes);
+    }
+  }
+
+  private void load(byte[] bytes) {
+    Revision last = deployment.inForce;
+    try {
+      Revision next = new Revision(file, bytes, last.ceiling);
+      deployment.reload(next);
+      ticksOfRetrying = 0;
+      Log.info("reloaded " + file + ", " + next.content.summary());
     } catch (InvalidPolicyException invalid) {
-      if (bytes != null || isNewAndStable(null)) {
-        deployment.reloadFailed();
-        log(invalid.problems());
+      ticksOfRetrying = 0;
+      refuse(invalid);
+    } catch (RuntimeException | Error failure) {
+      if (!last.equals(deployment.inForce)) {
+        ticksOfRetrying = 0;
+        throw failure;
       }
+      if (ticksOfRetrying == MOST_RETRIES * TICKS_BETWEEN_TRIES) {
+        deployment.reloadFailed();
+      }
+      Log.warn(
+          "cannot reload "
+              + file
+              + ", so the last good one stays"
+              + (ticksOfRetrying > 0 ? " until the next try: " : " until the file changes: ")
+              + (failure instanceof OutOfMemoryError
+                  ? "there is not enough memory to read it"
+                  : failure.getClass().getName()));
     }
   }
 
@@ -64,7 +104,9 @@ final class PolicyWatcher extends Ticker {
     return true;
   }
 
-  private static void log(List<String> problems) {
+  private void refuse(InvalidPolicyException invalid) {
+    deployment.reloadFailed();
+    List<String> problems = invalid.problems();
     for (String problem : problems.subList(0, Math.min(problems.size(), MOST_PROBLEMS_LOGGED))) {
       Log.warn(problem);
     }

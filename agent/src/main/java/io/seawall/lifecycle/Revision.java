@@ -8,6 +8,7 @@ import java.io.File;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import org.jspecify.annotations.Nullable;
 
 /** One valid state of the policy file. */
 public final class Revision {
@@ -16,6 +17,7 @@ public final class Revision {
   final File file;
   final byte[] bytes;
   final Mode ceiling;
+  private @Nullable String checksum;
 
   Revision(File file, byte[] bytes, Mode ceiling) throws InvalidPolicyException {
     this.file = file;
@@ -25,11 +27,22 @@ public final class Revision {
   }
 
   public static Revision read(File file, Mode ceiling) throws InvalidPolicyException {
-    return new Revision(file, PolicyReader.bytesOf(file), ceiling);
+    try {
+      return new Revision(file, PolicyReader.bytesOf(file), ceiling);
+    } catch (OutOfMemoryError nameless) {
+      throw new OutOfMemoryError("there is not enough memory to read " + file);
+    }
   }
 
   /** As sha256sum prints it. */
-  String checksum() {
+  synchronized String checksum() {
+    if (checksum == null) {
+      checksum = digestOf(bytes);
+    }
+    return checksum;
+  }
+
+  private static String digestOf(byte[] bytes) {
     try {
       byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
       return String.format("%064x", new BigInteger(1, digest));
