@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The way to the guards of one destination, across reloads. */
 public final class Route {
-  // The reasons to keep a route. Each outweighs all before it.
+  // The reasons to keep a route. The greatest counts.
   private static final int BREAKER_IS_OPEN = 1;
   private static final int USED = 2;
-  private static final int HOLDS_A_PERMIT = 4;
+  private static final int HOLDS_A_PERMIT = 3;
 
   public final Destination destination;
 
@@ -84,7 +84,7 @@ public final class Route {
     for (Candidate candidate : plan.candidates) {
       Guard guard = candidate.guardIfAny();
       if (guard != null && guard.isBusy()) {
-        worth |= guard.permitsInUse() > 0 ? HOLDS_A_PERMIT : BREAKER_IS_OPEN;
+        worth = Math.max(worth, guard.permitsInUse() > 0 ? HOLDS_A_PERMIT : BREAKER_IS_OPEN);
       }
     }
     return worth;

@@ -19,17 +19,18 @@ import java.util.concurrent.ConcurrentMap;
 public final class Routes {
   static final int MOST_ROUTES = 10_000;
 
-  /** On average. An eviction that needs fewer saves the rest, up to two rounds. */
+  /**
+   * On average. An eviction that needs fewer saves the rest, up to one round: in a second, even a
+   * route in constant use would seem idle.
+   */
   static final int LOOKS_PER_EVICTION = 8;
-
-  private static final int MOST_LOOKS = 2 * MOST_ROUTES;
 
   volatile Rules rules;
   private volatile InboundRoute[] inboundRoutes = {};
   final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
   private Iterator<Route> hand = Collections.emptyIterator();
-  private int looksLeft = MOST_LOOKS;
+  private int looksLeft = MOST_ROUTES;
 
   public Routes(Rules rules, Environment environment) {
     this.rules = rules;
@@ -101,7 +102,7 @@ public final class Routes {
    */
   private synchronized void evict() {
     while (routes.size() >= MOST_ROUTES) {
-      looksLeft = Math.min(looksLeft + LOOKS_PER_EVICTION, MOST_LOOKS);
+      looksLeft = Math.min(looksLeft + LOOKS_PER_EVICTION, MOST_ROUTES);
       Route least = null;
       int leastWorth = Integer.MAX_VALUE;
       for (; looksLeft > 0 && leastWorth > 0; looksLeft--) {
