@@ -29,7 +29,7 @@ class FirstReleaseTest {
     assertThat(lines.find()).isTrue();
     PolicyFile file =
         PolicyReader.parse("defaults:\n" + lines.group(1).indent(2) + "policies: [{name: p}]");
-    assertThat(file.policies.get(0).canonicalText)
+    assertThat(file.policies.get(0).canonicalText.toString())
         .contains(
             "breaker: {failure-rate: 50%, min-calls: 20, window: 10s, consecutive-failures: 10,"
                 + " slow-call: none, statuses: [5xx], open: 5s, probes: 3, force: none}");
