@@ -23,7 +23,7 @@ final class GrowingQueue {
 
   /** Takes the next round. Returns the latest stretch if there is a queue. */
   @Nullable Round after(Round round) {
-    if (round.inUse < level / STEP) {
+    if (round.inUse < level / STEP || hasStoppedGrowing()) {
       steps.clear();
       setLevel(round);
       return null;
@@ -31,7 +31,7 @@ final class GrowingQueue {
     Round stretch = sinceStep == null ? new Round(round.start) : sinceStep;
     stretch.append(round);
     sinceStep = stretch;
-    if (isStep(round)) {
+    if (isStep(round, stretch)) {
       steps.add(stretch);
       setLevel(round);
     }
@@ -56,12 +56,21 @@ final class GrowingQueue {
     return null;
   }
 
-  private boolean isStep(Round round) {
+  /** Then a chance peak must not be added to the steps of long ago. */
+  private boolean hasStoppedGrowing() {
+    return steps.size() > 1
+        && sinceStep != null
+        && sinceStep.samples() >= 100
+        && sinceStep.nanos() > 4 * steps.get(steps.size() - 1).nanos();
+  }
+
+  private boolean isStep(Round round, Round stretch) {
     // In a queue, the calls in flight are those that arrived while the last one waited.
     double explained = round.latencySeen() * round.arrivals / round.nanos();
     return round.inUse > STEP * level
         && round.inUse - level > 2 * Math.sqrt(round.inUse)
         && round.latencySeen() > levelLatency * (1 + STEP) / 2
+        && (stretch.samples() < 100 || round.latencySeen() > 1.1 * stretch.latencySeen())
         && explained >= 0.4 * round.inUse;
   }
 

@@ -106,7 +106,8 @@ class ReferenceTest {
     assertThat(other.timeout.oneAttemptNanos).isEqualTo(TimeoutSettings.NONE);
     // SQS holds a long poll for 20 s.
     assertThat(other.timeout.idleNanos).isGreaterThan(30_000_000_000L);
-    assertThat(other.canonicalText.toString()).contains("retry: off", "open: auto", "max-concurrent: auto");
+    assertThat(other.canonicalText.toString())
+        .contains("retry: off", "open: auto", "max-concurrent: auto");
   }
 
   private static Policy first(PolicyFile file, Destination to, String path, String caller) {
