@@ -113,6 +113,11 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     return habit;
   }
 
+  @Override
+  public boolean triesEveryAddress() {
+    return habit == Habit.MOVES_ON;
+  }
+
   /** Runs one step of the client's own. A failure leaves the attempt at that stage. */
   private @Nullable Object during(Stage stage, Invocation step) throws Throwable {
     trail.enter(stage);

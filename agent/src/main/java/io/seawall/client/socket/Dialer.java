@@ -1,6 +1,7 @@
 package io.seawall.client.socket;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.Collections.singletonList;
 
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.Guard;
@@ -34,6 +35,11 @@ public final class Dialer {
 
     /** A look-up on this thread has found several addresses. */
     default void foundSeveral() {}
+
+    /** Whether the client would go through all of a name's addresses with no agent. */
+    default boolean triesEveryAddress() {
+      return false;
+    }
 
     /** Whether {@link #tryEachAddress} may go on after this failure. */
     default boolean mayStartOver(Exception failure) {
@@ -176,11 +182,21 @@ public final class Dialer {
       return;
     }
     owner.foundSeveral();
-    failed.sort(guard.destination, found, guard.watchdog.now());
+    // The application may have checked only the first, to keep a user's URL out of its network.
+    InetAddress[] usable = owner.triesEveryAddress() ? found.clone() : Network.likeTheFirst(found);
+    failed.sort(guard.destination, usable, guard.watchdog.now());
+    List<InetAddress> sorted = Arrays.asList(usable);
     synchronized (this) {
-      List<InetAddress> inPlace = Arrays.asList(found);
-      Collections.rotate(inPlace.subList(0, inPlace.indexOf(answering) + 1), 1);
-      addresses = Arrays.asList(found.clone());
+      // A client may go on only once, and must then get to the address that it would have had.
+      boolean owesFirst = hasTriedAnyOf(sorted) && !hasTriedAnyOf(singletonList(found[0]));
+      InetAddress next = answering == null && owesFirst ? found[0] : answering;
+      Collections.rotate(sorted.subList(0, sorted.indexOf(next) + 1), 1);
+      addresses = sorted;
+    }
+    for (int place = 0, taken = 0; place < found.length; place++) {
+      if (sorted.contains(found[place])) {
+        found[place] = usable[taken++];
+      }
     }
   }
 
@@ -275,6 +291,15 @@ public final class Dialer {
       }
     }
     return others;
+  }
+
+  private boolean hasTriedAnyOf(List<InetAddress> some) {
+    for (InetSocketAddress done : tried) {
+      if (some.contains(done.getAddress())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean hasUntriedAddress() {

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   private static final InetAddress A = address(1);
@@ -33,6 +35,7 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   private Habit habit = Habit.MOVES_ON;
   private long nanosLeft = 2000 * MS;
   private boolean direct = true;
+  private boolean triesEveryAddress;
   private int cuts;
 
   @Test
@@ -233,6 +236,36 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
     assertThat(order(B, A)).containsExactly(A, B);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"127.0.0.1", "0.0.0.0", "169.254.0.1", "10.0.0.1", "100.64.0.1", "::1", "fd00::1"})
+  void aClientOfFirstAddressesIsNeverLedToAnotherKindOfNetwork(String literal) throws Exception {
+    InetAddress first = InetAddress.getByName("203.0.113.1");
+    InetAddress inner = InetAddress.getByName(literal);
+    InetAddress alike = InetAddress.getByName("2001:db8::1");
+    Dialer dialer = lookUp(first, inner);
+    Dial dial = dial(dialer, first);
+    world.run(5000);
+    dial.failed(false);
+
+    assertThat(probed).isEmpty();
+    assertThat(dialer.takeAnotherGo()).isFalse();
+    assertThat(order(first, inner, alike)).containsExactly(alike, inner, first);
+    triesEveryAddress = true;
+    assertThat(order(first, inner, alike)).containsExactly(inner, alike, first);
+  }
+
+  @Test
+  void theSecondGoIsForTheAddressThatWouldHaveBeenFirst() {
+    dial(lookUp(A, B, C), A).failed(false);
+    Dialer dialer = lookUp(A, B, C);
+    dial(dialer, B).failed(false);
+
+    InetAddress[] again = {A, B, C};
+    dialer.order(again);
+    assertThat(again).startsWith(A);
+  }
+
   @Test
   void anObservedPolicyHasNoDialer() {
     assertThat(Dialer.under(world.guard("mode: observe, timeout: {connect: 1s}"), this)).isNull();
@@ -246,6 +279,11 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   @Override
   public Habit habit() {
     return habit;
+  }
+
+  @Override
+  public boolean triesEveryAddress() {
+    return triesEveryAddress;
   }
 
   @Override

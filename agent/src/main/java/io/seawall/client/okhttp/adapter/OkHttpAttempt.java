@@ -160,6 +160,11 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
     return call.client.retryOnConnectionFailure() ? Habit.MOVES_ON : Habit.GIVES_UP;
   }
 
+  @Override
+  public boolean triesEveryAddress() {
+    return habit() == Habit.MOVES_ON;
+  }
+
   void transmitting(Request request) throws IOException {
     // Set before the check, so that either we stop here or the timeout knows that we went on.
     sender = Thread.currentThread();
