@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class Dial {
   private static final long LEAST_PATIENCE_NANOS = MILLISECONDS.toNanos(50);
   private static final long PATIENCE_IN_DOUBT_NANOS = MILLISECONDS.toNanos(250);
+
+  /** Enough for TCP to send it again, which it does after a second. */
+  private static final long LOST_SYN_NANOS = MILLISECONDS.toNanos(1500);
+
   private static final int MOST_SHARES = 4;
   private static final int MOST_PROBES = 8;
 
@@ -78,9 +82,20 @@ public final class Dial {
    * has failed: it may be dead, or be first only by our doing.
    */
   static long patience(long nanosLeft, int others, boolean inDoubt, long ownNanos) {
-    long share = nanosLeft == NONE ? NONE : nanosLeft / Math.min(others + 1, MOST_SHARES);
     long most = inDoubt ? Math.min(PATIENCE_IN_DOUBT_NANOS, ownNanos / 2) : NONE;
-    return Math.max(LEAST_PATIENCE_NANOS, Math.min(share, most));
+    return Math.max(LEAST_PATIENCE_NANOS, Math.min(share(nanosLeft, others), most));
+  }
+
+  /**
+   * Unlike a name's addresses, a URL's hosts are not equals: the next may be a read-only standby,
+   * and a pool keeps what it gets. So doubt never cuts a host's share.
+   */
+  static long patienceWithHost(long nanosLeft, int others, boolean inDoubt) {
+    return Math.max(inDoubt ? LEAST_PATIENCE_NANOS : LOST_SYN_NANOS, share(nanosLeft, others));
+  }
+
+  private static long share(long nanosLeft, int others) {
+    return nanosLeft == NONE ? NONE : nanosLeft / Math.min(others + 1, MOST_SHARES);
   }
 
   /** Whether the client turns to another address if this connect fails. */
@@ -104,7 +119,7 @@ public final class Dial {
   /** After the client's own timeout it gets no other address, or that would wait longer. */
   public void failed(boolean byOwnTimeout) {
     if (end(null)) {
-      noteFailure(!byOwnTimeout);
+      noteFailure(!byOwnTimeout, byOwnTimeout);
     }
   }
 
@@ -115,7 +130,7 @@ public final class Dial {
     }
     Problem timeout = dialer.guard.timedOut(TimeoutKind.CONNECT);
     end(timeout);
-    noteFailure(true);
+    noteFailure(true, true);
     return timeout;
   }
 
@@ -152,11 +167,13 @@ public final class Dial {
     }
   }
 
-  private void noteFailure(boolean mayGoOn) {
+  private void noteFailure(boolean mayGoOn, boolean wasSilent) {
     if (habit == Habit.GIVES_UP) {
       probe();
-    } else if (habit != null) {
+    } else if (habit != null && wasSilent) {
       dialer.goesLast(to);
+    } else if (habit != null) {
+      dialer.refused(to);
     }
     if (isNew && mayGoOn) {
       dialer.lost(false);

@@ -127,7 +127,12 @@ public final class Dialer {
     }
     Dial dial = new Dial(this, to, line, oneOfSeveral ? owner.habit() : null, isNew, others);
     if (await(dial.stopSwitch) && !others.isEmpty()) {
-      dial.probeAfter(Dial.patience(owner.nanosToTimeout(), others.size(), inDoubt, ownNanos));
+      long left = owner.nanosToTimeout();
+      // The hosts of a URL come last, and have yet to be looked up.
+      dial.probeAfter(
+          others.get(others.size() - 1).isUnresolved()
+              ? Dial.patienceWithHost(left, others.size(), inDoubt)
+              : Dial.patience(left, others.size(), inDoubt, ownNanos));
     }
     return dial;
   }
@@ -257,6 +262,13 @@ public final class Dialer {
     failed.add(guard.destination, address, guard.watchdog.now());
     if (address.getAddress().equals(answering)) {
       answering = null;
+    }
+  }
+
+  /** That is no reason to doubt a URL's host, which its driver leaves at once by itself. */
+  synchronized void refused(InetSocketAddress address) {
+    if (addresses.contains(address.getAddress())) {
+      goesLast(address);
     }
   }
 

@@ -193,11 +193,10 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
 
   @Test
   void theOtherHostsOfAUrlAreProbedButNotForAConnectToAnyOtherHost() {
-    Destination hosts = Destination.jdbc("jdbc:mariadb://10.0.0.1:80,standby:81/orders");
-    guard = new Guard(guard.policy, hosts, world.environment);
+    useHosts("10.0.0.1:80,standby:81");
     dial(lookUp(C), C);
     dial(lookUp(A), A);
-    world.run(1001);
+    world.run(1501);
 
     assertThat(probed).containsExactly(InetSocketAddress.createUnresolved("standby", 81));
   }
@@ -267,6 +266,31 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   }
 
   @Test
+  void aPrimaryThatHasRestartedLosesNoLoginToOneLostSyn() {
+    useHosts("10.0.0.1:80,standby:81");
+    dial(lookUp(A), A).failed(false);
+    dial(lookUp(A), A);
+    world.run(1400);
+
+    assertThat(probed).isEmpty();
+  }
+
+  @Test
+  void aPrimaryThatWasSilentStillGetsItsShareAndNoMore() {
+    useHosts("10.0.0.1:80,standby:81");
+    answering.add(InetSocketAddress.createUnresolved("standby", 81));
+    Dialer overdue = lookUp(A);
+    dial(overdue, A);
+    overdue.stop();
+    dial(lookUp(A), A);
+
+    world.run(1000);
+    assertThat(cuts).isZero();
+    world.run(1);
+    assertThat(cuts).isOne();
+  }
+
+  @Test
   void anObservedPolicyHasNoDialer() {
     assertThat(Dialer.under(world.guard("mode: observe, timeout: {connect: 1s}"), this)).isNull();
   }
@@ -302,6 +326,11 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
     return answering.contains(address)
         ? CompletableFuture.completedFuture(address)
         : new CompletableFuture<>();
+  }
+
+  private void useHosts(String hosts) {
+    Destination url = Destination.jdbc("jdbc:mariadb://" + hosts + "/orders");
+    guard = new Guard(guard.policy, url, world.environment);
   }
 
   private Dialer lookUp(InetAddress... found) {
