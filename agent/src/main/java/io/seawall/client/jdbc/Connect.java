@@ -120,6 +120,11 @@ final class Connect implements Dialer.Owner {
   }
 
   @Override
+  public boolean logsIn() {
+    return true;
+  }
+
+  @Override
   public boolean mayStartOver(Exception failure) {
     return failure instanceof SQLException && SqlErrors.isTransient(failure);
   }
@@ -160,6 +165,9 @@ final class Connect implements Dialer.Owner {
       throw overdue && SqlErrors.mayBeOurDoing(failure)
           ? SqlErrors.timeout(timeout(), false)
           : failure;
+    }
+    if (dialer != null) {
+      dialer.loggedIn();
     }
     // A pool's connection that comes late is sound. A login's has had its socket closed.
     if (finish() && !sockets.isEmpty()) {

@@ -110,7 +110,7 @@ public final class Dial {
 
   public void connected() {
     end(null);
-    dialer.connected();
+    dialer.connected(habit == null ? null : to);
     if (habit != null) {
       dialer.answered(to);
     }
@@ -190,6 +190,9 @@ public final class Dial {
       if (probe != null) {
         probes.add(probe);
         probe.thenRun(() -> answered(other));
+      }
+      if (left != null) {
+        return;
       }
     }
   }

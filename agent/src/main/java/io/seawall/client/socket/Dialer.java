@@ -41,6 +41,11 @@ public final class Dialer {
       return false;
     }
 
+    /** Whether its server expects a login on each connection. It then calls {@link #loggedIn}. */
+    default boolean logsIn() {
+      return false;
+    }
+
     /** Whether {@link #tryEachAddress} may go on after this failure. */
     default boolean mayStartOver(Exception failure) {
       return failure instanceof IOException;
@@ -61,6 +66,7 @@ public final class Dialer {
   /** The one that answered a probe. */
   private @Nullable InetAddress answering;
 
+  private @Nullable InetSocketAddress latestChosen;
   private boolean lostOne;
   private volatile boolean leftOne;
   private volatile boolean used;
@@ -169,6 +175,14 @@ public final class Dialer {
     return hopeful && !Thread.currentThread().isInterrupted();
   }
 
+  /** Nothing is run again after this, since a data source around the login may go on to write. */
+  public synchronized void loggedIn() {
+    lostOne = false;
+    if (latestChosen != null) {
+      probes().forget(latestChosen);
+    }
+  }
+
   /** The attempt is over. This frees those who wait for a look-up, and ends the probes. */
   public void stop() {
     List<CompletableFuture<?>> ending;
@@ -232,8 +246,10 @@ public final class Dialer {
     }
   }
 
-  void connected() {
+  /** {@code chosen} is null unless it was one of several. */
+  synchronized void connected(@Nullable InetSocketAddress chosen) {
     timeout = null;
+    latestChosen = chosen;
   }
 
   synchronized void waitedInVain(Object lookUp, Problem ranOut) {
@@ -259,6 +275,7 @@ public final class Dialer {
   }
 
   synchronized void goesLast(InetSocketAddress address) {
+    probes().forget(address);
     failed.add(guard.destination, address, guard.watchdog.now());
     if (address.getAddress().equals(answering)) {
       answering = null;
@@ -269,6 +286,8 @@ public final class Dialer {
   synchronized void refused(InetSocketAddress address) {
     if (addresses.contains(address.getAddress())) {
       goesLast(address);
+    } else {
+      probes().forget(address);
     }
   }
 
@@ -280,7 +299,10 @@ public final class Dialer {
   }
 
   Probes probes() {
-    return probes != null ? probes : RealProbes.INSTANCE;
+    if (probes != null) {
+      return probes;
+    }
+    return owner.logsIn() ? RealProbes.SPARING : RealProbes.INSTANCE;
   }
 
   private List<InetSocketAddress> untriedBeside(InetSocketAddress to) {
@@ -343,8 +365,9 @@ public final class Dialer {
     return new Address(address.getHostString(), address.getPort());
   }
 
-  /** Loaded with the first probe. */
+  /** Loaded only where there is a choice of addresses. */
   private static final class RealProbes {
     static final Probes INSTANCE = new Probes.OverTcp();
+    static final Probes SPARING = new SparingProbes(INSTANCE);
   }
 }

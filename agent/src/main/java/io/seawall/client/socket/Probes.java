@@ -14,6 +14,9 @@ interface Probes {
   /** Succeeds if the address answers, which need not be resolved. Null if it cannot be asked. */
   @Nullable CompletableFuture<?> ask(InetSocketAddress address);
 
+  /** A login there has succeeded, or a connect has failed, so an earlier answer may lapse. */
+  default void forget(InetSocketAddress address) {}
+
   /** One probe at a time goes to an address, however many calls wait. */
   final class OverTcp implements Probes {
     private static final int MOST_THREADS = 32;

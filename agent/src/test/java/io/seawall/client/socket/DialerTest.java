@@ -36,6 +36,7 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   private long nanosLeft = 2000 * MS;
   private boolean direct = true;
   private boolean triesEveryAddress;
+  private Probes probes = this;
   private int cuts;
 
   @Test
@@ -291,6 +292,52 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   }
 
   @Test
+  void aDatabaseThatAcceptedAProbeGetsNoOtherUntilALoginSucceedsOrAConnectFails() {
+    probes = new SparingProbes(this);
+    useHosts("10.0.0.1:80,10.0.0.2:80");
+    answering.add(InetSocketAddress.createUnresolved("10.0.0.2", 80));
+
+    dial(leavePrimary(), B).connected();
+    Dialer second = leavePrimary();
+    assertThat(probed).hasSize(1);
+    dial(second, B).connected();
+    second.loggedIn();
+    dial(leavePrimary(), B).failed(false);
+    assertThat(probed).hasSize(2);
+    leavePrimary();
+    assertThat(probed).hasSize(3);
+    assertThat(cuts).isEqualTo(4);
+  }
+
+  @Test
+  void aDatabasesProbeCountsAlsoIfNobodyWaitedForItButNotIfItFailed() {
+    List<CompletableFuture<String>> sent = new ArrayList<>();
+    Probes sparing =
+        new SparingProbes(
+            address -> {
+              sent.add(new CompletableFuture<>());
+              return sent.get(sent.size() - 1);
+            });
+
+    assertThat(sparing.ask(on80(B))).isNotDone();
+    sent.get(0).completeExceptionally(new ConnectException());
+    sparing.ask(on80(B)).cancel(false);
+    sent.get(1).complete("accepted");
+    assertThat(sparing.ask(on80(B))).isCompleted();
+    assertThat(sent).hasSize(2);
+  }
+
+  @Test
+  void nothingIsRunAgainOnceALoginHasSucceeded() {
+    Dialer dialer = lookUp(A, B, C);
+    dial(dialer, A).failed(false);
+    dial(dialer, B).connected();
+    dialer.loggedIn();
+
+    assertThat(dialer.takeAnotherGo()).isFalse();
+  }
+
+  @Test
   void anObservedPolicyHasNoDialer() {
     assertThat(Dialer.under(world.guard("mode: observe, timeout: {connect: 1s}"), this)).isNull();
   }
@@ -328,13 +375,20 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
         : new CompletableFuture<>();
   }
 
+  private Dialer leavePrimary() {
+    Dialer dialer = lookUp(A);
+    dial(dialer, A);
+    world.run(1501);
+    return dialer;
+  }
+
   private void useHosts(String hosts) {
     Destination url = Destination.jdbc("jdbc:mariadb://" + hosts + "/orders");
     guard = new Guard(guard.policy, url, world.environment);
   }
 
   private Dialer lookUp(InetAddress... found) {
-    Dialer dialer = new Dialer(guard, this, failed, this);
+    Dialer dialer = new Dialer(guard, this, failed, probes);
     dialer.order(found);
     return dialer;
   }
