@@ -1,5 +1,6 @@
 package io.seawall.client.socket;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.guard.Problem;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * while its callers wait in a way that a timeout can end. Its late answer still fills the cache.
  */
 final class LookUps {
+  private static final long SLICE_NANOS = MILLISECONDS.toNanos(100);
+
   private final SharedWork work;
 
   LookUps(int mostThreads) {
@@ -42,7 +45,7 @@ final class LookUps {
     }
     dialer.await(answer);
     try {
-      return await(answer, dialer);
+      return await(answer, dialer.limitNanos());
     } catch (TimeoutException overdue) {
       answer.cancel(false);
       timeout = dialer.guard.timedOut(TimeoutKind.CONNECT);
@@ -60,18 +63,28 @@ final class LookUps {
     }
   }
 
-  /** Like a real look-up, it is deaf to interrupts. */
-  private static @Nullable Object await(CompletableFuture<?> answer, Dialer dialer)
+  /**
+   * Like a real look-up, it is deaf to interrupts. It waits in slices and counts none as longer
+   * than it was meant to be, since a pause of the JVM holds up the look-up too.
+   */
+  static @Nullable Object await(CompletableFuture<?> answer, long limitNanos)
       throws ExecutionException, TimeoutException {
-    long start = dialer.guard.watchdog.now();
+    long left = limitNanos;
     boolean interrupted = false;
     try {
       while (true) {
+        long slice = Math.min(left, SLICE_NANOS);
+        long start = System.nanoTime();
         try {
-          long spent = dialer.guard.watchdog.now() - start;
-          return answer.get(dialer.limitNanos() - spent, NANOSECONDS);
+          return answer.get(slice, NANOSECONDS);
+        } catch (TimeoutException stillWaiting) {
+          left -= slice;
+          if (left <= 0) {
+            throw stillWaiting;
+          }
         } catch (InterruptedException e) {
           interrupted = true;
+          left -= Math.min(slice, System.nanoTime() - start);
         }
       }
     } finally {

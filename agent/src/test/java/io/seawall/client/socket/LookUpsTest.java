@@ -8,6 +8,8 @@ import io.seawall.guard.FakeWorld;
 import io.seawall.instrument.hook.Action;
 import java.net.UnknownHostException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +68,24 @@ class LookUpsTest implements Dialer.Owner {
     assertThatThrownBy(() -> lookUps.run("name", stopping, dialer))
         .isInstanceOf(UnknownHostException.class);
     assertThat(world.problems).isEmpty();
+  }
+
+  @Test
+  void aPauseLongerThanTheLimitFailsNoLookUp() throws Exception {
+    CompletableFuture<String> paused =
+        new CompletableFuture<String>() {
+          @Override
+          public String get(long time, TimeUnit unit)
+              throws InterruptedException, TimeoutException {
+            if (asked.incrementAndGet() > 1) {
+              return "found";
+            }
+            Thread.sleep(200);
+            throw new TimeoutException();
+          }
+        };
+
+    assertThat(LookUps.await(paused, TimeUnit.MILLISECONDS.toNanos(150))).isEqualTo("found");
   }
 
   @Test
