@@ -42,6 +42,9 @@ public final class DialAdapter implements Adapter {
   }
 
   private Object lookUp(Invocation invocation, Dialer dialer) throws Throwable {
+    if (!JvmResolver.isTheJdks()) {
+      return requireNonNull(invocation.proceed());
+    }
     Object name = invocation.receiver();
     Target real = invocation.target();
     Action elsewhere =
