@@ -10,7 +10,7 @@ version: 1
 # Each policy inherits these and may override them key by key.
 defaults:
   # A download, an upload or a stream may take any time, but fails after 60 s with no data.
-  timeout: {connect: 5s, idle: 60s}
+  timeout: {connect: 15s, idle: 60s}
   # While one destination is down, reject calls to it at once.
   breaker: on
   # No limit, until calls to one destination hang or would time out in its queue.

@@ -8,7 +8,9 @@ import io.seawall.policy.destination.Protocol;
 
 /** The keys of a policy that ends hangs and nothing else, for calls of which little is known. */
 final class HangLimits {
-  private static final long CONNECT_SECONDS = 5;
+  /** A look-up that lost a packet is repeated only after 5 s. */
+  private static final long CONNECT_SECONDS = 15;
+
   private static final long IDLE_SECONDS = 60;
 
   /** For a statement, which shows no progress, and for a stream, which may have nothing to say. */

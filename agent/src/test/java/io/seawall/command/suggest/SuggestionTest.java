@@ -66,7 +66,7 @@ class SuggestionTest {
     traffic.counts.put(Count.STREAMS, streams);
     Policy policy = policyFor("a.B", traffic);
     assertThat(policy.timeout.oneAttemptNanos).isEqualTo(TimeoutSettings.NONE);
-    assertThat(policy.timeout.connectNanos).isEqualTo(5_000_000_000L);
+    assertThat(policy.timeout.connectNanos).isEqualTo(15_000_000_000L);
     assertThat(policy.timeout.idleNanos / 1e9).isBetween(1.0 * idleSeconds, 1.05 * idleSeconds);
     assertThat(policy.canonicalText.toString())
         .contains("retry: off", "open: auto", "max-concurrent: auto");
