@@ -16,6 +16,7 @@ import io.seawall.guard.Watchdog;
 import io.seawall.guard.route.InboundRoute;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Invocation;
+import io.seawall.jvm.log.Log;
 import io.seawall.policy.InboundPolicy;
 import java.io.IOException;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class InboundGuard {
         inboundRoutes.get(0).guard().passedOver();
         invocation.proceed();
       } else {
-        admit(request, inboundRoutes, context);
+        admit(request, inboundRoutes, invocation);
       }
     } finally {
       context.leaveRequest();
@@ -59,7 +60,7 @@ public final class InboundGuard {
   }
 
   private static void admit(
-      Request request, List<InboundRoute> inboundRoutes, ThreadContext context) throws Throwable {
+      Request request, List<InboundRoute> inboundRoutes, Invocation invocation) throws Throwable {
     AdmittedRequest admitted = null;
     Deadline earliest = null;
     for (InboundRoute inboundRoute : inboundRoutes) {
@@ -74,7 +75,13 @@ public final class InboundGuard {
         if (admitted != null) {
           admitted.withdraw();
         }
-        reject(request, policy, rejection, guard.watchdog);
+        try {
+          reject(request, policy, rejection, guard.watchdog);
+        } catch (RuntimeException | Error fault) {
+          // The handler must not run now: a client that was told to retry would double its write.
+          Log.fault("a rejected request failed", invocation.deliberate(fault));
+          throw fault;
+        }
         return;
       }
       admitted = new AdmittedRequest(permit, deadline, admitted);
@@ -84,7 +91,7 @@ public final class InboundGuard {
         earliest = deadline;
       }
     }
-    context.setDeadline(earliest);
+    invocation.context().setDeadline(earliest);
     serve(request, requireNonNull(admitted));
   }
 

@@ -18,12 +18,12 @@ final class RejectedUpload {
   private RejectedUpload() {}
 
   static void release(HttpServletRequest request, HttpServletResponse response) {
-    ServletRequest own = request;
-    while (own instanceof ServletRequestWrapper) {
-      own = ((ServletRequestWrapper) own).getRequest();
-    }
-    String type = own.getClass().getName();
     try {
+      ServletRequest own = request;
+      while (own instanceof ServletRequestWrapper) {
+        own = ((ServletRequestWrapper) own).getRequest();
+      }
+      String type = own.getClass().getName();
       if (type.equals("org.apache.catalina.connector.RequestFacade") && hasHttp1Body(request)) {
         TomcatDrain.start(own, response);
       } else if (type.equals("io.undertow.servlet.spec.HttpServletRequestImpl")
@@ -35,7 +35,8 @@ final class RejectedUpload {
       }
     } catch (IOException clientLeft) {
       // Then there is nothing to wait for.
-    } catch (ReflectiveOperationException | RuntimeException fault) {
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError fault) {
+      // Tomcat 7, for one, lacks Servlet 3.1. The rejection itself stands.
       Log.fault("a rejected upload keeps its worker", fault);
     }
   }

@@ -13,4 +13,9 @@ public final class Invocations {
     invocation.pop();
     return invocation;
   }
+
+  /** Whether the dispatcher would answer this exception by running the real method. */
+  public static boolean wouldProceedAfter(Invocation invocation, Throwable exception) {
+    return !invocation.isMeantForTheApplication(exception);
+  }
 }
