@@ -58,9 +58,7 @@ final class HttpServerRequest implements Request {
 
   @Override
   public void reject(int status, String retryAfterSeconds, Watchdog watchdog) throws IOException {
-    if (!RejectedBody.discard(exchange, watchdog)) {
-      exchange.getResponseHeaders().set("Connection", "close");
-    }
+    RejectedBody.discard(exchange, watchdog);
     exchange.getResponseHeaders().set("Retry-After", retryAfterSeconds);
     exchange.sendResponseHeaders(status, NO_BODY);
     exchange.close();

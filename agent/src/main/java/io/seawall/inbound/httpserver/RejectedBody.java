@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.inbound.ServerInternals;
+import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.log.Log;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,8 +27,22 @@ final class RejectedBody extends Alarm {
     this.exchange = exchange;
   }
 
-  /** Returns whether the connection can carry another request. */
-  static boolean discard(HttpExchange exchange, Watchdog watchdog) {
+  /** Ends the connection after the answer, unless the whole body could be read. */
+  static void discard(HttpExchange exchange, Watchdog watchdog) {
+    if (readToItsEnd(exchange, watchdog)) {
+      return;
+    }
+    exchange.getResponseHeaders().set("Connection", "close");
+    try {
+      // Java 8 ignores that header, and would take the rest of the body for a request.
+      Object inner = ServerInternals.follow(exchange, "impl");
+      JdkInternals.set(ServerInternals.field(inner.getClass(), "close"), inner, true);
+    } catch (ReflectiveOperationException fault) {
+      Log.fault("a rejected upload may keep its connection", fault);
+    }
+  }
+
+  private static boolean readToItsEnd(HttpExchange exchange, Watchdog watchdog) {
     RejectedBody alarm = new RejectedBody(exchange, watchdog);
     if (exchange.getRequestHeaders().containsKey("Content-Length")
         || exchange.getRequestHeaders().containsKey("Transfer-Encoding")) {
@@ -40,7 +55,8 @@ final class RejectedBody extends Alarm {
         // Only its end matters.
       }
       return alarm.disarm();
-    } catch (IOException cutShort) {
+    } catch (IOException | RuntimeException cutShortOrMalformed) {
+      // A chunk size that overflows an int gives an IndexOutOfBoundsException.
       return false;
     } finally {
       alarm.disarm();
