@@ -124,6 +124,8 @@ final class TomcatDrain implements ReadListener, AsyncListener {
 
   @Override
   public void onError(AsyncEvent event) {
+    // Tomcat has just undone any earlier completion, also the one in the other onError.
+    ended.set(false);
     giveUp();
   }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -118,6 +119,21 @@ final class Call {
   Call more(String text) throws IOException {
     socket.getOutputStream().write(text.getBytes(ISO_8859_1));
     return this;
+  }
+
+  /** The head of a request that would leave the same trace as this one. */
+  String twinFor(String otherPath) {
+    return "GET " + otherPath + " HTTP/1.1\r\n" + headers + "\r\n";
+  }
+
+  /** Sends no more, and waits until the server is done with the connection. */
+  void finish() throws IOException {
+    try (Socket open = socket) {
+      open.shutdownOutput();
+      open.getInputStream().readAllBytes();
+    } catch (SocketException reset) {
+      // A server may close with bytes unread.
+    }
   }
 
   /** The next answer on a connection that stays open. It must have no body. */

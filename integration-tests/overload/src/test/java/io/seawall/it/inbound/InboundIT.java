@@ -145,6 +145,17 @@ class InboundIT {
     assertThat(kept).isGreaterThan(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"zz\r\n0\r\n\r\n", "ffffffff\r\n"})
+  void aRejectedUploadWithBrokenChunksRunsNothingOfTheApplication(String chunks)
+      throws IOException {
+    site.call("/app/spent", "ok").answer();
+    Call call = site.call("/app/spent", "ok").method("PUT");
+    call.upload(CHUNKED, chunks + call.twinFor("/app/free")).finish();
+    assertThat(call.trace()).isEmpty();
+    assertThat(site.log()).doesNotContain("internal fault");
+  }
+
   @Test
   void aClientThatGoesOnSendingAfterItsRejectionIsNotReset() throws IOException {
     assumeTrue(server.name().matches("TOMCAT.*|UNDERTOW"), "the others close the connection");
