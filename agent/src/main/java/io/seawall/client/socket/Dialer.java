@@ -121,6 +121,9 @@ public final class Dialer {
     boolean inDoubt;
     List<InetSocketAddress> others;
     synchronized (this) {
+      if (isSharedWithAnotherName(to)) {
+        addresses = Collections.emptyList();
+      }
       oneOfSeveral =
           !to.isUnresolved() && (addresses.contains(to.getAddress()) || isOneOfSeveralHosts(to));
       isNew = oneOfSeveral && !tried.contains(to);
@@ -325,6 +328,15 @@ public final class Dialer {
       }
     }
     return others;
+  }
+
+  /** As after a redirect from a cluster's name to one of its nodes, which has no alternatives. */
+  private boolean isSharedWithAnotherName(InetSocketAddress to) {
+    int place = addresses.indexOf(to.getAddress());
+    return place >= 0
+        && !new InetSocketAddress(addresses.get(place), 0)
+            .getHostString()
+            .equalsIgnoreCase(to.getHostString());
   }
 
   private boolean hasTriedAnyOf(List<InetAddress> some) {

@@ -67,6 +67,19 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   }
 
   @Test
+  void aRedirectToOneOfTheAddressesByAnotherNameHasNoAlternative() throws Exception {
+    answering.add(on80(C));
+    Dialer dialer = lookUp(A, B, C);
+    dial(dialer, A).connected();
+    InetAddress node = InetAddress.getByAddress("node", B.getAddress());
+    dialer.order(new InetAddress[] {node});
+    dial(dialer, node);
+
+    world.run(5000);
+    assertThat(cuts).isZero();
+  }
+
+  @Test
   void theAddressThatAnsweredIsTriedNext() {
     answering.add(on80(C));
     Dialer dialer = lookUp(A, B, C);
