@@ -63,6 +63,12 @@ public final class Dialer {
   private final List<InetSocketAddress> tried = new ArrayList<>(0);
   private final List<CompletableFuture<?>> waits = new ArrayList<>(0);
 
+  /** The one of those that the resolver had put first. */
+  private @Nullable InetAddress resolversFirst;
+
+  private boolean staysPut;
+  private @Nullable InetAddress staysAt;
+
   /** The one that answered a probe. */
   private @Nullable InetAddress answering;
 
@@ -186,6 +192,25 @@ public final class Dialer {
     }
   }
 
+  /** Whether a client that takes a name's first address has got to this one by our doing. */
+  public synchronized boolean hasLedTo(InetAddress address) {
+    return addresses.contains(address) && !address.equals(resolversFirst);
+  }
+
+  /**
+   * Until {@link #mayMoveOn}, the client gets one address and no other.
+   *
+   * @param address null for the one that it would get with no agent
+   */
+  public synchronized void stayAt(@Nullable InetAddress address) {
+    staysPut = true;
+    staysAt = address;
+  }
+
+  public synchronized void mayMoveOn() {
+    staysPut = false;
+  }
+
   /** The attempt is over. This frees those who wait for a look-up, and ends the probes. */
   public void stop() {
     List<CompletableFuture<?>> ending;
@@ -200,7 +225,7 @@ public final class Dialer {
 
   /** Puts the result of a look-up into the order in which to try it. */
   void order(InetAddress[] found) {
-    if (found.length < 2) {
+    if (found.length < 2 || orderToStay(found)) {
       return;
     }
     owner.foundSeveral();
@@ -214,12 +239,22 @@ public final class Dialer {
       InetAddress next = answering == null && owesFirst ? found[0] : answering;
       Collections.rotate(sorted.subList(0, sorted.indexOf(next) + 1), 1);
       addresses = sorted;
+      resolversFirst = found[0];
     }
     for (int place = 0, taken = 0; place < found.length; place++) {
       if (sorted.contains(found[place])) {
         found[place] = usable[taken++];
       }
     }
+  }
+
+  private synchronized boolean orderToStay(InetAddress[] found) {
+    if (staysPut) {
+      List<InetAddress> all = Arrays.asList(found);
+      Collections.swap(all, 0, Math.max(0, all.indexOf(staysAt)));
+      addresses = Collections.emptyList();
+    }
+    return staysPut;
   }
 
   /** Whether any timeout could end a wait. */

@@ -49,7 +49,7 @@ public final class UrlAdapter implements Adapter {
       sockets.released(receiver);
     } else if (invocation.operation() == Operation.TRANSMIT) {
       sockets.transmitting(receiver, (ByteArrayOutputStream) arguments[1]);
-      sockets.owner.transmitting(arguments[0]);
+      sockets.owner.transmitting(arguments[0], receiver, invocation.context());
     } else if (invocation.operation() == Operation.ASK_FOR_COOKIES) {
       sockets.owner.enter(receiver, Stage.LOCAL);
     } else {

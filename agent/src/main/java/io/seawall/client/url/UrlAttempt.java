@@ -1,8 +1,10 @@
 package io.seawall.client.url;
 
 import io.seawall.call.ThreadContext;
+import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.http.Blocking;
 import io.seawall.client.http.HttpAttempt;
+import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.Stage;
 import io.seawall.client.socket.Habit;
 import io.seawall.client.url.UrlHooks.Operation;
@@ -13,6 +15,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URL;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One sending by an {@code HttpURLConnection}, which is ended by closing its sockets. */
 final class UrlAttempt extends HttpAttempt<Answer> {
+  /** The sockets that we have led past a name's first address. Later calls reuse them. */
+  private static final WeakIdentityMap<Socket, InetAddress> DIVERTED = new WeakIdentityMap<>();
+
   final Sockets sockets;
   private final UrlCall call;
   private final HttpURLConnection connection;
@@ -49,6 +56,9 @@ final class UrlAttempt extends HttpAttempt<Answer> {
   void opensSocket(Object which, ThreadContext context) throws Throwable {
     context.swapDialer(which == connection ? dialer : null);
     if (which == connection) {
+      if (dialer != null) {
+        dialer.mayMoveOn();
+      }
       call.saveHeaders();
       reachesFor(host());
       trail.enter(Stage.CONNECTING);
@@ -56,14 +66,33 @@ final class UrlAttempt extends HttpAttempt<Answer> {
   }
 
   /** A request with these headers is about to go out. */
-  void transmitting(Object head) {
+  void transmitting(Object head, Object wire, ThreadContext context) {
     if (!internals.isHeadOf(connection, head)) {
       return;
     }
     trail.enter(Stage.EXCHANGING);
+    keepResendOfWriteTo(internals.transport(wire), context);
     if (deadline != null && !internals.isOpeningTunnel(connection)) {
       List<String> present = internals.requestHeaders(connection, deadline.name);
       internals.setRequestHeader(connection, deadline.name, deadline.valuesFor(host(), present));
+    }
+  }
+
+  /**
+   * The JDK sends even a POST again if its server hangs up. With no agent, a server that has
+   * crashed refuses that. Another of the name's addresses would take it, and so double the write.
+   */
+  private void keepResendOfWriteTo(Socket socket, ThreadContext context) {
+    if (dialer == null) {
+      return;
+    }
+    InetAddress server = socket.getInetAddress();
+    if (server != null && dialer.hasLedTo(server)) {
+      DIVERTED.put(socket, server);
+    }
+    if (!HttpThread.isSafe(connection.getRequestMethod())) {
+      dialer.stayAt(DIVERTED.get(socket));
+      context.swapDialer(dialer);
     }
   }
 

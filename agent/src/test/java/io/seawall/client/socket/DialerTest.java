@@ -80,6 +80,25 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   }
 
   @Test
+  void aClientThatMustStayGetsOneAddressAndNoOther() {
+    Dialer dialer = lookUp(A, B);
+    dial(dialer, A).failed(false);
+    assertThat(dialer.takeAnotherGo()).isTrue();
+    assertThat(dialer.hasLedTo(A)).isFalse();
+    assertThat(dialer.hasLedTo(B)).isTrue();
+
+    InetAddress[] found = {A, B, C};
+    dialer.stayAt(null);
+    dialer.order(found);
+    assertThat(found).startsWith(A);
+    dialer.stayAt(C);
+    dialer.order(found);
+    assertThat(found).startsWith(C);
+    dial(dialer, C).failed(false);
+    assertThat(dialer.takeAnotherGo()).isFalse();
+  }
+
+  @Test
   void theAddressThatAnsweredIsTriedNext() {
     answering.add(on80(C));
     Dialer dialer = lookUp(A, B, C);

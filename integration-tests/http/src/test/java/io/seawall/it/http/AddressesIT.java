@@ -1,6 +1,7 @@
 package io.seawall.it.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.DeadAddress;
@@ -10,6 +11,9 @@ import io.seawall.it.support.http.Wire;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -148,6 +152,27 @@ final class AddressesIT {
       server.heal();
 
       call.outcome().isOk();
+    }
+  }
+
+  static Stream<Caller> urlConnections() {
+    return callers().filter(Caller::isUrlConnection);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("urlConnections")
+  void theJdksOwnResendOfAWriteGoesToNoOtherAddress(Caller caller) throws Exception {
+    FaultServer server =
+        RIG.server(Reply.status(200, "ok", "Content-Length: 2"), Reply.RESET, CLOSING);
+    Order order = to(OURS_SECOND, caller, server, "/shared").sending("PUT", "once");
+    order.call().isOk();
+    try (ServerSocket first =
+        new ServerSocket(server.port(), 1, InetAddress.getByName(DeadAddress.HOST))) {
+      order.call().isOk();
+
+      assertThat(server.requests()).hasSize(3);
+      first.setSoTimeout(1);
+      assertThatThrownBy(first::accept).isInstanceOf(SocketTimeoutException.class);
     }
   }
 
