@@ -41,7 +41,7 @@ final class SocketConnect implements Dial.Line {
     } catch (SocketTimeoutException timedOut) {
       Problem ours = limited ? dial.timedOut() : null;
       dial.failed(true);
-      failure = ours == null ? timedOut : new SocketTimeoutException(ours.message());
+      failure = ours == null ? timedOut : exceptionFor(ours, dialer);
     } catch (IOException refused) {
       dial.failed(false);
       failure = refused;
@@ -68,6 +68,16 @@ final class SocketConnect implements Dial.Line {
   @Override
   public boolean isDirect() {
     return !Transports.isProxied(socket);
+  }
+
+  /**
+   * A driver gets the type that the kernel's own timeout has, since pgjdbc answers a {@code
+   * SocketTimeoutException} by logging in without TLS.
+   */
+  private static IOException exceptionFor(Problem timeout, Dialer dialer) {
+    return dialer.owner.logsIn()
+        ? new ConnectException(timeout.message())
+        : new SocketTimeoutException(timeout.message());
   }
 
   private static int asTimeout(long nanos) {

@@ -2,16 +2,22 @@ package io.seawall.it.jdbc;
 
 import static io.seawall.it.jdbc.app.Step.BORROW;
 import static io.seawall.it.jdbc.app.Step.EXECUTE;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.DeadAddress;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLTimeoutException;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -87,6 +93,27 @@ final class AddressesIT {
   }
 
   /** The JVM blocks as it opens a hosts file that is a pipe. */
+  @Test
+  void pgjdbcStillAsksForTlsAfterAConnectHasTimedOut() throws Exception {
+    int sslRequest = 80877103;
+    try (ServerSocket second = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        DeadAddress first = new DeadAddress(second.getLocalPort())) {
+      FutureTask<Integer> firstMessage =
+          new FutureTask<>(
+              () -> {
+                try (second;
+                    Socket login = second.accept()) {
+                  return (int) new DataInputStream(login.getInputStream()).readLong();
+                }
+              });
+      new Thread(firstMessage).start();
+      String url = "jdbc:postgresql://two.test:" + first.port() + "/connects";
+      application.open("tls", Pool.RAW, url).attempt(BORROW);
+
+      assertThat(firstMessage.get(30, SECONDS)).isEqualTo(sslRequest);
+    }
+  }
+
   @Test
   void aBlockedLookUpFreesItsCaller(@TempDir Path directory) throws Exception {
     Path pipe = directory.resolve("hosts");
