@@ -54,13 +54,14 @@ final class TimeoutIT {
   }
 
   @EachCaller
-  void aDripEndsAtTheTotalAndCountsAsOneFailure(Caller caller) throws Exception {
+  void aDripEndsAtTheTotalAndIsNoFailureOfTheHost(Caller caller) throws Exception {
     FaultServer server = RIG.server(status(200, "").then(drip("x", 1000, 200)));
     Order order = RIG.get(caller, server, "/drip").with("ownTimeouts", 1000);
     Pending alone = RIG.alone(caller, server, "/drip").with("ownTimeouts", 1000).start();
 
     order.call(2).forEach(outcome -> outcome.isTimeout(caller.client()).took(2000));
-    order.call().isRefusal("breaker");
+    server.script(status(200, "ok"));
+    order.call().is(200, "ok");
     assertThat(alone.isDone()).as("the client's own timeouts end a drip").isFalse();
   }
 
