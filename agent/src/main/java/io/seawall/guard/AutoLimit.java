@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,14 +64,16 @@ final class AutoLimit {
 
   private GrowingQueue queue = new GrowingQueue();
   private BusyWorkers workers = new BusyWorkers();
+  private final BusyCores cores;
   private final Losses losses;
 
-  AutoLimit(boolean inbound, long timeout, long now) {
+  AutoLimit(boolean inbound, long timeout, LongSupplier cpuNanos, long now) {
     this.inbound = inbound;
     pace = new Pace(inbound, timeout);
     changedAt = now;
     trickle = new Turns(now);
     restUntil = now;
+    cores = new BusyCores(cpuNanos);
     losses = new Losses(now);
   }
 
@@ -174,6 +177,7 @@ final class AutoLimit {
   private void watch(Round ended, long now) {
     Round queued = queue.after(ended);
     Round busy = inbound ? workers.after(ended) : null;
+    Round starved = inbound ? cores.after(ended, pace.isSlow(ended)) : null;
     Round lossy = losses.after(ended, pace.baseline);
     if (queued != null && pace.hasLongQueue(queued)) {
       // A queue that creeps looks just like a dependency that gets slower by degrees.
@@ -181,6 +185,8 @@ final class AutoLimit {
       cut(queued, Math.min(certain ? pace.needs(queued) : NO_LIMIT, MILD_CUT * queued.inUse), now);
     } else if (busy != null && (pace.isSlow(ended) || pace.mayHideQueue(busy))) {
       cut(busy, MILD_CUT * busy.inUse, now);
+    } else if (starved != null && pace.mayHideQueue(starved) && now - restUntil >= 0) {
+      cut(starved, MILD_CUT * starved.concurrency(), now);
     } else if (lossy != null && now - restUntil >= 0) {
       cutForLosses(lossy, now);
     } else if (ended.successes > 0) {
@@ -253,9 +259,9 @@ final class AutoLimit {
   }
 
   private void judgeRaise(Round earlier, Round trial, long now) {
-    boolean queues =
-        trial.latencyImplied() > Math.sqrt(RAISE) * earlier.latencyImplied()
-            && trial.latencySeen() > Math.sqrt(RAISE) * earlier.latencySeen();
+    // A server short of CPU takes requests in too slowly to fill the new limit.
+    double rise = Math.max(1.1, Math.min(RAISE, trial.concurrency() / earlier.concurrency()));
+    boolean queues = trial.latencySeen() > Math.sqrt(rise) * earlier.latencySeen();
     if (queues || earlier.losesClearlyLessThan(trial)) {
       change(limitBefore, null, now);
       roundsToHold = Math.min(2 * roundsToHold, MOST_ROUNDS_BETWEEN_RAISES);
@@ -309,6 +315,7 @@ final class AutoLimit {
     lastNeeded = now;
     queue = new GrowingQueue();
     workers = new BusyWorkers();
+    cores.forgetRounds();
     losses.forgetRounds();
   }
 }

@@ -4,6 +4,7 @@ import io.seawall.policy.settings.BulkheadSettings;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the calls that wait on one destination, and queues those that wait for a permit. */
@@ -14,10 +15,15 @@ final class Bulkhead {
     boolean accept();
   }
 
+  private final LongSupplier cpuNanos;
   private volatile int limit;
   private volatile @Nullable AutoLimit auto;
   private final AtomicInteger inUse = new AtomicInteger();
   private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
+
+  Bulkhead(LongSupplier cpuNanos) {
+    this.cpuNanos = cpuNanos;
+  }
 
   /** Permits that are held count against the new limit. */
   void configure(int maxConcurrent, long timeoutNanos, long now) {
@@ -26,7 +32,8 @@ final class Bulkhead {
       limit = maxConcurrent;
       auto = null;
     } else if (finder == null) {
-      auto = new AutoLimit(maxConcurrent == BulkheadSettings.AUTO_BY_LATENCY, timeoutNanos, now);
+      boolean inbound = maxConcurrent == BulkheadSettings.AUTO_BY_LATENCY;
+      auto = new AutoLimit(inbound, timeoutNanos, cpuNanos, now);
     } else {
       finder.setTimeout(timeoutNanos);
     }

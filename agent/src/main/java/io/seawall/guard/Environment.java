@@ -2,6 +2,7 @@ package io.seawall.guard;
 
 import java.util.concurrent.Executor;
 import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
 
 /** What guards need of the world, so that tests can supply their own. */
 public final class Environment {
@@ -9,23 +10,27 @@ public final class Environment {
   final Executor callbacks;
   final DoubleSupplier random;
   final DoubleSupplier machineOffset;
+  final LongSupplier cpuNanos;
   final GuardListener listener;
 
   /**
    * @param callbacks apart from the watchdog's helpers, so that one that blocks delays no timeout
    * @param random uniform in [0, 1)
    * @param machineOffset in [0, 1), always the same on one machine
+   * @param cpuNanos what the JVM has used so far, for each core
    */
   public Environment(
       Watchdog watchdog,
       Executor callbacks,
       DoubleSupplier random,
       DoubleSupplier machineOffset,
+      LongSupplier cpuNanos,
       GuardListener listener) {
     this.watchdog = watchdog;
     this.callbacks = callbacks;
     this.random = random;
     this.machineOffset = machineOffset;
+    this.cpuNanos = cpuNanos;
     this.listener = listener;
   }
 }

@@ -272,7 +272,7 @@ public final class Guard {
     if (policy.bulkhead == null && callMeter == null) {
       return null;
     }
-    Bulkhead bulkhead = existing != null ? existing : new Bulkhead();
+    Bulkhead bulkhead = existing != null ? existing : new Bulkhead(environment.cpuNanos);
     bulkhead.configure(
         policy.bulkhead == null ? AutoLimit.NO_LIMIT : policy.bulkhead.maxConcurrent,
         Math.min(policy.timeout.oneAttemptNanos, policy.timeout.idleNanos),

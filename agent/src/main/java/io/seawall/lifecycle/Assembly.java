@@ -8,6 +8,7 @@ import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.hook.Dispatcher;
 import io.seawall.instrument.hook.Hooks;
 import io.seawall.instrument.weave.Transformer;
+import io.seawall.jvm.CpuTime;
 import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.jvm.log.Log;
@@ -43,6 +44,7 @@ final class Assembly {
             HelperPools.CALLBACKS,
             new Randomness(),
             new MachineOffset(),
+            new CpuTime(),
             new GuardLog(clock));
     Deployment deployment = new Deployment(policies, environment, clock);
     Hooks hooks = hooks();

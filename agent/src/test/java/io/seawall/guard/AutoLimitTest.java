@@ -164,6 +164,31 @@ class AutoLimitTest {
     assertThat(served).isGreaterThanOrEqualTo(0.9);
   }
 
+  /** A steady number of requests gets in, as where the thread that accepts them is starved. */
+  @ParameterizedTest
+  @CsvSource({"0.5, false", "0.9, true"})
+  void aSlowServerThatHidesItsQueueIsLimitedOnlyIfItsCoresAreBusy(double cpu, boolean limited) {
+    Simulation simulation = new Simulation(1);
+    Guard guard = guard(simulation, true);
+    Server server = new Workers(simulation, 2, () -> simulation.around(20));
+    simulation.load(guard, server, 30, 3000);
+    simulation.runFor(4000);
+    for (int i = 0; i < 30; i++) {
+      simulation.after(
+          60L * i, () -> callAgainAndAgain(simulation, simulation.under(guard), server));
+    }
+    for (int i = 0; i < 60; i++) {
+      simulation.world.cpuNanos += (long) (cpu * 100 * FakeWorld.MS);
+      simulation.runFor(100);
+    }
+    assertThat(guard.permitLimit() > 0).isEqualTo(limited);
+  }
+
+  private static void callAgainAndAgain(Simulation simulation, Client client, Server server) {
+    Runnable again = () -> callAgainAndAgain(simulation, client, server);
+    simulation.call(client, server, true, () -> simulation.after(30, again));
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void itFallsUnderSteadyTimeoutsAndGoesAtTheFirstSuccess(boolean inbound) {

@@ -23,11 +23,17 @@ public final class FakeWorld implements GuardListener {
   public final List<BreakerState> breakerChanges = new CopyOnWriteArrayList<>();
   public final List<String> problems = new ArrayList<>();
   public double machineOffset;
+  long cpuNanos;
 
   public FakeWorld(long seed) {
     environment =
         new Environment(
-            watchdog, Runnable::run, new Random(seed)::nextDouble, () -> machineOffset, this);
+            watchdog,
+            Runnable::run,
+            new Random(seed)::nextDouble,
+            () -> machineOffset,
+            () -> cpuNanos,
+            this);
   }
 
   public static List<Policy> policies(String yaml) {

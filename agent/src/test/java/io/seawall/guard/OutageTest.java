@@ -116,6 +116,7 @@ class OutageTest {
               Runnable::run,
               simulation.random::nextDouble,
               () -> offset,
+              () -> 0,
               simulation.world);
       Guard guard = new Guard(FakeWorld.policy(DEFAULTS), Destination.http("host", 80), machine);
       simulation.load(guard, server, 10, 30_000);

@@ -24,6 +24,11 @@ final class Parts {
     return new Routes(
         new Rules(file.policies, file.inbound, null),
         new Environment(
-            watchdog, Runnable::run, Math::random, () -> 0, new GuardLog(System::nanoTime)));
+            watchdog,
+            Runnable::run,
+            Math::random,
+            () -> 0,
+            () -> 0,
+            new GuardLog(System::nanoTime)));
   }
 }

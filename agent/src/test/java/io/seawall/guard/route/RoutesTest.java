@@ -103,7 +103,7 @@ class RoutesTest {
     Routes failing =
         new Routes(
             new Rules(FakeWorld.policies(policy), List.of(), null),
-            new Environment(counting, Runnable::run, () -> 0, () -> 0, mute));
+            new Environment(counting, Runnable::run, () -> 0, () -> 0, () -> 0, mute));
     Function<String, Guard> guardOf =
         host -> failing.to(Destination.http(host, 80)).guard("GET", "/", null);
     IntUnaryOperator readingsForAThousand =
