@@ -56,7 +56,7 @@ record Outage(String name, long millis, String timeout, boolean recovers, Consum
               25_000,
               scene -> poison(scene, reply -> {}, 10)),
           of(
-              "30% go to an endpoint that gives 500, once 100 together",
+              "30% go to a broken endpoint, once 100 together",
               25_000,
               scene -> {
                 scene.mix(0.3, scene.answers(500, 1), 20);
