@@ -92,11 +92,10 @@ final class AddressesIT {
     }
   }
 
-  /** The JVM blocks as it opens a hosts file that is a pipe. */
   @Test
   void pgjdbcStillAsksForTlsAfterAConnectHasTimedOut() throws Exception {
     int sslRequest = 80877103;
-    try (ServerSocket second = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+    try (ServerSocket second = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         DeadAddress first = new DeadAddress(second.getLocalPort())) {
       FutureTask<Integer> firstMessage =
           new FutureTask<>(
@@ -114,6 +113,7 @@ final class AddressesIT {
     }
   }
 
+  /** The JVM blocks as it opens a hosts file that is a pipe. */
   @Test
   void aBlockedLookUpFreesItsCaller(@TempDir Path directory) throws Exception {
     Path pipe = directory.resolve("hosts");
