@@ -1,7 +1,7 @@
 package io.seawall.inbound;
 
 import io.seawall.jvm.JdkInternals;
-import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
 
 /** Reaches the parts of a server that its API hides. */
 public final class ServerInternals {
@@ -11,7 +11,7 @@ public final class ServerInternals {
   public static Object follow(Object start, String... names) throws ReflectiveOperationException {
     Object owner = start;
     for (String name : names) {
-      owner = JdkInternals.get(field(owner.getClass(), name), owner);
+      owner = JdkInternals.get(JdkInternals.inheritedField(owner.getClass(), name), owner);
       if (owner == null) {
         throw new NoSuchFieldException(name);
       }
@@ -19,14 +19,8 @@ public final class ServerInternals {
     return owner;
   }
 
-  public static Field field(Class<?> owner, String name) throws ReflectiveOperationException {
-    for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
-      for (Field field : JdkInternals.fieldsOf(type)) {
-        if (field.getName().equals(name)) {
-          return JdkInternals.field(type, name);
-        }
-      }
-    }
-    throw new NoSuchFieldException(name);
+  public static void set(Object owner, String name, @Nullable Object value)
+      throws ReflectiveOperationException {
+    JdkInternals.set(JdkInternals.inheritedField(owner.getClass(), name), owner, value);
   }
 }

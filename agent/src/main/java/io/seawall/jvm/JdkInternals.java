@@ -42,6 +42,19 @@ public final class JdkInternals {
         });
   }
 
+  /** {@link #field} of this class or the nearest superclass that declares it. */
+  public static Field inheritedField(@Nullable Class<?> owner, String name)
+      throws ReflectiveOperationException {
+    for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+      for (Field field : fieldsOf(type)) {
+        if (field.getName().equals(name)) {
+          return field(type, name);
+        }
+      }
+    }
+    throw new NoSuchFieldException(name);
+  }
+
   /** Reads a field that {@link #field} has made accessible. */
   public static @Nullable Object get(Field field, Object owner) {
     try {

@@ -6,7 +6,6 @@ import com.sun.net.httpserver.HttpExchange;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
 import io.seawall.inbound.ServerInternals;
-import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.log.Log;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,8 +34,7 @@ final class RejectedBody extends Alarm {
     exchange.getResponseHeaders().set("Connection", "close");
     try {
       // Java 8 ignores that header, and would take the rest of the body for a request.
-      Object inner = ServerInternals.follow(exchange, "impl");
-      JdkInternals.set(ServerInternals.field(inner.getClass(), "close"), inner, true);
+      ServerInternals.set(ServerInternals.follow(exchange, "impl"), "close", true);
     } catch (ReflectiveOperationException fault) {
       Log.fault("a rejected upload may keep its connection", fault);
     }

@@ -1,7 +1,6 @@
 package io.seawall.inbound.servlet;
 
 import io.seawall.inbound.ServerInternals;
-import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.log.Log;
 import java.io.IOException;
 import javax.servlet.ServletRequest;
@@ -29,9 +28,7 @@ final class RejectedUpload {
       } else if (type.equals("io.undertow.servlet.spec.HttpServletRequestImpl")
           && (hasHttp1Body(request) || !isHttp1(request))) {
         // An exchange that is not in blocking mode is drained by the I/O thread.
-        Object exchange = ServerInternals.follow(own, "exchange");
-        JdkInternals.set(
-            ServerInternals.field(exchange.getClass(), "blockingHttpExchange"), exchange, null);
+        ServerInternals.set(ServerInternals.follow(own, "exchange"), "blockingHttpExchange", null);
       }
     } catch (IOException clientLeft) {
       // Then there is nothing to wait for.

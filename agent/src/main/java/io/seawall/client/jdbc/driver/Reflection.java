@@ -28,14 +28,7 @@ public final class Reflection {
 
   public static Field field(@Nullable Object owner, String name)
       throws ReflectiveOperationException {
-    for (Class<?> type = typeOf(owner); type != null; type = type.getSuperclass()) {
-      for (Field field : JdkInternals.fieldsOf(type)) {
-        if (field.getName().equals(name)) {
-          return JdkInternals.field(type, name);
-        }
-      }
-    }
-    throw new NoSuchFieldException(name);
+    return JdkInternals.inheritedField(typeOf(owner), name);
   }
 
   static @Nullable Object get(@Nullable Object owner, String name)
