@@ -1,26 +1,24 @@
 package io.seawall.client.socket;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
-import static java.util.Collections.singletonList;
 
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
 import io.seawall.instrument.hook.Action;
-import io.seawall.policy.destination.Address;
+import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt's way to a connection: the addresses that it has found and tried, and the look-ups
- * and {@link Dial}s that it waits for. The hooks in the JDK act only on a thread that has one.
+ * One attempt's way to a connection: the look-ups and {@link Dial}s that it waits for, among its
+ * {@link Candidates}. The hooks in the JDK act only on a thread that has one.
  */
 public final class Dialer {
   private static final FailedAddresses FAILED = new FailedAddresses();
@@ -54,23 +52,10 @@ public final class Dialer {
 
   public final Owner owner;
   final Guard guard;
-  private final FailedAddresses failed;
+  private final Candidates candidates;
   private final @Nullable Probes probes;
 
-  /** Those of the latest name that had several. */
-  private List<InetAddress> addresses = Collections.emptyList();
-
-  private final List<InetSocketAddress> tried = new ArrayList<>(0);
   private final List<CompletableFuture<?>> waits = new ArrayList<>(0);
-
-  /** The one of those that the resolver had put first. */
-  private @Nullable InetAddress resolversFirst;
-
-  private boolean staysPut;
-  private @Nullable InetAddress staysAt;
-
-  /** The one that answered a probe. */
-  private @Nullable InetAddress answering;
 
   private @Nullable InetSocketAddress latestChosen;
   private boolean lostOne;
@@ -87,7 +72,7 @@ public final class Dialer {
   Dialer(Guard guard, Owner owner, FailedAddresses failed, @Nullable Probes probes) {
     this.guard = guard;
     this.owner = owner;
-    this.failed = failed;
+    candidates = new Candidates(guard, failed);
     this.probes = probes;
   }
 
@@ -99,6 +84,17 @@ public final class Dialer {
   /** The one for which this thread works. */
   public static @Nullable Dialer of(ThreadContext context) {
     return (Dialer) context.dialer();
+  }
+
+  /** Runs the client's method with this dialer, or with none, on its thread. */
+  public static @Nullable Object proceedWith(@Nullable Dialer dialer, Invocation invocation)
+      throws Throwable {
+    Object outer = invocation.context().swapDialer(dialer);
+    try {
+      return invocation.proceed();
+    } finally {
+      invocation.context().swapDialer(outer);
+    }
   }
 
   /** The longest wait for one address or one name, or {@code NONE}. */
@@ -127,18 +123,11 @@ public final class Dialer {
     boolean inDoubt;
     List<InetSocketAddress> others;
     synchronized (this) {
-      if (isSharedWithAnotherName(to)) {
-        addresses = Collections.emptyList();
-      }
-      oneOfSeveral =
-          !to.isUnresolved() && (addresses.contains(to.getAddress()) || isOneOfSeveralHosts(to));
-      isNew = oneOfSeveral && !tried.contains(to);
-      if (isNew) {
-        tried.add(to);
-      }
+      oneOfSeveral = candidates.offerChoiceFor(to);
+      isNew = oneOfSeveral && candidates.markTried(to);
       // Each address is left only once, so a slow one that is all there is gets its time.
-      others = isNew ? untriedBeside(to) : Collections.emptyList();
-      inDoubt = !others.isEmpty() && isAnyDoubted(to);
+      others = isNew ? candidates.untriedBeside(to) : Collections.emptyList();
+      inDoubt = !others.isEmpty() && candidates.isAnyDoubted(to);
     }
     Dial dial = new Dial(this, to, line, oneOfSeveral ? owner.habit() : null, isNew, others);
     if (await(dial.stopSwitch) && !others.isEmpty()) {
@@ -179,7 +168,7 @@ public final class Dialer {
    * address, so a loop on this ends.
    */
   synchronized boolean takeAnotherGo() {
-    boolean hopeful = lostOne && !stopped && (leftOne || hasUntriedAddress());
+    boolean hopeful = lostOne && !stopped && (leftOne || candidates.hasUntriedAddress());
     lostOne = false;
     return hopeful && !Thread.currentThread().isInterrupted();
   }
@@ -194,7 +183,7 @@ public final class Dialer {
 
   /** Whether a client that takes a name's first address has got to this one by our doing. */
   public synchronized boolean hasLedTo(InetAddress address) {
-    return addresses.contains(address) && !address.equals(resolversFirst);
+    return candidates.isAlternative(address);
   }
 
   /**
@@ -203,12 +192,11 @@ public final class Dialer {
    * @param address null for the one that it would get with no agent
    */
   public synchronized void stayAt(@Nullable InetAddress address) {
-    staysPut = true;
-    staysAt = address;
+    candidates.stayAt(address);
   }
 
   public synchronized void mayMoveOn() {
-    staysPut = false;
+    candidates.mayMoveOn();
   }
 
   /** The attempt is over. This frees those who wait for a look-up, and ends the probes. */
@@ -225,36 +213,17 @@ public final class Dialer {
 
   /** Puts the result of a look-up into the order in which to try it. */
   void order(InetAddress[] found) {
-    if (found.length < 2 || orderToStay(found)) {
-      return;
+    synchronized (this) {
+      if (found.length < 2 || candidates.orderToStay(found)) {
+        return;
+      }
     }
     owner.foundSeveral();
     // The application may have checked only the first, to keep a user's URL out of its network.
     InetAddress[] usable = owner.triesEveryAddress() ? found.clone() : Network.likeTheFirst(found);
-    failed.sort(guard.destination, usable, guard.watchdog.now());
-    List<InetAddress> sorted = Arrays.asList(usable);
     synchronized (this) {
-      // A client may go on only once, and must then get to the address that it would have had.
-      boolean owesFirst = hasTriedAnyOf(sorted) && !hasTriedAnyOf(singletonList(found[0]));
-      InetAddress next = answering == null && owesFirst ? found[0] : answering;
-      Collections.rotate(sorted.subList(0, sorted.indexOf(next) + 1), 1);
-      addresses = sorted;
-      resolversFirst = found[0];
+      candidates.order(found, usable);
     }
-    for (int place = 0, taken = 0; place < found.length; place++) {
-      if (sorted.contains(found[place])) {
-        found[place] = usable[taken++];
-      }
-    }
-  }
-
-  private synchronized boolean orderToStay(InetAddress[] found) {
-    if (staysPut) {
-      List<InetAddress> all = Arrays.asList(found);
-      Collections.swap(all, 0, Math.max(0, all.indexOf(staysAt)));
-      addresses = Collections.emptyList();
-    }
-    return staysPut;
   }
 
   /** Whether any timeout could end a wait. */
@@ -314,15 +283,12 @@ public final class Dialer {
 
   synchronized void goesLast(InetSocketAddress address) {
     probes().forget(address);
-    failed.add(guard.destination, address, guard.watchdog.now());
-    if (address.getAddress().equals(answering)) {
-      answering = null;
-    }
+    candidates.goesLast(address);
   }
 
   /** That is no reason to doubt a URL's host, which its driver leaves at once by itself. */
   synchronized void refused(InetSocketAddress address) {
-    if (addresses.contains(address.getAddress())) {
+    if (candidates.isOfTheName(address)) {
       goesLast(address);
     } else {
       probes().forget(address);
@@ -331,8 +297,7 @@ public final class Dialer {
 
   synchronized void answered(InetSocketAddress address) {
     if (!address.isUnresolved()) {
-      failed.remove(guard.destination, address);
-      answering = address.getAddress();
+      candidates.answered(address);
     }
   }
 
@@ -341,75 +306,6 @@ public final class Dialer {
       return probes;
     }
     return owner.logsIn() ? RealProbes.SPARING : RealProbes.INSTANCE;
-  }
-
-  private List<InetSocketAddress> untriedBeside(InetSocketAddress to) {
-    List<InetSocketAddress> others = new ArrayList<>();
-    if (addresses.contains(to.getAddress())) {
-      for (InetAddress address : addresses) {
-        others.add(new InetSocketAddress(address, to.getPort()));
-      }
-      others.removeAll(tried);
-    }
-    if (isOneOfSeveralHosts(to)) {
-      List<Address> hosts = new ArrayList<>(guard.destination.addresses);
-      for (InetSocketAddress done : tried) {
-        hosts.remove(hostOf(done));
-      }
-      for (Address host : hosts) {
-        if (host.port != Address.UNKNOWN_PORT) {
-          others.add(InetSocketAddress.createUnresolved(host.host, host.port));
-        }
-      }
-    }
-    return others;
-  }
-
-  /** As after a redirect from a cluster's name to one of its nodes, which has no alternatives. */
-  private boolean isSharedWithAnotherName(InetSocketAddress to) {
-    int place = addresses.indexOf(to.getAddress());
-    return place >= 0
-        && !new InetSocketAddress(addresses.get(place), 0)
-            .getHostString()
-            .equalsIgnoreCase(to.getHostString());
-  }
-
-  private boolean hasTriedAnyOf(List<InetAddress> some) {
-    for (InetSocketAddress done : tried) {
-      if (some.contains(done.getAddress())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private boolean hasUntriedAddress() {
-    List<InetAddress> untried = new ArrayList<>(addresses);
-    for (InetSocketAddress done : tried) {
-      untried.remove(done.getAddress());
-    }
-    return !untried.isEmpty();
-  }
-
-  /** A connect to any other host is for a proxy, say, or a token service. */
-  private boolean isOneOfSeveralHosts(InetSocketAddress to) {
-    List<Address> hosts = guard.destination.addresses;
-    return hosts.size() > 1 && hosts.contains(hostOf(to));
-  }
-
-  private boolean isAnyDoubted(InetSocketAddress to) {
-    long now = guard.watchdog.now();
-    boolean any = failed.isDoubted(guard.destination, to.getAddress(), now);
-    if (addresses.contains(to.getAddress())) {
-      for (InetAddress address : addresses) {
-        any |= failed.isDoubted(guard.destination, address, now);
-      }
-    }
-    return any;
-  }
-
-  private static Address hostOf(InetSocketAddress address) {
-    return new Address(address.getHostString(), address.getPort());
   }
 
   /** Loaded only where there is a choice of addresses. */

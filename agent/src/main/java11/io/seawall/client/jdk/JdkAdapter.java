@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.OpenCalls;
+import io.seawall.client.socket.Dialer;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
@@ -68,12 +69,7 @@ public final class JdkAdapter implements Adapter {
 
   private @Nullable Object sendRequest(Invocation invocation) throws Throwable {
     JdkAttempt owner = attemptOf(invocation.receiver());
-    Object outer = invocation.context().swapDialer(owner == null ? null : owner.dialer);
-    try {
-      return invocation.proceed();
-    } finally {
-      invocation.context().swapDialer(outer);
-    }
+    return Dialer.proceedWith(owner == null ? null : owner.dialer, invocation);
   }
 
   private void notice(Invocation invocation, JdkAttempt owner) throws Throwable {

@@ -10,6 +10,7 @@ import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.OpenCalls;
 import io.seawall.client.http.Resends;
 import io.seawall.client.okhttp.OkHttpHooks.Operation;
+import io.seawall.client.socket.Dialer;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
@@ -220,12 +221,7 @@ public final class OkHttpAdapter implements Adapter {
     }
     if (interceptor instanceof ConnectInterceptor && owner != null) {
       owner.connecting(chain.request());
-      Object outer = invocation.context().swapDialer(owner.dialer);
-      try {
-        return invocation.proceed();
-      } finally {
-        invocation.context().swapDialer(outer);
-      }
+      return Dialer.proceedWith(owner.dialer, invocation);
     }
     if (owner != null && chain.connection() != null) {
       // This runs within that interceptor, and what connects from here on is the application's.

@@ -25,11 +25,6 @@ final class RacingConnects {
 
   @Nullable Object connect(Invocation invocation) throws Throwable {
     Reference<Dialer> planned = byPlan.remove(invocation.receiver());
-    Object outer = invocation.context().swapDialer(planned == null ? null : planned.get());
-    try {
-      return invocation.proceed();
-    } finally {
-      invocation.context().swapDialer(outer);
-    }
+    return Dialer.proceedWith(planned == null ? null : planned.get(), invocation);
   }
 }
