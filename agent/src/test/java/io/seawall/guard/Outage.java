@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.LongUnaryOperator;
+import java.util.function.ToLongFunction;
 
 /**
  * A bad day, or an ordinary one, for a simulated dependency. It begins at {@link #START} and lasts
@@ -204,40 +205,32 @@ record Outage(String name, long millis, String timeout, boolean recovers, Consum
   }
 
   private static Outage slowEndpoint(String name, double share, long slow, long from) {
-    return of(
+    return taking(
         name,
-        15_000,
-        scene ->
-            scene.load(
-                reply -> {
-                  boolean isSlow =
-                      scene.time() >= from && scene.simulation.random.nextDouble() < share;
-                  scene.answers(200, scene.simulation.around(isSlow ? slow : 10)).serve(reply);
-                }));
+        scene -> {
+          boolean isSlow = scene.time() >= from && scene.simulation.random.nextDouble() < share;
+          return scene.simulation.around(isSlow ? slow : 10);
+        });
   }
 
   private static Outage scattered(String name, long mean) {
-    return of(
+    return taking(
         name,
-        15_000,
-        scene ->
-            scene.load(
-                reply -> {
-                  double millis = scene.isOn() ? mean : 20;
-                  millis *= scene.simulation.random.nextExponential();
-                  scene.answers(200, Math.round(millis)).serve(reply);
-                }));
+        scene -> {
+          double millis = scene.isOn() ? mean : 20;
+          return Math.round(millis * scene.simulation.random.nextExponential());
+        });
   }
 
   private static Outage latency(String name, LongUnaryOperator millis) {
+    return taking(name, scene -> scene.simulation.around(millis.applyAsLong(scene.time())));
+  }
+
+  /** Every call succeeds, after this long. */
+  private static Outage taking(String name, ToLongFunction<Scene> millis) {
     return of(
         name,
         15_000,
-        scene ->
-            scene.load(
-                reply ->
-                    scene
-                        .answers(200, scene.simulation.around(millis.applyAsLong(scene.time())))
-                        .serve(reply)));
+        scene -> scene.load(reply -> scene.answers(200, millis.applyAsLong(scene)).serve(reply)));
   }
 }
