@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.guard.Alarm;
+import io.seawall.guard.Deadline;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Watchdog;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Clock extends Alarm {
   private long waitingSince;
   private int waits;
   private boolean stopped;
+  private boolean heedsDeadline;
   private boolean idleIsNearest;
   private long idleSince;
 
@@ -51,10 +53,23 @@ public final class Clock extends Alarm {
     }
   }
 
-  /** A client's queue makes progress as long as the calls ahead get their answers. */
+  /**
+   * A deadline may have been lifted since the arming. And a client's queue makes progress as long
+   * as the calls ahead get their answers.
+   */
   @Override
   protected boolean mayRing() {
     Attempt<?> timed = attempt;
+    if (!idleIsNearest && timed != null && hasLiftedDeadline(timed)) {
+      long now = watchdog.lastScan();
+      if (allowanceLeftAt(now) <= 0) {
+        return true;
+      }
+      if (idleNanos == NONE || now - idleSince < idleNanos) {
+        return false;
+      }
+      idleIsNearest = true;
+    }
     if (!idleIsNearest
         || timed == null
         || !timed.isQueued()
@@ -70,6 +85,7 @@ public final class Clock extends Alarm {
     attempt = timed;
     allowanceNanos = timed.allowanceNanos();
     idleNanos = timed.permit.timed().guard.policy.timeout.idleNanos;
+    heedsDeadline = timed.permit.timed().deadline() != null;
     waitedNanos = 0;
     waits = 1;
     waitingSince = timed.permit.timed().start();
@@ -85,6 +101,9 @@ public final class Clock extends Alarm {
     if (nanos != NONE) {
       attempt = timed;
       Permit permit = timed.permit;
+      heedsDeadline = permit.timed().deadline() != null;
+      idleNanos = NONE;
+      waitingSince = permit.timed().start();
       // An injected delay has used some of it.
       armAfter(
           permit.guard.policy.fault == null ? nanos : nanos - (watchdog.now() - permit.start()));
@@ -156,6 +175,7 @@ public final class Clock extends Alarm {
   /** Leaves only the idle timeout, for a stream that is meant to go on. */
   synchronized void liftAllowance() {
     allowanceNanos = NONE;
+    heedsDeadline = false;
     if (waits > 0) {
       rearm(watchdog.now());
     }
@@ -170,9 +190,12 @@ public final class Clock extends Alarm {
     return waitedNanos;
   }
 
-  /** What remains of the allowance during a wait, or {@code NONE}. */
-  synchronized long allowanceLeft() {
-    return allowanceLeftAt(watchdog.now());
+  /** What a server may be told remains of the allowance during a wait, or {@code NONE}. */
+  synchronized long firmAllowanceLeft() {
+    long now = watchdog.now();
+    return heedsDeadline
+        ? leftOf(permit().timed().firmAllowanceNanos(), now)
+        : allowanceLeftAt(now);
   }
 
   /** How long until it rings during a wait, or {@code NONE}. */
@@ -185,7 +208,7 @@ public final class Clock extends Alarm {
   synchronized boolean wasFlowing() {
     return !rangForIdle()
         && firstProgress != NONE
-        && lastProgress - firstProgress > allowanceNanos - lastProgress;
+        && lastProgress - firstProgress > allowance() - lastProgress;
   }
 
   boolean rangForIdle() {
@@ -207,7 +230,23 @@ public final class Clock extends Alarm {
   }
 
   private long allowanceLeftAt(long now) {
-    return allowanceNanos == NONE ? NONE : allowanceNanos - waitedNanos - (now - waitingSince);
+    return leftOf(allowance(), now);
+  }
+
+  private long leftOf(long allowance, long now) {
+    return allowance == NONE ? NONE : allowance - waitedNanos - (now - waitingSince);
+  }
+
+  private long allowance() {
+    Attempt<?> timed = attempt;
+    return timed != null && hasLiftedDeadline(timed)
+        ? timed.permit.timed().allowanceNanos()
+        : allowanceNanos;
+  }
+
+  private boolean hasLiftedDeadline(Attempt<?> timed) {
+    Deadline deadline = heedsDeadline ? timed.permit.timed().deadline() : null;
+    return deadline != null && deadline.isLifted();
   }
 
   private void rearm(long now) {

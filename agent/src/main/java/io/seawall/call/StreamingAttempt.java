@@ -188,12 +188,12 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
     }
   }
 
-  /** What remains of the allowance during a wait, or {@code NONE}. */
+  /** What a server may be told remains of the allowance during a wait, or {@code NONE}. */
   public final long nanosLeft() {
-    return clock.allowanceLeft();
+    return clock.firmAllowanceLeft();
   }
 
-  /** {@link #nanosLeft}, or less if the idle timeout comes first. */
+  /** How long until the first of its timeouts runs out during a wait, or {@code NONE}. */
   public final long nanosToTimeout() {
     return clock.timeToRing();
   }

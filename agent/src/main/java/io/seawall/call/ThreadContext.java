@@ -74,16 +74,23 @@ public final class ThreadContext {
 
   public void leaveRequest() {
     servesRequest = false;
-    deadline = null;
   }
 
-  /** That of the incoming request. It caps every call that this thread makes meanwhile. */
+  /** That of the request that this thread works for, whether or not it binds a call. */
   public @Nullable Deadline deadline() {
     return deadline;
   }
 
-  public void setDeadline(@Nullable Deadline next) {
+  /** The deadline that caps a call which begins now. {@code reads} is whether it only reads. */
+  public @Nullable Deadline deadline(boolean reads) {
+    return deadline != null && deadline.binds(reads) ? deadline : null;
+  }
+
+  /** Returns the deadline before, to be put back in a {@code finally}. */
+  public @Nullable Deadline swapDeadline(@Nullable Deadline next) {
+    Deadline before = deadline;
     deadline = next;
+    return before;
   }
 
   /**

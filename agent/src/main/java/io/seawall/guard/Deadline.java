@@ -2,19 +2,101 @@ package io.seawall.guard;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
-/** When the incoming request that a thread is serving must have been answered. */
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When an incoming request must have been answered. It binds no call that begins after the request
+ * has ended, and an answer in time lifts it from the calls in flight: those are background work.
+ */
 public final class Deadline {
+  private enum Phase {
+    OPEN,
+    /** The request ended late, or its caller left. Calls in flight are still cut. */
+    CLOSED,
+    LIFTED
+  }
+
   private final long end;
   private final long configuredNanos;
+
+  /** Itself, if it is the handed-off one. */
+  private final Deadline handedOff;
+
+  private volatile Phase phase = Phase.OPEN;
+  private volatile @Nullable BooleanSupplier answerHasBegun;
 
   /** {@code lengthNanos} is the configured time, or the less that the caller's header allows. */
   public Deadline(long start, long lengthNanos, long configuredNanos) {
     this.end = start + lengthNanos;
     this.configuredNanos = configuredNanos;
+    handedOff = new Deadline(this);
   }
 
+  private Deadline(Deadline own) {
+    end = own.end;
+    configuredNanos = own.configuredNanos;
+    handedOff = this;
+  }
+
+  /** The same time for a task on another thread, which the request may or may not wait for. */
+  public Deadline handedOff() {
+    return handedOff;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isHandedOff() {
+    return handedOff == this;
+  }
+
+  /** Whether it may yet bind a call. */
+  public boolean isOpen() {
+    return phase == Phase.OPEN;
+  }
+
+  /** Whether it caps a call that begins now. A task's write may be all that the task is for. */
+  public boolean binds(boolean reads) {
+    if (!isHandedOff()) {
+      return isOpen();
+    }
+    BooleanSupplier begun = reads ? answerHasBegun : null;
+    if (begun != null && begun.getAsBoolean()) {
+      lift();
+    }
+    return reads && isOpen();
+  }
+
+  public boolean isLifted() {
+    return phase == Phase.LIFTED;
+  }
+
+  /** {@code NONE} once it is lifted. */
   public long nanosLeft(long now) {
-    return end - now;
+    return isLifted() ? NONE : end - now;
+  }
+
+  /**
+   * For a server that does not say when its answer begins. Tasks may go on to feed that answer for
+   * hours, as for an event stream, so they ask before each call.
+   */
+  public void liftFromTasksWhen(BooleanSupplier begun) {
+    handedOff.answerHasBegun = begun;
+  }
+
+  /** The request's answer has begun, or is complete. */
+  public void answered(long now) {
+    if (end - now > 0) {
+      lift();
+      handedOff.lift();
+    } else {
+      abandoned();
+    }
+  }
+
+  /** Nobody waits for the request's answer any more. */
+  public void abandoned() {
+    close(Phase.CLOSED);
+    handedOff.close(Phase.CLOSED);
   }
 
   /**
@@ -25,5 +107,17 @@ public final class Deadline {
   public boolean cutShort(long workStart, long now) {
     return nanosLeft(now) <= 0
         && (configuredNanos == NONE || nanosLeft(workStart) < configuredNanos / 2);
+  }
+
+  private void lift() {
+    close(Phase.LIFTED);
+  }
+
+  private void close(Phase last) {
+    // A task may outlive its request for long, and must not keep the server's response.
+    answerHasBegun = null;
+    if (phase == Phase.OPEN) {
+      phase = last;
+    }
   }
 }

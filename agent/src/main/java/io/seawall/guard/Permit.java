@@ -96,6 +96,18 @@ public class Permit implements RequestKind {
     return Math.min(guard.policy.timeout.attemptNanos, timeLeft(start));
   }
 
+  /** The deadline that it heeds, if any. Once that is lifted, the allowance is longer. */
+  public @Nullable Deadline deadline() {
+    return deadline;
+  }
+
+  /** {@link #allowanceNanos} as far as a server may be told, which cannot hear of a later lift. */
+  public long firmAllowanceNanos() {
+    return deadline != null && deadline.isHandedOff()
+        ? Math.min(guard.policy.timeout.attemptNanos, totalLeft(start))
+        : allowanceNanos();
+  }
+
   /** The timeout that sets the allowance. */
   public TimeoutKind timeoutKind() {
     return timeLeft(start) < guard.policy.timeout.attemptNanos

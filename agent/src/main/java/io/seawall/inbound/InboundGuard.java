@@ -1,10 +1,8 @@
 package io.seawall.inbound;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.Deadline;
@@ -12,7 +10,6 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
-import io.seawall.guard.Watchdog;
 import io.seawall.guard.route.InboundRoute;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Invocation;
@@ -41,71 +38,68 @@ public final class InboundGuard {
     return routes.hasInboundRoutes() && !invocation.context().servesRequest();
   }
 
-  public void handle(Request request, Invocation invocation) throws Throwable {
-    List<InboundRoute> inboundRoutes = routes.inboundRoutesOf(request);
+  /** Serves or rejects a request that has a thread to itself. */
+  public void handle(BlockingRequest request, Invocation invocation) throws Throwable {
+    Verdict verdict = admit(request);
     ThreadContext context = invocation.context();
+    Deadline outer =
+        context.swapDeadline(
+            verdict instanceof AdmittedRequest ? ((AdmittedRequest) verdict).deadline() : null);
     context.enterRequest();
     try {
-      if (inboundRoutes.isEmpty()) {
+      if (verdict == null) {
         invocation.proceed();
-      } else if (Guard.unlessOff(inboundRoutes.get(0).guard()) == null) {
-        inboundRoutes.get(0).guard().passedOver();
-        invocation.proceed();
+      } else if (verdict instanceof Rejection) {
+        reject(request, (Rejection) verdict, invocation);
       } else {
-        admit(request, inboundRoutes, invocation);
+        serve(request, (AdmittedRequest) verdict);
       }
     } finally {
       context.leaveRequest();
+      context.swapDeadline(outer);
     }
   }
 
-  private static void admit(
-      Request request, List<InboundRoute> inboundRoutes, Invocation invocation) throws Throwable {
+  /**
+   * Null if no policy applies. Inbound limits have no queue, so this never waits, and an event loop
+   * may call it.
+   */
+  public @Nullable Verdict admit(IncomingRequest request) {
+    List<InboundRoute> inboundRoutes = routes.inboundRoutesOf(request);
+    if (!inboundRoutes.isEmpty() && Guard.unlessOff(inboundRoutes.get(0).guard()) == null) {
+      inboundRoutes.get(0).guard().passedOver();
+      return null;
+    }
     AdmittedRequest admitted = null;
-    Deadline earliest = null;
     for (InboundRoute inboundRoute : inboundRoutes) {
-      InboundPolicy policy = inboundRoute.policy;
       Guard guard = inboundRoute.guard();
-      long now = guard.watchdog.now();
-      Deadline deadline = deadlineOf(request, policy, now);
+      Deadline deadline = deadlineOf(request, inboundRoute.policy, guard.watchdog.now());
       Permit permit = guard.begin(Role.CALL, null);
       permit.timed().isFor(request);
-      Problem rejection = permit.acquire().join();
-      if (rejection != null) {
+      Problem problem = permit.acquire().join();
+      if (problem != null) {
         if (admitted != null) {
-          admitted.withdraw();
+          admitted.abandon();
         }
-        try {
-          reject(request, policy, rejection, guard.watchdog);
-        } catch (RuntimeException | Error fault) {
-          // The handler must not run now: a client that was told to retry would double its write.
-          Log.fault("a rejected request failed", invocation.deliberate(fault));
-          throw fault;
-        }
-        return;
+        return new Rejection(problem, inboundRoute.policy, guard.watchdog);
       }
       admitted = new AdmittedRequest(permit, deadline, admitted);
-      if (guard.enforces()
-          && deadline != null
-          && (earliest == null || deadline.nanosLeft(now) < earliest.nanosLeft(now))) {
-        earliest = deadline;
-      }
     }
-    invocation.context().setDeadline(earliest);
-    serve(request, requireNonNull(admitted));
+    return admitted;
   }
 
-  private static void reject(
-      Request request, InboundPolicy policy, Problem rejection, Watchdog watchdog)
+  private static void reject(BlockingRequest request, Rejection rejection, Invocation invocation)
       throws IOException {
-    long seconds = (NANOSECONDS.toMillis(policy.retryAfterNanos) + 999) / 1000;
-    request.reject(
-        rejection.reason == Problem.Reason.RATE_LIMIT ? 429 : 503,
-        Long.toString(seconds),
-        watchdog);
+    try {
+      request.reject(rejection.status, rejection.retryAfterSeconds, rejection.watchdog);
+    } catch (RuntimeException | Error fault) {
+      // The handler must not run now: a client that was told to retry would double its write.
+      Log.fault("a rejected request failed", invocation.deliberate(fault));
+      throw fault;
+    }
   }
 
-  private static void serve(Request request, AdmittedRequest admitted) throws Throwable {
+  private static void serve(BlockingRequest request, AdmittedRequest admitted) throws Throwable {
     try {
       request.serve(admitted);
     } catch (Throwable thrown) {
@@ -114,9 +108,14 @@ public final class InboundGuard {
     }
   }
 
-  private static @Nullable Deadline deadlineOf(Request request, InboundPolicy policy, long now) {
+  /** A caller's own deadline counts only under a policy that asks for deadlines. */
+  private static @Nullable Deadline deadlineOf(
+      IncomingRequest request, InboundPolicy policy, long now) {
+    if (!policy.hasDeadline()) {
+      return null;
+    }
     String header = policy.deadlineHeader == null ? null : request.header(policy.deadlineHeader);
-    long length = Math.min(policy.deadlineNanos, nanosIn(header));
+    long length = Math.min(policy.deadlineNanos, Math.min(nanosIn(header), request.callersNanos()));
     return length == NONE ? null : new Deadline(now, length, policy.deadlineNanos);
   }
 

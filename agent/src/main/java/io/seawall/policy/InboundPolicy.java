@@ -2,6 +2,7 @@ package io.seawall.policy;
 
 import io.seawall.policy.match.Match;
 import io.seawall.policy.settings.Section;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,10 @@ public final class InboundPolicy {
     retryAfterNanos = inbound.nanos("retry-after");
     deadlineNanos = inbound.nanos("deadline");
     deadlineHeader = limits.deadlineHeader;
+  }
+
+  public boolean hasDeadline() {
+    return deadlineNanos != TimeoutSettings.NONE || deadlineHeader != null;
   }
 
   public boolean covers(String method, String path, int port) {

@@ -99,6 +99,45 @@ class CallTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          timeout: 3s         | answered  | 500  | 3000 | attempt limit of 3s ran out
+          timeout: {idle: 2s} | answered  | 500  | 2000 | idle limit of 2s ran out
+          bulkhead: 1         | answered  | 500  | 8000 | ok
+          timeout: 3s         | abandoned | 500  | 1000 | incoming request ran out
+          timeout: 3s         | answered  | 1000 | 1000 | incoming request ran out
+          """)
+  void anAnswerInTimeLiftsTheDeadlineFromACallInFlight(
+      String sections, String ending, long endsAt, long answeredAt, String message) {
+    Deadline own = new Deadline(world.now(), 1000 * MS, 1000 * MS);
+    List<FakeCall> calls =
+        List.of(call(sections).begin(own), call(sections).begin(own.handedOff()));
+    world.run(endsAt);
+    if (ending.equals("answered")) {
+      own.answered(world.now());
+    } else {
+      own.abandoned();
+    }
+    world.run(8000 - endsAt);
+
+    for (FakeCall call : calls) {
+      call.last().answer("ok");
+      assertThat(call.answeredAt).isEqualTo(answeredAt);
+      assertThat(call.answers).singleElement().asString().endsWith(message);
+    }
+  }
+
+  @Test
+  void aServerIsNotToldOfADeadlineThatWasHandedOff() {
+    Deadline own = new Deadline(world.now(), 1000 * MS, 1000 * MS);
+
+    assertThat(call("timeout: 3s").begin(own).last().nanosLeft()).isEqualTo(1000 * MS);
+    assertThat(call("timeout: 3s").begin(own.handedOff()).last().nanosLeft()).isEqualTo(3000 * MS);
+  }
+
+  @ParameterizedTest
   @CsvSource({"0, 100, CLOSED", "600, 100, CLOSED", "0, 700, OPEN", "600, 350, OPEN"})
   void aBodyThatStillFlowsAtItsTimeoutIsNoFailureOfTheHost(
       long headers, long lastRead, BreakerState state) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.seawall.call.Attempt;
 import io.seawall.call.Call;
+import io.seawall.call.ThreadContext;
 import io.seawall.guard.Count;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
@@ -19,6 +20,7 @@ import io.seawall.policy.settings.RetrySettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the client's response
  */
 public abstract class HttpCall<R> extends Call<R> {
+  private static final List<String> READS = Arrays.asList("GET", "HEAD", "OPTIONS");
+
   private final Thread caller = Thread.currentThread();
   private final Target target;
 
@@ -101,6 +105,11 @@ public abstract class HttpCall<R> extends Call<R> {
   /** Whether it has interceptors, which may have a cache of their own for an outage. */
   protected boolean hasInterceptors() {
     return false;
+  }
+
+  /** The deadline of the incoming request that the call is made for. */
+  protected @Nullable Deadline requestsDeadline(ThreadContext thread) {
+    return thread.deadline();
   }
 
   /** Whether the failure only echoes the application's cancel. */
@@ -278,6 +287,7 @@ public abstract class HttpCall<R> extends Call<R> {
   }
 
   private @Nullable Deadline deadline() {
-    return requireNonNull(invocation).context().deadline();
+    Deadline deadline = requestsDeadline(requireNonNull(invocation).context());
+    return deadline != null && deadline.binds(READS.contains(method())) ? deadline : null;
   }
 }

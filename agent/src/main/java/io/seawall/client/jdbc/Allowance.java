@@ -1,24 +1,26 @@
 package io.seawall.client.jdbc;
 
-import static io.seawall.policy.settings.TimeoutSettings.NONE;
-
+import io.seawall.client.jdbc.connection.DriverCall;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.TimeoutKind;
 import io.seawall.policy.settings.TimeoutSettings;
+import org.jspecify.annotations.Nullable;
 
 /** How long a call may wait, given the timeout and the deadline of the incoming request. */
 final class Allowance {
   private Allowance() {}
 
-  /**
-   * What the deadline leaves to a call that the guard only times: zero or less once it has passed,
-   * and {@code NONE} for the calls that release things.
-   */
-  static long untilDeadline(Guard guard, Operation operation, JdbcThread thread) {
-    long left = guard.nanosUntil(thread.context.deadline());
-    return left == NONE || operation.releases() || thread.isReleasing() ? NONE : left;
+  /** The deadline that binds a call, if any. None binds the calls that release things. */
+  static @Nullable Deadline deadlineOf(Operation operation, DriverCall call, JdbcThread thread) {
+    if (thread.context.deadline() == null || operation.releases() || thread.isReleasing()) {
+      return null;
+    }
+    return thread.context.deadline(
+        (operation.executes() || operation == Operation.NEXT)
+            && call.sql().isQuery()
+            && call.state().transaction.holdsNoWrites());
   }
 
   /** The key that bounds a call which is no attempt. */

@@ -29,7 +29,7 @@ final class ConnectCall extends Call<Object> {
   }
 
   @Nullable Object run() throws Throwable {
-    return run(role, context.deadline());
+    return run(role, context.deadline(/* reads= */ false));
   }
 
   @Override

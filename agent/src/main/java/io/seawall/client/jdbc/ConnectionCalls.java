@@ -62,6 +62,8 @@ final class ConnectionCalls {
           transaction.savepointSet();
         } else if (operation == Operation.ROLLBACK_TO_SAVEPOINT) {
           transaction.rolledBackToSavepoint();
+        } else if (operation == Operation.SET_READ_ONLY) {
+          transaction.setReadOnly((Boolean) invocation.arguments()[0]);
         }
         return result;
     }

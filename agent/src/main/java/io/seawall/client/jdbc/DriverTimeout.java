@@ -9,6 +9,7 @@ import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.connection.DriverCall;
 import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.guard.Alarm;
+import io.seawall.guard.Deadline;
 import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Action;
 import io.seawall.jvm.log.Log;
@@ -33,6 +34,12 @@ final class DriverTimeout extends Alarm {
 
   private int callAhead;
   private boolean spent;
+
+  /** The deadline that it is armed for, and the limit that holds if that is lifted. */
+  private @Nullable Deadline deadline;
+
+  private long ownNanos;
+  private long began;
 
   /** We interfered with the call, so the application gets our account of it, not the driver's. */
   static final class TimedOut extends Exception {
@@ -81,19 +88,43 @@ final class DriverTimeout extends Alarm {
     if (nanos == NONE) {
       return thread.proceed(action, driverCall);
     }
-    DriverTimeout timeout = thread.freeTimeout(watchdog).watching(driverCall, thread);
-    return timeout.proceedUnder(timeout, action, thread, nanos);
+    return thread
+        .freeTimeout(watchdog)
+        .watching(driverCall, thread)
+        .proceedUnderItself(action, thread, nanos);
   }
 
   /** Comes before the arming, which publishes it. */
   DriverTimeout watching(DriverCall timed, JdbcThread thread) {
     driverCall = timed;
+    deadline = null;
     CallingThread other = thread.aheadOn(timed.state());
     if (other != null || ahead != null) {
       ahead = other;
       callAhead = other == null ? 0 : other.callsBegun;
     }
     return this;
+  }
+
+  /**
+   * For a bare alarm that is to be armed for a deadline, which comes before the call's own limit.
+   */
+  DriverTimeout unlessLifted(Deadline nearer, long own) {
+    deadline = nearer;
+    ownNanos = own;
+    began = watchdog.now();
+    return this;
+  }
+
+  @Nullable Object proceedUnderItself(Action action, JdbcThread thread, long nanos)
+      throws Throwable {
+    return proceedUnder(this, action, thread, nanos);
+  }
+
+  @Override
+  protected boolean mayRing() {
+    Deadline armedFor = deadline;
+    return armedFor == null || !armedFor.isLifted() || watchdog.lastScan() - began >= ownNanos;
   }
 
   boolean isFree() {

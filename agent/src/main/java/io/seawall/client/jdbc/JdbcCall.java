@@ -7,6 +7,7 @@ import io.seawall.call.Attempt;
 import io.seawall.call.BlockingAttempt;
 import io.seawall.call.Call;
 import io.seawall.client.jdbc.sql.SqlErrors;
+import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
@@ -34,8 +35,8 @@ final class JdbcCall extends Call<Object> {
     this.untilDeadline = untilDeadline;
   }
 
-  @Nullable Object run() throws Throwable {
-    return run(role, target.thread.context.deadline());
+  @Nullable Object run(@Nullable Deadline deadline) throws Throwable {
+    return run(role, deadline);
   }
 
   @Override
@@ -147,7 +148,7 @@ final class JdbcCall extends Call<Object> {
         return untilDeadline + Cancellation.GRACE_NANOS;
       }
       long nanos = super.allowanceNanos();
-      return target.thread.context.deadline() != null
+      return permit.deadline() != null
               && permit.timeoutKind() == TimeoutKind.DEADLINE
               && target.statement() == null
           ? Math.min(nanos + Cancellation.GRACE_NANOS, guard.policy.timeout.oneAttemptNanos)

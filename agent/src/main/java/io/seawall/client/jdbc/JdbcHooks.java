@@ -163,7 +163,7 @@ public final class JdbcHooks {
     add(Operation.SET_SAVEPOINT, CONNECTION, SAVEPOINT, "setSavepoint", "", TEXT);
     add(Operation.CONFIGURE, CONNECTION, "V", "releaseSavepoint", SAVEPOINT);
     add(Operation.SET_AUTO_COMMIT, CONNECTION, "V", "setAutoCommit", "Z");
-    add(Operation.CONFIGURE, CONNECTION, "V", "setReadOnly", "Z");
+    add(Operation.SET_READ_ONLY, CONNECTION, "V", "setReadOnly", "Z");
     add(Operation.CONFIGURE, CONNECTION, "V", "setTransactionIsolation", "I");
     add(Operation.CONFIGURE, CONNECTION, "V", "setCatalog", TEXT);
     add(Operation.CONFIGURE, CONNECTION, "V", "setSchema", TEXT);

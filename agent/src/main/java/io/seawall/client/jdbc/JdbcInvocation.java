@@ -9,6 +9,7 @@ import io.seawall.client.jdbc.connection.StatementNotes;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.jdbc.sql.Vendor;
+import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
@@ -106,11 +107,12 @@ final class JdbcInvocation implements DriverCall {
     Operation operation = (Operation) invocation.operation();
     // An execute that is only timed gives something back, or is a pool's check.
     boolean heedsDeadline = role == Role.UPKEEP && !operation.executes() && !spared;
-    long left = heedsDeadline ? Allowance.untilDeadline(guard, operation, thread) : NONE;
+    Deadline deadline = Allowance.deadlineOf(operation, this, thread);
+    long left = heedsDeadline ? guard.nanosUntil(deadline) : NONE;
     if (left <= 0 && (operation == Operation.PREPARE || operation == Operation.DESCRIBE)) {
       throw rejected(guard.timedOut(TimeoutKind.DEADLINE), onTimeout);
     }
-    return new JdbcCall(guard, this, role, onTimeout, left).run();
+    return new JdbcCall(guard, this, role, onTimeout, left).run(deadline);
   }
 
   /** Whether running it again after the database has rolled it back does just the same. */

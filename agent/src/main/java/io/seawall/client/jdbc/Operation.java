@@ -29,6 +29,7 @@ public enum Operation {
   SET_SAVEPOINT,
   ROLLBACK_TO_SAVEPOINT,
   SET_AUTO_COMMIT,
+  SET_READ_ONLY,
   IS_VALID,
   CLOSE,
   /** Any other call on a connection that can wait on the network. */

@@ -10,6 +10,7 @@ import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.FieldReader;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.SqlErrors;
+import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
@@ -126,7 +127,8 @@ final class Results {
     TimeoutSettings timeout = guard.policy.timeout;
     boolean idle = operation == Operation.NEXT && timeout.idleNanos != NONE;
     long own = idle ? timeout.idleNanos : timeout.oneAttemptNanos;
-    long left = Allowance.untilDeadline(guard, operation, thread);
+    Deadline deadline = Allowance.deadlineOf(operation, driverCall, thread);
+    long left = guard.nanosUntil(deadline);
     if (left != NONE && hasTakenEffect(driverCall)) {
       left = NONE;
     }
@@ -135,12 +137,18 @@ final class Results {
       throw thread.disguise(SqlErrors.timeout(guard.timedOut(TimeoutKind.DEADLINE), false), false);
     }
     try {
-      return DriverTimeout.proceed(
-          invocation, thread, driverCall, guard.watchdog, Math.min(own, left));
+      return deadline != null && left < own
+          ? thread
+              .freeTimeout(guard.watchdog)
+              .watching(driverCall, thread)
+              .unlessLifted(deadline, own)
+              .proceedUnderItself(invocation, thread, left)
+          : DriverTimeout.proceed(invocation, thread, driverCall, guard.watchdog, own);
     } catch (DriverTimeout.TimedOut timedOut) {
+      boolean cut = deadline != null && left < own && !deadline.isLifted();
       TimeoutKind key = idle ? TimeoutKind.IDLE : Allowance.kindOf(guard);
-      guard.record(left < own ? Allowance.ofCutByDeadline(guard, thread, left) : Outcome.FAILURE);
-      Problem problem = guard.timedOut(left < own ? TimeoutKind.DEADLINE : key);
+      guard.record(cut ? Allowance.ofCutByDeadline(guard, thread, left) : Outcome.FAILURE);
+      Problem problem = guard.timedOut(cut ? TimeoutKind.DEADLINE : key);
       return OnTimeout.READ.answer(timedOut, problem, driverCall, thread);
     } catch (SQLException failure) {
       guard.record(driverCall.state().judge(failure, Role.UPKEEP, guard));

@@ -4,13 +4,13 @@ import com.sun.net.httpserver.HttpExchange;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.guard.Watchdog;
 import io.seawall.inbound.AdmittedRequest;
-import io.seawall.inbound.Request;
+import io.seawall.inbound.BlockingRequest;
 import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** One request to the JDK's {@code HttpServer}. */
-final class HttpServerRequest implements Request {
+final class HttpServerRequest implements BlockingRequest {
   private static final int NO_BODY = -1;
 
   private final HttpExchange exchange;
@@ -68,6 +68,7 @@ final class HttpServerRequest implements Request {
   public void serve(AdmittedRequest admitted) throws Throwable {
     RequestEnd end = new RequestEnd(admitted);
     unanswered.put(exchange, end);
+    admitted.answerBeginsWhen(end::isAnswered);
     invocation.proceed();
     end.handlerReturned();
   }

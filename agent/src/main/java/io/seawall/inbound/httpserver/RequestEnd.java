@@ -15,12 +15,16 @@ final class RequestEnd extends Alarm {
 
   private final AdmittedRequest admitted;
   private boolean returned;
-  private boolean answered;
+  private volatile boolean answered;
   private int status;
 
   RequestEnd(AdmittedRequest admitted) {
     super(admitted.watchdog());
     this.admitted = admitted;
+  }
+
+  boolean isAnswered() {
+    return answered;
   }
 
   synchronized void handlerReturned() {

@@ -2,7 +2,7 @@ package io.seawall.inbound.servlet;
 
 import io.seawall.guard.Watchdog;
 import io.seawall.inbound.AdmittedRequest;
-import io.seawall.inbound.Request;
+import io.seawall.inbound.BlockingRequest;
 import io.seawall.instrument.hook.Invocation;
 import javax.servlet.AsyncEvent;
 import javax.servlet.AsyncListener;
@@ -11,7 +11,7 @@ import javax.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
 
 /** One request to a servlet container. */
-final class ServletContainerRequest implements Request {
+final class ServletContainerRequest implements BlockingRequest {
   /** Marks a request, which may meet another hook on another thread and in a wrapper. */
   private static final String ADMITTED = "io.seawall.admitted";
 
@@ -77,16 +77,29 @@ final class ServletContainerRequest implements Request {
   @Override
   public void serve(AdmittedRequest admitted) throws Throwable {
     request.setAttribute(ADMITTED, true);
+    admitted.answerBeginsWhen(this::isCommitted);
     invocation.proceed();
     try {
       if (request.isAsyncStarted()) {
         request.getAsyncContext().addListener(new Completion(admitted, response));
+        if (isCommitted()) {
+          admitted.answerBegan();
+        }
         return;
       }
     } catch (IllegalStateException completedMeanwhile) {
       // Another thread has finished the request, so it ends here like any other.
     }
     admitted.end(response.getStatus());
+  }
+
+  /** Tasks ask from their own threads, by when the container may have recycled the response. */
+  private boolean isCommitted() {
+    try {
+      return response.isCommitted();
+    } catch (RuntimeException recycled) {
+      return true;
+    }
   }
 
   private static final class Completion implements AsyncListener {

@@ -34,6 +34,9 @@ public final class Transaction {
 
   private boolean autoCommit;
 
+  /** As the application last set it. To ask the driver can take a round trip. */
+  private boolean readOnly;
+
   /** Drivers go on reporting auto-commit after SQL's {@code BEGIN}, and some do in an XA branch. */
   private boolean openedBySql;
 
@@ -77,6 +80,15 @@ public final class Transaction {
 
   public boolean isCertainlyAbsent() {
     return tracked && phase == Phase.NONE;
+  }
+
+  /** Whether a query that fails now can take no write with it, made before it or still to come. */
+  public boolean holdsNoWrites() {
+    return readOnly || (autoCommit && isCertainlyAbsent());
+  }
+
+  public void setReadOnly(boolean value) {
+    readOnly = value;
   }
 
   public boolean isOpenedBySql() {

@@ -138,6 +138,10 @@ public final class Sql {
     return has(WRITES);
   }
 
+  public boolean isQuery() {
+    return control == Control.NONE && traits == QUERY.traits;
+  }
+
   public boolean takesALock() {
     return has(LOCKS);
   }

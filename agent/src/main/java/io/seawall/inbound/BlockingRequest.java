@@ -1,14 +1,10 @@
 package io.seawall.inbound;
 
 import io.seawall.guard.Watchdog;
-import io.seawall.guard.route.RoutableRequest;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
-/** An incoming request, as one kind of server presents it. */
-public interface Request extends RoutableRequest {
-  @Nullable String header(String name);
-
+/** An incoming request whose handler runs on a thread that serves no other meanwhile. */
+public interface BlockingRequest extends IncomingRequest {
   /**
    * Answers with no body, and without running any of the application's code. An upload that stalls
    * must not keep the worker.
