@@ -40,6 +40,16 @@
       <version>2.3.20.Final</version>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>5.2.3</version>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <version>1.4.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.3.232</version>
@@ -115,6 +125,50 @@
                 <artifactItem>
                   <groupId>javax.servlet</groupId><artifactId>javax.servlet-api</artifactId><version>3.1.0</version>
                   <outputDirectory>${servers}/jetty9</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId><artifactId>netty-all</artifactId><version>4.1.68.Final</version>
+                  <outputDirectory>${servers}/reactor1.0</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.vertx</groupId><artifactId>vertx-core</artifactId><version>4.0.3</version>
+                  <outputDirectory>${servers}/vertx4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.vertx</groupId><artifactId>vertx-web</artifactId><version>4.0.3</version>
+                  <outputDirectory>${servers}/vertx4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.vertx</groupId><artifactId>vertx-auth-common</artifactId><version>4.0.3</version>
+                  <outputDirectory>${servers}/vertx4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.11.4</version>
+                  <outputDirectory>${servers}/vertx4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.projectreactor.netty</groupId><artifactId>reactor-netty-core</artifactId><version>1.0.39</version>
+                  <outputDirectory>${servers}/reactor1.0</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.projectreactor.netty</groupId><artifactId>reactor-netty-http</artifactId><version>1.0.39</version>
+                  <outputDirectory>${servers}/reactor1.0</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.projectreactor</groupId><artifactId>reactor-core</artifactId><version>3.4.34</version>
+                  <outputDirectory>${servers}/reactor1.0</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.reactivestreams</groupId><artifactId>reactive-streams</artifactId><version>1.0.4</version>
+                  <outputDirectory>${servers}/reactor1.0</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId><artifactId>netty-all</artifactId><version>4.1.60.Final</version>
+                  <outputDirectory>${servers}/vertx4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.vertx</groupId><artifactId>vertx-web-common</artifactId><version>4.0.3</version>
+                  <outputDirectory>${servers}/vertx4</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

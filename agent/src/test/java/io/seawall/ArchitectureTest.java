@@ -35,7 +35,7 @@ class ArchitectureTest {
           call:             call guard policy.. jvm..
           instrument:       instrument.. call guard.route jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..
-          inbound:          inbound.. client call instrument.hook guard.. policy.. jvm..
+          inbound:          inbound.. client client.http call instrument.hook guard.. policy.. jvm..
           monitor:          monitor.. client guard.. policy.. jvm..
           monitor.report:   monitor.report.. guard policy.. jvm.log
           lifecycle:        lifecycle client inbound instrument.. monitor.. guard.. policy.. jvm..
@@ -66,6 +66,7 @@ class ArchitectureTest {
     "org.apache.http.., io.seawall.client.apache.v4",
     "org.apache.hc.., io.seawall.client.apache.v5",
     "javax.servlet.., io.seawall.inbound.servlet",
+    "io.vertx.., io.seawall.inbound.vertx",
     "java.net.http.., io.seawall.client.jdk",
     "org.sqlite.., io.seawall.client.jdbc.sqlite",
     "java.sql.., io.seawall.client.jdbc.."

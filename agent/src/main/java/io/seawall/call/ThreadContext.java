@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadContext {
   private static final AtomicInteger KEYS = new AtomicInteger();
   private static final Object[] NO_STATES = {};
+  private static final Deadline[] NO_DEADLINES = {};
 
   /**
-   * A new thread inherits only a socket scope, since a driver may log in on a thread of its own.
+   * A new thread inherits a socket scope, since a driver may log in on a thread of its own, and
+   * perhaps a deadline.
    */
   private static final ThreadLocal<ThreadContext> CURRENT =
       new InheritableThreadLocal<ThreadContext>() {
@@ -26,7 +28,12 @@ public final class ThreadContext {
 
         @Override
         protected ThreadContext childValue(ThreadContext parent) {
-          return new ThreadContext(parent.sockets == null ? null : parent.sockets.ofNewThread());
+          ThreadContext child =
+              new ThreadContext(parent.sockets == null ? null : parent.sockets.ofNewThread());
+          Deadline deadline = parent.deadline();
+          child.deadline = deadline == null ? null : deadline.handedOff();
+          child.inheritsDeadline = deadline != null;
+          return child;
         }
       };
 
@@ -49,6 +56,12 @@ public final class ThreadContext {
   private @Nullable Object dialer;
   private boolean servesRequest;
   private @Nullable Deadline deadline;
+  private boolean inheritsDeadline;
+
+  /** The deadlines to put back after the tasks that it is running, one within the other. */
+  private @Nullable Deadline[] outerDeadlines = NO_DEADLINES;
+
+  private int tasks;
   private boolean worksForAgent;
   private @Nullable Clock clock;
   private @Nullable Object[] states = NO_STATES;
@@ -78,19 +91,36 @@ public final class ThreadContext {
 
   /** That of the request that this thread works for, whether or not it binds a call. */
   public @Nullable Deadline deadline() {
-    return deadline;
+    Deadline given = givenDeadline();
+    return given == null || given.isHandedOff() ? DeadlineSource.ask(given) : given;
   }
 
   /** The deadline that caps a call which begins now. {@code reads} is whether it only reads. */
   public @Nullable Deadline deadline(boolean reads) {
-    return deadline != null && deadline.binds(reads) ? deadline : null;
+    Deadline current = deadline();
+    return current != null && current.binds(reads) ? current : null;
   }
 
   /** Returns the deadline before, to be put back in a {@code finally}. */
   public @Nullable Deadline swapDeadline(@Nullable Deadline next) {
-    Deadline before = deadline;
+    Deadline before = givenDeadline();
     deadline = next;
     return before;
+  }
+
+  /** Counts first, so that {@link #leaveTask} stays in step if memory runs out. */
+  void enterTask() {
+    int level = tasks++;
+    if (level >= outerDeadlines.length) {
+      outerDeadlines = Arrays.copyOf(outerDeadlines, 2 * level + 4);
+    }
+    outerDeadlines[level] = givenDeadline();
+  }
+
+  void leaveTask() {
+    if (tasks > 0 && --tasks < outerDeadlines.length) {
+      deadline = outerDeadlines[tasks];
+    }
   }
 
   /**
@@ -155,6 +185,20 @@ public final class ThreadContext {
       clock = new Clock(watchdog);
     }
     return clock;
+  }
+
+  /**
+   * A virtual thread is one task. Another thread that a request happens to start, such as an event
+   * loop, goes on to work for others. The parent cannot tell which kind it is making.
+   */
+  private @Nullable Deadline givenDeadline() {
+    if (inheritsDeadline) {
+      inheritsDeadline = false;
+      if (!Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+        deadline = null;
+      }
+    }
+    return deadline;
   }
 
   private <T> T create(Key<T> key) {

@@ -1,10 +1,12 @@
 package io.seawall.inbound;
 
+import io.seawall.client.http.Streams;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Watchdog;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An admitted request, which holds its permit until it ends. Only the first end has an effect. */
@@ -50,7 +52,16 @@ public final class AdmittedRequest implements Verdict {
     }
   }
 
-  /** In the place of {@link #answerBegan}, for tasks alone. They ask on their own threads. */
+  /** The same, and a stream gives its permit back, since it may stay open for hours. */
+  public void answerBegan(int status, Function<String, @Nullable String> headers) {
+    if (Streams.include(headers.apply("Content-Type"), headers.apply("Content-Length") != null)) {
+      end(status);
+    } else {
+      answerBegan();
+    }
+  }
+
+  /** In the place of {@link #answerBegan()}, for tasks alone. They ask on their own threads. */
   public void answerBeginsWhen(BooleanSupplier begun) {
     if (earliest != null) {
       earliest.liftFromTasksWhen(begun);

@@ -29,6 +29,11 @@ public final class InboundGuard {
 
   private final Routes routes;
 
+  /** Writes a response. */
+  public interface Answer {
+    void send() throws IOException;
+  }
+
   public InboundGuard(Routes routes) {
     this.routes = routes;
   }
@@ -50,7 +55,11 @@ public final class InboundGuard {
       if (verdict == null) {
         invocation.proceed();
       } else if (verdict instanceof Rejection) {
-        reject(request, (Rejection) verdict, invocation);
+        Rejection rejection = (Rejection) verdict;
+        answer(
+            invocation,
+            () ->
+                request.reject(rejection.status, rejection.retryAfterSeconds, rejection.watchdog));
       } else {
         serve(request, (AdmittedRequest) verdict);
       }
@@ -88,10 +97,22 @@ public final class InboundGuard {
     return admitted;
   }
 
-  private static void reject(BlockingRequest request, Rejection rejection, Invocation invocation)
-      throws IOException {
+  /** Runs the real method with this deadline over the thread. */
+  public static @Nullable Object proceedUnder(@Nullable Deadline deadline, Invocation invocation)
+      throws Throwable {
+    ThreadContext context = invocation.context();
+    Deadline outer = context.swapDeadline(deadline);
     try {
-      request.reject(rejection.status, rejection.retryAfterSeconds, rejection.watchdog);
+      return invocation.proceed();
+    } finally {
+      context.swapDeadline(outer);
+    }
+  }
+
+  /** Sends a rejection in the place of the real method. */
+  public static void answer(Invocation invocation, Answer rejection) throws IOException {
+    try {
+      rejection.send();
     } catch (RuntimeException | Error fault) {
       // The handler must not run now: a client that was told to retry would double its write.
       Log.fault("a rejected request failed", invocation.deliberate(fault));

@@ -2,6 +2,7 @@ package io.seawall.inbound;
 
 import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.hook.Hook;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -30,10 +31,12 @@ public final class InboundHooks {
   private InboundHooks() {}
 
   public static List<Client> servers() {
-    return Arrays.asList(
-        servlets("javax"),
-        servlets("jakarta").renaming("javax/servlet/", "jakarta/servlet/"),
-        jdk());
+    List<Client> servers = new ArrayList<>();
+    servers.add(servlets("javax"));
+    servers.add(servlets("jakarta").renaming("javax/servlet/", "jakarta/servlet/"));
+    servers.add(jdk());
+    servers.addAll(EventLoopHooks.servers());
+    return servers;
   }
 
   private static Client servlets(String root) {

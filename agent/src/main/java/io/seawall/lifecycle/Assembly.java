@@ -4,9 +4,11 @@ import io.seawall.client.Clients;
 import io.seawall.guard.Environment;
 import io.seawall.guard.Watchdog;
 import io.seawall.inbound.InboundHooks;
+import io.seawall.inbound.ServerWatch;
 import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.hook.Dispatcher;
 import io.seawall.instrument.hook.Hooks;
+import io.seawall.instrument.weave.TaskTransformer;
 import io.seawall.instrument.weave.Transformer;
 import io.seawall.jvm.CpuTime;
 import io.seawall.jvm.HelperPools;
@@ -46,12 +48,14 @@ final class Assembly {
             new MachineOffset(),
             new CpuTime(),
             new GuardLog(clock));
-    Deployment deployment = new Deployment(policies, environment, clock);
+    ServerWatch servers = new ServerWatch(watchdog);
+    Deployment deployment =
+        new Deployment(policies, environment, clock, servers, new TaskTransformer(instrumentation));
     Hooks hooks = hooks();
     new HelperThreads("watchdog").newThread(watchdog).start();
     Dispatcher.install(hooks, deployment.routes);
     Transformer transformer = new Transformer(hooks);
-    transformer.install(instrumentation);
+    transformer.install(instrumentation, servers);
     deployment.start();
     return transformer;
   }

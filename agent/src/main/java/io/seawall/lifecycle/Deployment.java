@@ -3,6 +3,8 @@ package io.seawall.lifecycle;
 import io.seawall.guard.Environment;
 import io.seawall.guard.route.Routes;
 import io.seawall.guard.route.Rules;
+import io.seawall.inbound.ServerWatch;
+import io.seawall.instrument.weave.TaskTransformer;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.measure.Meters;
 import io.seawall.monitor.report.Report;
@@ -18,13 +20,22 @@ public final class Deployment {
   volatile Revision inForce;
 
   private final LongSupplier clock;
+  private final ServerWatch servers;
+  private final TaskTransformer tasks;
   private @Nullable Meters meters;
   private boolean showsOutputs;
   private boolean fileIsValid = true;
   private long reloads;
   private long failedReloads;
 
-  public Deployment(Revision first, Environment environment, LongSupplier clock) {
+  public Deployment(
+      Revision first,
+      Environment environment,
+      LongSupplier clock,
+      ServerWatch servers,
+      TaskTransformer tasks) {
+    this.servers = servers;
+    this.tasks = tasks;
     this.clock = clock;
     inForce = first;
     routes = new Routes(rulesOf(first.content), environment);
@@ -35,6 +46,8 @@ public final class Deployment {
     if (inForce.file.isFile()) {
       new PolicyWatcher(this).start();
     }
+    servers.start();
+    prepareInbound();
     startOutputsIfAsked();
   }
 
@@ -43,6 +56,7 @@ public final class Deployment {
     inForce = next;
     fileIsValid = true;
     reloads++;
+    prepareInbound();
     startOutputsIfAsked();
   }
 
@@ -82,6 +96,15 @@ public final class Deployment {
       meters = new Meters(clock);
     }
     return meters;
+  }
+
+  private void prepareInbound() {
+    if (routes.hasInboundRoutes()) {
+      servers.inboundIsWanted();
+    }
+    if (routes.hasDeadlines()) {
+      tasks.install();
+    }
   }
 
   private void startOutputsIfAsked() {

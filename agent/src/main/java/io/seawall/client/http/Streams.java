@@ -4,7 +4,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises a response that is meant to go on. */
-final class Streams {
+public final class Streams {
   private static final String EVENTS = "text/event-stream";
   private static final String[] TYPES = {
     EVENTS,
@@ -23,7 +23,7 @@ final class Streams {
   private Streams() {}
 
   /** Such a type with a length is only a file, and keeps its timeout. */
-  static boolean include(@Nullable String contentType, boolean hasLength) {
+  public static boolean include(@Nullable String contentType, boolean hasLength) {
     if (contentType == null) {
       return false;
     }

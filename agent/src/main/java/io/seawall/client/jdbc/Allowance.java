@@ -19,6 +19,7 @@ final class Allowance {
     }
     return thread.context.deadline(
         (operation.executes() || operation == Operation.NEXT)
+            && thread.connect == null
             && call.sql().isQuery()
             && call.state().transaction.holdsNoWrites());
   }

@@ -27,6 +27,7 @@ public final class Routes {
 
   volatile Rules rules;
   private volatile InboundRoute[] inboundRoutes = {};
+  private volatile boolean hasDeadlines;
   final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
   private Iterator<Route> hand = Collections.emptyIterator();
@@ -45,17 +46,24 @@ public final class Routes {
       earlier.put(inboundRoute.candidate.policy.name, inboundRoute.candidate);
     }
     List<InboundRoute> opened = new ArrayList<>();
+    boolean deadlines = false;
     for (InboundPolicy policy : next.inbound) {
+      deadlines |= policy.hasDeadline();
       Candidate candidate =
           Candidate.of(policy.limits, Destination.INBOUND, next, earlier.get(policy.limits.name));
       opened.add(new InboundRoute(policy, candidate, environment));
     }
     inboundRoutes = opened.toArray(new InboundRoute[0]);
+    hasDeadlines = deadlines;
     rules = next;
   }
 
   public boolean hasInboundRoutes() {
     return inboundRoutes.length > 0;
+  }
+
+  public boolean hasDeadlines() {
+    return hasDeadlines;
   }
 
   /** The limits that a request must pass, or else its one exemption, or nothing. */

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Undoes the differences between paths that servers and frameworks overlook. */
-final class Spellings {
+public final class Spellings {
   private Spellings() {}
 
   /** Without parameters, empty segments or a trailing slash, and with dot segments resolved. */
@@ -24,11 +24,17 @@ final class Spellings {
    * wildcard or a variable matches.
    */
   static String unresolved(String rawPath) {
-    String bare = rebuilt(rawPath, false);
+    return rebuilt(decoded(rebuilt(rawPath, false)), false);
+  }
+
+  /** One with a malformed escape stays as it is. */
+  public static String decoded(String rawPath) {
     try {
-      return rebuilt(URLDecoder.decode(bare.replace("+", "%2B"), "UTF-8"), false);
+      return rawPath.indexOf('%') < 0
+          ? rawPath
+          : URLDecoder.decode(rawPath.replace("+", "%2B"), "UTF-8");
     } catch (UnsupportedEncodingException | IllegalArgumentException malformed) {
-      return bare;
+      return rawPath;
     }
   }
 

@@ -42,6 +42,13 @@ public abstract class SeawallBridge {
     agent.onResult(result, hook);
   }
 
+  /** Announces what becomes of a task in one of the JDK's executors or futures. */
+  public static void task(@Nullable Object task, int event) {
+    agent.onTask(task, event);
+  }
+
+  protected abstract void onTask(@Nullable Object task, int event);
+
   protected abstract void onResult(@Nullable Object result, int hook) throws Throwable;
 
   protected abstract @Nullable Object onCall(

@@ -1,5 +1,6 @@
 package io.seawall.instrument.hook;
 
+import io.seawall.call.TaskEvent;
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.bridge.SeawallBridge;
@@ -10,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Takes each call from the bridge to its adapter. The agent's own faults stop here. */
 public final class Dispatcher extends SeawallBridge {
   private final Hooks hooks;
+  private final Routes routes;
   private final Linker linker;
 
   Dispatcher(Hooks hooks, Routes routes) {
     this.hooks = hooks;
+    this.routes = routes;
     linker = new Linker(hooks, routes);
   }
 
@@ -46,7 +49,8 @@ public final class Dispatcher extends SeawallBridge {
   @Override
   @SuppressWarnings("ReferenceEquality") // Both names are interned.
   protected boolean isWanted(Object receiver, int hook, String declaring) {
-    return !Invocation.isRunning(receiver)
+    return (!hooks.get(hook).needsDeadlines() || routes.hasDeadlines())
+        && !Invocation.isRunning(receiver)
         && appliesOnThisThread(hook)
         && linker.implementer(receiver.getClass(), hook) == declaring;
   }
@@ -56,6 +60,11 @@ public final class Dispatcher extends SeawallBridge {
     if (result != null && appliesOnThisThread(hook)) {
       onCall(result, null, hook, null);
     }
+  }
+
+  @Override
+  protected void onTask(@Nullable Object task, int event) {
+    TaskEvent.report(task, event);
   }
 
   private boolean appliesOnThisThread(int hook) {

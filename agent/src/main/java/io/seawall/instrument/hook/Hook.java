@@ -24,6 +24,7 @@ public final class Hook {
   private boolean isProtected;
   private boolean seesResult;
   private boolean needsDialer;
+  private boolean needsDeadlines;
 
   private Hook(String owner, String name, String descriptor, Enum<?> operation, boolean notice) {
     this.owner = owner;
@@ -56,6 +57,12 @@ public final class Hook {
   /** For a prologue or a result: a thread with no dialer is not diverted, and links nothing. */
   public Hook onlyWhileDialing() {
     needsDialer = true;
+    return this;
+  }
+
+  /** For a prologue: it diverts nothing while the policy file has no deadline. */
+  public Hook onlyWithDeadlines() {
+    needsDeadlines = true;
     return this;
   }
 
@@ -97,12 +104,21 @@ public final class Hook {
     return needsDialer;
   }
 
+  boolean needsDeadlines() {
+    return needsDeadlines;
+  }
+
   boolean isProtected() {
     return isProtected;
   }
 
   public List<String> siteOwners() {
     return siteOwners;
+  }
+
+  /** None means any. */
+  public List<String> siteClasses() {
+    return siteClasses;
   }
 
   public boolean allowsSitesIn(String className) {

@@ -1,5 +1,6 @@
 package io.seawall.instrument.weave;
 
+import io.seawall.call.TaskEvent;
 import io.seawall.instrument.bridge.SeawallBridge;
 import io.seawall.instrument.hook.Boxing;
 import net.bytebuddy.jar.asm.Label;
@@ -68,6 +69,12 @@ final class BridgeCalls {
     code.visitInsn(Opcodes.DUP);
     code.visitIntInsn(Opcodes.SIPUSH, hook);
     code.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, "result", RESULT, false);
+  }
+
+  /** {@code task(value);} for the value on top of the stack, which it takes. */
+  static void task(MethodVisitor code, TaskEvent event) {
+    code.visitIntInsn(Opcodes.BIPUSH, event.ordinal());
+    code.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, "task", RESULT, false);
   }
 
   private static void loadParameters(MethodVisitor code, String descriptor) {

@@ -17,7 +17,7 @@ final class HookIndex {
 
   final Hooks hooks;
 
-  /** Classes that get a prologue by name. */
+  /** Classes that a hook names, for a prologue or for their call sites. */
   final Set<String> namedClasses = new HashSet<>();
 
   /** Any other class needs rewriting only if it mentions one of these types. */
@@ -33,7 +33,10 @@ final class HookIndex {
       ids.add(id);
       idsByName.put(hook.name, ids);
       namedClasses.addAll(hook.prologueClasses());
-      telltaleTypes.addAll(hook.siteOwners());
+      namedClasses.addAll(hook.siteClasses());
+      if (hook.siteClasses().isEmpty()) {
+        telltaleTypes.addAll(hook.siteOwners());
+      }
       if (hook.prologueException() != null) {
         telltaleTypes.add(hook.prologueException());
       }

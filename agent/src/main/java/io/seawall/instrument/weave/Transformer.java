@@ -8,6 +8,7 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the classes to rewrite as they load. It works from their bytes and loads none. */
@@ -21,21 +22,27 @@ public final class Transformer implements ClassFileTransformer {
   private final TypeScan telltales;
   private final UncoveredClients uncovered;
 
+  private volatile @Nullable Consumer<String> listener;
+
   public Transformer(Hooks hooks) {
     index = new HookIndex(hooks);
     telltales = new TypeScan(index.telltaleTypes);
     uncovered = new UncoveredClients(hooks.clients);
   }
 
-  public void install(Instrumentation instrumentation) throws UnmodifiableClassException {
+  /** The listener is told the name of each class, as it loads or if it has loaded already. */
+  public void install(Instrumentation instrumentation, Consumer<String> classes)
+      throws UnmodifiableClassException {
+    listener = classes;
     // Loaded now: loading them from within transform would need the very classes it is given.
     OwnClasses.isJdk(null);
     isAnAgents(OwnClasses.LOADER.getParent());
     noteIfUncovered("");
     instrumentation.addTransformer(this, true);
     for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
-      if (index.namedClasses.contains(loaded.getName().replace('.', '/'))
-          && !isAnAgents(loaded.getClassLoader())) {
+      String name = loaded.getName().replace('.', '/');
+      classes.accept(name);
+      if (index.namedClasses.contains(name) && !isAnAgents(loaded.getClassLoader())) {
         instrumentation.retransformClasses(loaded);
       }
     }
@@ -54,6 +61,9 @@ public final class Transformer implements ClassFileTransformer {
     boolean isJdk = OwnClasses.isJdk(loader);
     try {
       noteIfUncovered(String.valueOf(name));
+      if (listener != null) {
+        listener.accept(String.valueOf(name));
+      }
       boolean chosen = index.namedClasses.contains(name) || (!isJdk && mentionsAClient(classFile));
       return chosen ? ClassRewriter.rewrite(index, classFile, !isJdk) : null;
     } catch (RuntimeException | LinkageError fault) {

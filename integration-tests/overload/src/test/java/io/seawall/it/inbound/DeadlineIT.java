@@ -2,6 +2,7 @@ package io.seawall.it.inbound;
 
 import static io.seawall.it.support.rig.Outcome.SLACK_MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.http.Exchange;
@@ -9,6 +10,7 @@ import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,13 +19,13 @@ import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inbound deadlines, in servers with one worker thread. */
 @Contract
 @ParameterizedClass
-@EnumSource(names = {"TOMCAT_10", "HTTP_SERVER"})
+@MethodSource("servers")
 class DeadlineIT {
   private static final String HEADER = "X-Timeout-Ms";
   private static final String RAN_OUT = "the deadline of the incoming request ran out";
@@ -45,6 +47,10 @@ class DeadlineIT {
 
   @Parameter Server server;
   private FaultServer dependency;
+
+  static Stream<Server> servers() {
+    return Server.inTier(Server.TOMCAT_10, Server.HTTP_SERVER, Server.REACTOR_NETTY, Server.VERTX);
+  }
 
   @BeforeParameterizedClassInvocation
   static void start(Server server) throws Exception {
@@ -100,7 +106,15 @@ class DeadlineIT {
   }
 
   @Test
+  void aStreamThatHasBegunOutlivesIt() throws IOException {
+    String events = fetch(site.call("/app/brief", "events"), dependency.url("/matched"));
+    assertThat(events).doesNotContain(RAN_OUT);
+    assertThat(dependency.requests()).hasSizeGreaterThanOrEqualTo(7);
+  }
+
+  @Test
   void theHeaderShortensIt() throws IOException {
+    assumeItIsPassedOn();
     assertThat(millisLeft(site.call("/app/minute", "http")))
         .isBetween(60_000 - SLACK_MILLIS, 60_000);
     for (String path : List.of("/app/minute", "/app/header")) {
@@ -111,6 +125,7 @@ class DeadlineIT {
 
   @Test
   void noHeaderLengthensIt() throws IOException {
+    assumeItIsPassedOn();
     assertThat(millisLeft(site.call("/app/minute", "http").header(HEADER, "300000")))
         .isBetween(60_000 - SLACK_MILLIS, 60_000);
     assertThat(millisLeft(site.call("/app/header", "http").header(HEADER, "3600000")))
@@ -120,6 +135,7 @@ class DeadlineIT {
 
   @Test
   void aMalformedNegativeOrHugeHeaderIsIgnored() throws IOException {
+    assumeItIsPassedOn();
     List<String> values =
         List.of(
             "",
@@ -156,6 +172,10 @@ class DeadlineIT {
           .isGreaterThan(600_000 - SLACK_MILLIS);
     }
     assertThat(site.call("/app/none", "thread").answer().body()).isEqualTo(thread);
+  }
+
+  private void assumeItIsPassedOn() {
+    assumeTrue(server != Server.REACTOR_NETTY, "there a blocking call is in a task");
   }
 
   private static Call expired(String action) {

@@ -1,5 +1,6 @@
 package io.seawall.it.inbound;
 
+import static java.net.http.HttpResponse.BodyHandlers.ofString;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -7,8 +8,13 @@ import io.seawall.it.inbound.Call.Answer;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -158,7 +164,8 @@ class InboundIT {
 
   @Test
   void aClientThatGoesOnSendingAfterItsRejectionIsNotReset() throws IOException {
-    assumeTrue(server.name().matches("TOMCAT.*|UNDERTOW"), "the others close the connection");
+    assumeTrue(
+        server.name().matches("TOMCAT.*|UNDERTOW|VERTX.*"), "the others close the connection");
     site.call("/app/spent", "ok").answer();
     Call call = site.call("/app/spent", "ok").method("PUT").upload("Content-Length: 1000000", "a");
     assertThat(call.nextHead().status()).isEqualTo(429);
@@ -180,7 +187,7 @@ class InboundIT {
     assertThat(site.call("/app/busy/health/live?x=1", "ok").status()).isEqualTo(200);
     assertRefused(site.call("/app/busy/orders?/health", "ok"), 503, "1");
     assertRefused(site.call("/app/%62usy/orders", "ok"), 503, "1");
-    if (server.hasServlets()) {
+    if (!server.isTheJdks()) {
       assertRefused(site.call("/app/busy;x=1/orders", "ok"), 503, "1");
     }
     assertRefused(site.call("/app/busy/health/../orders", "ok"), 503, "1");
@@ -237,7 +244,7 @@ class InboundIT {
 
   @Test
   void aLimitOnAContextOfTheJdksServerCoversAllThatItServes() throws IOException {
-    if (!server.hasServlets()) {
+    if (server.isTheJdks()) {
       assertThat(site.call("/prefix/7", "ok").status()).isEqualTo(200);
       assertThat(site.call("/files/a", "ok").status()).isEqualTo(200);
       for (String path :
@@ -322,7 +329,9 @@ class InboundIT {
     for (String action : actions) {
       String lane = lane("/app");
       int expected =
-          !server.hasServlets() ? Call.NO_ANSWER : action.equals("async-at-once") ? 200 : 500;
+          server.isTheJdks() || action.equals("async-close")
+              ? Call.NO_ANSWER
+              : action.equals("async-at-once") ? 200 : 500;
       assertThat(site.call(lane, action).status()).as(action).isEqualTo(expected);
       assertExactlyOnePermitIsFree(lane);
     }
@@ -336,13 +345,75 @@ class InboundIT {
     left.letGo();
     assertExactlyOnePermitIsFree(lane);
 
-    if (server.hasServlets()) {
+    if (!server.isTheJdks()) {
       lane = lane("/app");
       Call stream = site.call(lane, "async-stream").held();
       assertRefused(site.call(lane, "ok"), 503, "1");
       stream.abort();
       assertExactlyOnePermitIsFree(lane);
     }
+  }
+
+  @Test
+  void aWebSocketKeepsNoPermit() throws IOException {
+    assumeTrue(server.hasEventLoops(), "the others have no WebSocket here");
+    String lane = lane("/app");
+    Call socket =
+        site.call(lane, "websocket")
+            .header("Upgrade", "websocket")
+            .header("Connection", "Upgrade")
+            .header("Origin", "http://localhost")
+            .header("Sec-WebSocket-Key", "c2l4dGVlbiBsZXR0ZXJzIQ==")
+            .upload("Sec-WebSocket-Version: 13", "");
+    assertThat(socket.nextHead().status()).isEqualTo(101);
+    assertExactlyOnePermitIsFree(lane);
+    socket.abort();
+  }
+
+  @Test
+  void anEventStreamKeepsNoPermit() throws IOException {
+    assumeTrue(server.hasEventLoops(), "the others hold it to the end");
+    String lane = lane("/app");
+    Call stream = site.call(lane, "quiet-events").upload("Accept: */*", "");
+    assertThat(stream.nextHead().header("Content-Type")).isEqualTo("text/event-stream");
+    assertExactlyOnePermitIsFree(lane);
+    stream.abort();
+  }
+
+  @Test
+  void overHttp2ARequestHoldsItsPermitAndARejectionLeavesItsNeighbourAlone() throws Exception {
+    assumeTrue(server.hasEventLoops(), "the others have no HTTP/2 here");
+    URI lane = URI.create("http://127.0.0.1:" + site.secondPort + lane("/app"));
+    HttpClient client = HttpClient.newHttpClient();
+    HttpRequest ok = HttpRequest.newBuilder(lane).headers("Action", "ok", "Id", "h2").build();
+    HttpRequest hold = HttpRequest.newBuilder(lane).headers("Action", "async", "Id", "h2").build();
+    assertThat(client.send(ok, ofString()).version()).isEqualTo(HttpClient.Version.HTTP_2);
+
+    CompletableFuture<HttpResponse<String>> held =
+        Eventually.gets(
+            "a request is admitted",
+            () -> {
+              CompletableFuture<HttpResponse<String>> sent = client.sendAsync(hold, ofString());
+              Eventually.holds("it is answered or held", () -> sent.isDone() || isHeld("h2"));
+              return sent;
+            },
+            sent -> !sent.isDone());
+    assertThat(client.send(ok, ofString()).statusCode()).isEqualTo(503);
+    site.call("/bare/control", "release").argument("h2").answer();
+    assertThat(held.get().body()).isEqualTo("released");
+    assertExactlyOnePermitIsFree(lane.getPath());
+  }
+
+  @Test
+  void aBlockingHandlerOnVertxKeepsItsPermitAfterItsClientHasLeft() throws Exception {
+    assumeTrue(server.name().startsWith("VERTX"));
+    String lane = lane("/app");
+    Call left = site.call(lane, "hold").held();
+    left.abort();
+    assertThat(Eventually.within(300, () -> site.call(lane, "ok").status() == 200)).isFalse();
+    left.letGo();
+    assertExactlyOnePermitIsFree(lane);
+    assertThat(site.call(lane("/app"), "ok").answer().header("Last-Word")).isEqualTo("said");
   }
 
   @Test
@@ -353,6 +424,10 @@ class InboundIT {
           "a request is admitted", () -> site.call(lane, "async-race").status() == 200);
     }
     assertExactlyOnePermitIsFree(lane);
+  }
+
+  private boolean isHeld(String id) throws IOException {
+    return site.call("/bare/control", "trace").argument(id).answer().body().contains("held");
   }
 
   /** A path with one permit, which no other test uses. */

@@ -2,8 +2,10 @@ package io.seawall.it.inbound;
 
 import io.seawall.it.inbound.app.JdkSite;
 import io.seawall.it.inbound.app.JettySite;
+import io.seawall.it.inbound.app.ReactorSite;
 import io.seawall.it.inbound.app.TomcatSite;
 import io.seawall.it.inbound.app.UndertowSite;
+import io.seawall.it.inbound.app.VertxSite;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Tier;
@@ -28,7 +30,11 @@ enum Server {
   UNDERTOW(UndertowSite.class, "current", Jdk.current().version(), false),
   HTTP_SERVER(JdkSite.class, "current", Jdk.current().version(), false),
   HTTP_SERVER_ON_JAVA_8(JdkSite.class, "current", 8, false),
-  HTTP_SERVER_ON_JAVA_25(JdkSite.class, "current", 25, false);
+  HTTP_SERVER_ON_JAVA_25(JdkSite.class, "current", 25, false),
+  REACTOR_NETTY_1_0_ON_JAVA_8(ReactorSite.class, "reactor1.0", 8, false),
+  REACTOR_NETTY(ReactorSite.class, "current", Jdk.current().version(), false),
+  VERTX_4_0_ON_JAVA_8(VertxSite.class, "vertx4", 8, false),
+  VERTX(VertxSite.class, "current", Jdk.current().version(), false);
 
   private static final Path CLASSES = Path.of("target/classes");
 
@@ -46,11 +52,25 @@ enum Server {
 
   /** The contract has one server for each API: jakarta, javax and the JDK's own. */
   static Stream<Server> inTier() {
-    return Tier.select(Stream.of(values()), Set.of(TOMCAT_10, JETTY_12_EE8, HTTP_SERVER)::contains);
+    return inTier(values());
+  }
+
+  static Stream<Server> inTier(Server... servers) {
+    String names = System.getProperty("sites", ".*");
+    return Tier.select(Stream.of(servers), Set.of(TOMCAT_10, JETTY_12_EE8, HTTP_SERVER)::contains)
+        .filter(server -> server.name().matches(names));
   }
 
   boolean hasServlets() {
-    return main != JdkSite.class;
+    return !isTheJdks() && !hasEventLoops();
+  }
+
+  boolean isTheJdks() {
+    return main == JdkSite.class;
+  }
+
+  boolean hasEventLoops() {
+    return main == ReactorSite.class || main == VertxSite.class;
   }
 
   Jvm jvm() throws IOException {

@@ -6,6 +6,8 @@ import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executors;
@@ -53,6 +55,17 @@ public final class JdkSite {
         order.hold();
         exchange.close();
         break;
+      case "events":
+        Tasks.start(
+                "execute",
+                () -> {
+                  try (PrintStream body = beginStream(exchange)) {
+                    order.streamTo(body::print);
+                  }
+                  return "";
+                })
+            .join();
+        break;
       default:
         answer(exchange, order.perform());
     }
@@ -64,6 +77,15 @@ public final class JdkSite {
     exchange.sendResponseHeaders(200, body.length);
     exchange.getResponseBody().write(body);
     exchange.getResponseBody().close();
+  }
+
+  private static PrintStream beginStream(HttpExchange exchange) {
+    try {
+      exchange.sendResponseHeaders(200, 0);
+      return new PrintStream(exchange.getResponseBody(), true, "UTF-8");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Order orderOf(HttpExchange exchange) {

@@ -1,7 +1,10 @@
 package io.seawall.it.inbound.app;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -12,10 +15,17 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** What a request's headers tell the application to do, in any server. */
 final class Order {
+  /** An event stream has so many events, at this interval. */
+  static final int EVENTS = 8;
+
+  static final int EVENT_MILLIS = 150;
+
   private static final Map<String, List<String>> TRACES = new ConcurrentHashMap<>();
   private static final Map<String, CompletableFuture<String>> GATES = new ConcurrentHashMap<>();
 
@@ -23,10 +33,17 @@ final class Order {
   private final String id;
   private final String argument;
 
+  /** The way to hand the action to another thread, if it is to be. */
+  private final String task;
+
+  private final boolean awaitsTask;
+
   Order(UnaryOperator<String> headers) {
     action = headers.apply("Action");
     id = headers.apply("Id");
     argument = headers.apply("Argument");
+    task = headers.apply("Task");
+    awaitsTask = headers.apply("Background") == null;
   }
 
   /** Adds to the trace of the application's code that ran for this request. */
@@ -42,6 +59,29 @@ final class Order {
 
   /** Does one of the actions that need nothing from the server, and returns the answer. */
   String perform() {
+    if (task == null) {
+      return act();
+    }
+    CompletableFuture<String> result =
+        Tasks.start(
+            task,
+            () -> {
+              String outcome = act();
+              note(outcome);
+              return outcome;
+            });
+    return awaitsTask ? result.join() : hold();
+  }
+
+  /** Each event is the outcome of a call. */
+  void streamTo(Consumer<String> events) {
+    for (int event = 0; event < EVENTS; event++) {
+      events.accept(event == 0 ? "begun" : fetch());
+      LockSupport.parkNanos(MILLISECONDS.toNanos(EVENT_MILLIS));
+    }
+  }
+
+  private String act() {
     switch (action) {
       case "ok":
       case "hand-over":
@@ -56,16 +96,30 @@ final class Order {
         return Thread.currentThread().getName();
       case "http":
         return fetch();
+      case "post":
+        return post();
       case "jdbc":
+      case "transaction":
+      case "read-only-transaction":
         return query();
       default:
         throw new IllegalStateException("failing on request: " + action);
     }
   }
 
-  private String fetch() {
+  String fetch() {
     try (InputStream body = URI.create(argument).toURL().openStream()) {
       return body.read() < 0 ? "empty" : "fetched";
+    } catch (IOException e) {
+      return e.toString();
+    }
+  }
+
+  private String post() {
+    try {
+      HttpURLConnection call = (HttpURLConnection) URI.create(argument).toURL().openConnection();
+      call.setRequestMethod("POST");
+      return "posted " + call.getResponseCode();
     } catch (IOException e) {
       return e.toString();
     }
@@ -75,6 +129,8 @@ final class Order {
     try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:site;DB_CLOSE_DELAY=-1");
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE ALIAS IF NOT EXISTS SLEEP FOR 'java.lang.Thread.sleep(long)'");
+      connection.setAutoCommit(action.equals("jdbc"));
+      connection.setReadOnly(action.startsWith("read-only"));
       statement.execute(argument);
       return "queried";
     } catch (SQLException e) {

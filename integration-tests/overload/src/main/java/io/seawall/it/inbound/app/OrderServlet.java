@@ -9,6 +9,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.PrintWriter;
 
 /** Serves every path, in each of the ways that a servlet can. */
 public final class OrderServlet extends HttpServlet {
@@ -67,6 +68,9 @@ public final class OrderServlet extends HttpServlet {
       case "async-stream":
         stream(order, start(request, NO_TIMEOUT));
         break;
+      case "events":
+        events(order, start(request, NO_TIMEOUT));
+        break;
       default:
         response.getOutputStream().print(order.perform());
     }
@@ -101,6 +105,19 @@ public final class OrderServlet extends HttpServlet {
           Thread.sleep(100);
           servlet.service(request, context.getResponse());
           context.complete();
+        });
+  }
+
+  /** As Spring's {@code SseEmitter} is fed. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private static void events(Order order, AsyncContext context) throws IOException {
+    PrintWriter body = context.getResponse().getWriter();
+    Tasks.start(
+        "execute",
+        () -> {
+          order.streamTo(event -> body.append(event).flush());
+          context.complete();
+          return "";
         });
   }
 

@@ -1,0 +1,23 @@
+package io.seawall.it.inbound;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.inbound.app.BareSite;
+import io.seawall.it.support.Jvm;
+import io.seawall.it.support.RunningJvm;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class UncoveredServerIT {
+  private static final String POLICY = "inbound: [{name: all, rate-limit: 1/s}]";
+  private static final String WARNING = "the inbound section has no effect";
+
+  @Test
+  void anInboundSectionGetsAWarningOnlyWhereNoServerIsCovered() throws Exception {
+    try (RunningSite covered = new RunningSite(Server.HTTP_SERVER, POLICY);
+        RunningJvm bare = Jvm.of(BareSite.class).policy(POLICY).start()) {
+      bare.awaitOnStderr(Pattern.compile("WARN seawall: " + WARNING));
+      assertThat(covered.log()).doesNotContain(WARNING);
+    }
+  }
+}
