@@ -29,14 +29,18 @@ public enum TaskEvent {
     DEADLINES.add(sample, sample);
     DEADLINES.remove(sample);
     DeadlineSource.ask(null);
-    report(sample, QUEUED.ordinal());
-    report(sample, BEGINS.ordinal());
-    report(sample, ENDS.ordinal());
+    QUEUED.happen(sample, ThreadContext.current());
   }
 
-  public static void report(@Nullable Object task, int ordinal) {
+  /** How rewritten code names it. */
+  @SuppressWarnings("EnumOrdinal")
+  public int code() {
+    return ordinal();
+  }
+
+  public static void report(@Nullable Object task, int code) {
     try {
-      ALL[ordinal].happen(task, ThreadContext.current());
+      ALL[code].happen(task, ThreadContext.current());
     } catch (RuntimeException | LinkageError | VirtualMachineError fault) {
       // The task goes without its deadline, which is better than not running.
     }

@@ -63,7 +63,7 @@ final class OpenRequest {
     return nothing -> {
       responseIsOver();
       if (own != null) {
-        own.handle(nothing);
+        own.handle(null);
       }
     };
   }
@@ -71,7 +71,7 @@ final class OpenRequest {
   Handler<Void> noteHeadersAfter(@Nullable Handler<Void> own) {
     return nothing -> {
       if (own != null) {
-        own.handle(nothing);
+        own.handle(null);
       }
       admitted.answerBegan(response.getStatusCode(), response.headers()::get);
     };

@@ -73,7 +73,7 @@ final class BridgeCalls {
 
   /** {@code task(value);} for the value on top of the stack, which it takes. */
   static void task(MethodVisitor code, TaskEvent event) {
-    code.visitIntInsn(Opcodes.BIPUSH, event.ordinal());
+    code.visitIntInsn(Opcodes.BIPUSH, event.code());
     code.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, "task", RESULT, false);
   }
 
