@@ -57,6 +57,13 @@ policies:
       protocol: jdbc
     timeout: {attempt: 10m, idle: 10m}
 
+  # gRPC is covered only where a policy names it. A long poll looks like any other unary call, so
+  # choose a time that none of yours comes near. Streams are never cut.
+  # - name: grpc
+  #   match:
+  #     protocol: grpc
+  #   timeout: {attempt: 10m, idle: none, connect: none}
+
   # Each host gets its own breaker and bulkhead.
   - name: other-http
     match:

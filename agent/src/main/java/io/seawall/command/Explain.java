@@ -73,7 +73,7 @@ final class Explain implements Callable<Integer> {
       if (key == null) {
         out.println("Policy '" + policy.name + "' matches:");
         policy.canonicalText.printTo(out);
-        out.println(WorstCase.of(policy, destination.protocol));
+        out.println(WorstCase.of(policy, destination.protocol, pathOrNone));
         return Commands.SUCCESS;
       }
       boolean unasked = key.equals("class") && callers.isEmpty();

@@ -14,21 +14,32 @@ import org.jspecify.annotations.Nullable;
 final class WorstCase {
   private WorstCase() {}
 
-  static String of(Policy policy, Protocol protocol) {
+  static String of(Policy policy, Protocol protocol, String path) {
     if (policy.mode != Mode.ENFORCE) {
       return "Worst-case wait: no limit, since the mode is " + policy.mode.word() + ".";
     }
     TimeoutSettings timeout = policy.timeout;
-    return protocol.has("timeout") && timeout.connectNanos < timeout.oneAttemptNanos
-        ? ofWholeCalls(policy, protocol)
+    String ofWholeCalls = ofWholeCalls(policy, protocol, policy.retryFor(protocol, path));
+    return protocol.has("timeout.connect") && timeout.connectNanos < timeout.oneAttemptNanos
+        ? ofWholeCalls
             + "\nA try waits at most "
             + Durations.format(timeout.connectNanos)
             + " for each name look-up, and for each address to accept."
-        : ofWholeCalls(policy, protocol);
+        : ofWholeCalls;
   }
 
-  private static String ofWholeCalls(Policy policy, Protocol protocol) {
-    RetrySettings retry = protocol.has("retry") ? policy.retry : null;
+  private static String ofWholeCalls(
+      Policy policy, Protocol protocol, @Nullable RetrySettings retry) {
+    if (protocol.has(Protocol.CALLS_LOOK_ALIKE)) {
+      return "Worst-case wait for a unary call: "
+          + describe(policy, protocol, retry)
+          + ".\nA stream has no limit."
+          + (retry != null || !policy.asksForRetries()
+              ? ""
+              : policy.inheritsRetry
+                  ? "\nIt is not retried, since retry is inherited."
+                  : "\nIt is not retried, since path does not name this method with no wildcard.");
+    }
     if (!protocol.has("retry.statements")) {
       return "Worst-case wait: " + describe(policy, protocol, retry) + ".";
     }

@@ -4,6 +4,7 @@ import static io.seawall.policy.settings.BulkheadSettings.AUTO;
 import static io.seawall.policy.settings.BulkheadSettings.AUTO_BY_LATENCY;
 import static io.seawall.policy.settings.TimeoutSettings.OFF;
 
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.Match;
 import io.seawall.policy.settings.BreakerSettings;
 import io.seawall.policy.settings.BulkheadSettings;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Policy {
   /** Stands in for a policy where calls that match none are measured. */
   public static final Policy UNMATCHED =
-      new Policy("(none)", Mode.OBSERVE, Match.ANY, null, PolicyText.NONE);
+      new Policy("(none)", Mode.OBSERVE, Match.ANY, null, false, PolicyText.NONE);
 
   public final String name;
 
@@ -29,6 +30,10 @@ public final class Policy {
   public final Match match;
   public final TimeoutSettings timeout;
   public final @Nullable RetrySettings retry;
+
+  /** Whether {@code retry} is on only by {@code defaults}. */
+  public final boolean inheritsRetry;
+
   public final @Nullable BreakerSettings breaker;
   public final @Nullable RateLimitSettings rateLimit;
   public final @Nullable BulkheadSettings bulkhead;
@@ -42,7 +47,9 @@ public final class Policy {
   public final PolicyText canonicalText;
 
   /** Reads an item of {@code policies} or of {@code inbound}. */
-  public Policy(Section policy, Mode mode, Match match, PolicyText canonicalText) {
+  public Policy(
+      Section policy, Mode mode, Match match, boolean inheritsRetry, PolicyText canonicalText) {
+    this.inheritsRetry = inheritsRetry;
     this.name = policy.text("name");
     this.mode = mode;
     this.match = match;
@@ -65,7 +72,13 @@ public final class Policy {
 
   /** A policy with no section but, perhaps, {@code retry}. */
   private Policy(
-      String name, Mode mode, Match match, @Nullable RetrySettings retry, PolicyText text) {
+      String name,
+      Mode mode,
+      Match match,
+      @Nullable RetrySettings retry,
+      boolean inheritsRetry,
+      PolicyText text) {
+    this.inheritsRetry = inheritsRetry;
     this.name = name;
     this.mode = mode;
     this.match = match;
@@ -80,6 +93,19 @@ public final class Policy {
     deadlineHeader = null;
   }
 
+  /** Whether it asks for retries at all, for calls of some protocol or path. */
+  public boolean asksForRetries() {
+    return retry != null || inheritsRetry;
+  }
+
+  /** The retry section, if it applies to this call. */
+  public @Nullable RetrySettings retryFor(Protocol protocol, String path) {
+    if (protocol.has(Protocol.CALLS_LOOK_ALIKE)) {
+      return !inheritsRetry && match.spellsOut(path) ? retry : null;
+    }
+    return protocol.has("retry") ? retry : null;
+  }
+
   /** Whether the idle timeout or the breaker must know that a body is moving. */
   public boolean watchesProgress() {
     return timeout.idleNanos != TimeoutSettings.NONE
@@ -91,6 +117,8 @@ public final class Policy {
    * the adapter can tell which calls would have been safe to repeat.
    */
   public Policy withoutEffect() {
-    return this == UNMATCHED ? this : new Policy(name, mode, match, retry, canonicalText);
+    return this == UNMATCHED
+        ? this
+        : new Policy(name, mode, match, retry, inheritsRetry, canonicalText);
   }
 }

@@ -94,7 +94,7 @@ final class DestinationPolicies {
     note(
         className
             + (caller.longReads > 0
-                ? " reads long responses, which a timeout would cut. To end stalls, replace the mode with timeout: {idle: 60s}."
+                ? whatATimeoutWouldCut()
                 : " makes slow calls, of up to "
                     + Latency.format(caller.slow.max())
                     + (hasATimeout(caller) ? "." : ", and too few to choose a timeout from.")));
@@ -108,6 +108,12 @@ final class DestinationPolicies {
     }
   }
 
+  private String whatATimeoutWouldCut() {
+    return evidence.canHave(Protocol.CALLS_LOOK_ALIKE)
+        ? " makes calls that may be long polls, which a timeout would cut. Give their paths a policy of their own."
+        : " reads long responses, which a timeout would cut. To end stalls, replace the mode with timeout: {idle: 60s}.";
+  }
+
   private void writeUsual(Latency usual) {
     String callers = evidence.callers.keySet().stream().limit(5).collect(joining(", "));
     note(
@@ -117,7 +123,12 @@ final class DestinationPolicies {
     begin(evidence.destination, null);
     Caller unknown = evidence.callers.get(Caller.UNKNOWN);
     if (unknown != null && unknown.longReads > 0) {
-      reason("This only ends hangs: long responses were read, and no class sets them apart.");
+      reason(
+          "This only ends hangs: "
+              + (evidence.canHave(Protocol.CALLS_LOOK_ALIKE)
+                  ? "some calls may be long polls"
+                  : "long responses were read")
+              + ", and no class sets them apart.");
       writeHangLimits();
     } else {
       writeLimits(new TimeoutChoice(usual, evidence.slowestConnectMicros));

@@ -13,7 +13,10 @@ final class HangLimits {
 
   private static final long IDLE_SECONDS = 60;
 
-  /** For a statement, which shows no progress, and for a stream, which may have nothing to say. */
+  /**
+   * For a statement, which shows no progress, and for a stream or a long poll, which may have
+   * nothing to say.
+   */
   private static final long LONG_SILENCE_SECONDS = 600;
 
   private static final int MARGIN = 3;
@@ -23,15 +26,18 @@ final class HangLimits {
   /** Its limits are well above the slowest call that was seen. */
   static String keys(Protocol protocol, long slowestMicros, boolean hasStreams) {
     boolean statements = protocol.has("retry.statements");
-    long least = statements || hasStreams ? LONG_SILENCE_SECONDS : IDLE_SECONDS;
+    boolean mayPoll = protocol.has(Protocol.CALLS_LOOK_ALIKE);
+    long least = statements || mayPoll || hasStreams ? LONG_SILENCE_SECONDS : IDLE_SECONDS;
     String silence = seconds(Math.max(least, MARGIN * (MICROSECONDS.toSeconds(slowestMicros) + 1)));
     String timeout =
-        "{connect: "
-            + seconds(CONNECT_SECONDS)
-            + (statements ? ", attempt: " + silence : "")
-            + ", idle: "
-            + silence
-            + "}";
+        mayPoll
+            ? silence
+            : "{connect: "
+                + seconds(CONNECT_SECONDS)
+                + (statements ? ", attempt: " + silence : "")
+                + ", idle: "
+                + silence
+                + "}";
     return line(protocol, "timeout", timeout)
         + line(protocol, "bulkhead", "auto")
         + line(protocol, "breaker", "on");

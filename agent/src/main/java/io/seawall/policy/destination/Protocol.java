@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
  * report and the commands all follow it, and none of them names a protocol.
  */
 public abstract class Protocol {
+  /**
+   * For {@link #has}: nothing in a call shows whether it reads, writes or polls. So it is retried
+   * only where a policy singles it out, and its silence says little.
+   */
+  public static final String CALLS_LOOK_ALIKE = "calls-look-alike";
+
   private static final List<Protocol> ROWS = new ArrayList<>();
 
   public static final Protocol HTTP =
@@ -22,8 +28,8 @@ public abstract class Protocol {
           /* coveredByDefault= */ true,
           "http://host/path https://host/path",
           "host class path method",
-          "timeout retry retry.max-retry-after breaker bulkhead rate-limit fallback fault"
-              + " deadline-header") {
+          "timeout timeout.connect retry retry.max-retry-after breaker bulkhead rate-limit fallback"
+              + " fault deadline-header inbound") {
         @Override
         public @Nullable Destination destinationOf(String url) {
           try {
@@ -43,10 +49,24 @@ public abstract class Protocol {
           /* coveredByDefault= */ true,
           "jdbc:...",
           "host class database",
-          "timeout retry retry.statements breaker bulkhead rate-limit fault") {
+          "timeout timeout.connect retry retry.statements breaker bulkhead rate-limit fault") {
         @Override
         public @Nullable Destination destinationOf(String url) {
           return url.regionMatches(true, 0, "jdbc:", 0, 5) ? Destination.jdbc(url) : null;
+        }
+      };
+
+  public static final Protocol GRPC =
+      new Protocol(
+          "gRPC",
+          /* coveredByDefault= */ false,
+          "grpc://host/package.Service/Method",
+          "host class path",
+          "timeout retry retry.max-retry-after breaker bulkhead rate-limit fault inbound "
+              + CALLS_LOOK_ALIKE) {
+        @Override
+        public @Nullable Destination destinationOf(String url) {
+          return url.regionMatches(true, 0, "grpc://", 0, 7) ? GrpcTarget.ofUrl(url) : null;
         }
       };
 
@@ -72,8 +92,8 @@ public abstract class Protocol {
    * Adds a row. Each list is separated by spaces.
    *
    * @param matchKeys the keys of {@code match} that its calls can be tested against
-   * @param sections the sections that act on its calls, and those keys of {@code retry} that change
-   *     the longest wait
+   * @param sections the sections that act on its calls, those of their keys that change the longest
+   *     wait for some protocols only, and {@code inbound} if its servers are covered
    */
   Protocol(
       String title, boolean coveredByDefault, String urlForms, String matchKeys, String sections) {

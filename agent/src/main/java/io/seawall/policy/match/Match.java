@@ -85,6 +85,26 @@ public final class Match {
         && (paths.length == 0 || any(pathKind, paths, path.isEmpty() ? "/" : path));
   }
 
+  /** Whether one of its paths is this very one, and has no wildcard. */
+  public boolean spellsOut(String path) {
+    for (String listed : paths) {
+      if (listed.equals(path)) {
+        return path.indexOf('*') < 0;
+      }
+    }
+    return false;
+  }
+
+  /** Whether it has paths, and {@link #spellsOut} holds for them all. */
+  public boolean spellsOutAllPaths() {
+    for (String path : paths) {
+      if (path.indexOf('*') >= 0) {
+        return false;
+      }
+    }
+    return paths.length > 0;
+  }
+
   /** Every path that it covers begins with one of these. */
   public List<String> pathStarts() {
     List<String> starts = new ArrayList<>();

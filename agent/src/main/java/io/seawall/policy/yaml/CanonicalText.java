@@ -23,14 +23,23 @@ public final class CanonicalText extends PolicyText {
   /** Empty for a section that is off. */
   private final List<CanonicalText> children;
 
+  /** A comment for the line of a policy's {@code retry}. It counts in equality. */
+  private final String retryRemark;
+
   private CanonicalText(Key key, List<String> values, List<CanonicalText> children) {
+    this(key, values, children, "");
+  }
+
+  private CanonicalText(
+      Key key, List<String> values, List<CanonicalText> children, String retryRemark) {
+    this.retryRemark = retryRemark;
     this.key = key;
     this.values = values;
     this.children = children;
   }
 
   /** An item of {@code policies} or {@code inbound}, with a line for each section. */
-  static CanonicalText policy(Setting policy, Mode mode) {
+  static CanonicalText policy(Setting policy, Mode mode, String retryRemark) {
     List<CanonicalText> lines = new ArrayList<>(policy.key.children.size());
     for (Key key : policy.key.children) {
       if (key.kind == Kind.MODE) {
@@ -39,7 +48,7 @@ public final class CanonicalText extends PolicyText {
         lines.add(of(policy.get(key.name)));
       }
     }
-    return new CanonicalText(policy.key, policy.values, lines);
+    return new CanonicalText(policy.key, policy.values, lines, retryRemark);
   }
 
   static CanonicalText of(Setting setting) {
@@ -88,6 +97,7 @@ public final class CanonicalText extends PolicyText {
     for (int i = 0; i < children.size(); i++) {
       out.print((i == 0 ? "" : between) + children.get(i).key.name + ": ");
       children.get(i).printTo(out);
+      out.print(children.get(i).key.name.equals("retry") ? retryRemark : "");
     }
     out.print(end);
   }
@@ -106,6 +116,7 @@ public final class CanonicalText extends PolicyText {
     return other instanceof CanonicalText
         && key.name.equals(((CanonicalText) other).key.name)
         && values.equals(((CanonicalText) other).values)
+        && retryRemark.equals(((CanonicalText) other).retryRemark)
         && children.equals(((CanonicalText) other).children);
   }
 

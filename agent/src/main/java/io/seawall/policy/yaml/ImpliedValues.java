@@ -26,7 +26,7 @@ final class ImpliedValues {
     return with(policy, with(breaker, filled));
   }
 
-  private static Setting with(Setting parent, Setting child) {
+  static Setting with(Setting parent, Setting child) {
     return parent.overriddenBy(
         Setting.branch(
             parent.key, parent.node, parent.on, Collections.singletonMap(child.key.name, child)));

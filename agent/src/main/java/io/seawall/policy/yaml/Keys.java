@@ -18,7 +18,7 @@ final class Keys {
   static final Key MATCH =
       group(
           "match",
-          "Which calls the policy is for; without it, every call.",
+          "Which calls the policy is for; without it, every HTTP and JDBC call.",
           Arrays.asList(
               list(
                   "host",
@@ -26,8 +26,12 @@ final class Keys {
                   "",
                   "The host as the application wrote it, with an optional port."),
               list("class", Kind.CLASS, "", "A class on the calling thread's stack."),
-              list("protocol", Kind.PROTOCOL, "", "The kind of call."),
-              list("path", Kind.PATH, "", "The path of an HTTP request, without its query."),
+              list("protocol", Kind.PROTOCOL, "", "The kind of call; without it, http and jdbc."),
+              list(
+                  "path",
+                  Kind.PATH,
+                  "",
+                  "The path of an HTTP request, without its query, or a gRPC method."),
               list("method", Kind.METHOD, "", "The method of an HTTP request."),
               list(
                   "database",
@@ -255,9 +259,14 @@ final class Keys {
               value("name", Kind.NAME, "", "Names it in messages; no two are alike.").required(),
               group(
                   "match",
-                  "Which requests it is for; without it, every request.",
+                  "Which requests it is for; without it, every HTTP request.",
                   Arrays.asList(
-                      list("path", Kind.PATH, "", "The path, context path included."),
+                      list("protocol", Kind.SERVED, "", "The kind of request; without it, http."),
+                      list(
+                          "path",
+                          Kind.PATH,
+                          "",
+                          "The path, context path included, or a gRPC method."),
                       list("method", Kind.METHOD, "", "The method."),
                       list("port", Kind.PORT, "", "The local port that the request came in on."))),
               value(

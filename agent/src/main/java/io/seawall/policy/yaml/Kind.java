@@ -34,6 +34,7 @@ enum Kind {
   MODE("enforce, observe or off", "enforce", "observe", "off"),
   JITTER("full or none", "full", "none"),
   PROTOCOL(Protocol.all()),
+  SERVED(Protocol.having("inbound", Protocol.all())),
   METHOD(
       "an HTTP method such as GET or POST",
       "GET",
@@ -184,6 +185,7 @@ enum Kind {
             : listener.toString();
       case FORCE:
       case PROTOCOL:
+      case SERVED:
       case METHOD:
         return word(text);
     }

@@ -16,21 +16,38 @@ import java.util.Locale;
 final class Policies {
   private Policies() {}
 
-  static Policy of(Setting policy, Mode ceiling) {
-    return policy(policy, ceiling, match(policy.get("match")));
+  /** {@code own} is the policy as it was written, without what it inherits. */
+  static Policy of(Setting policy, Setting own, Mode ceiling) {
+    Match match = match(policy.get("match"));
+    boolean inheritsRetry = policy.isOn("retry") && own.find("retry") == null;
+    return policy(policy, ceiling, match, inheritsRetry);
   }
 
   static InboundPolicy inbound(Setting inbound, Mode ceiling) {
     Setting match = inbound.get("match");
     List<String> any = Collections.emptyList();
-    List<Protocol> http = Collections.singletonList(Protocol.HTTP);
-    Match requests = new Match(any, any, http, match.list("path"), match.list("method"), any);
-    return new InboundPolicy(inbound, policy(inbound, ceiling, requests));
+    List<Protocol> served = Protocol.having("inbound", Protocol.named(match.list("protocol")));
+    Match requests = new Match(any, any, served, match.list("path"), match.list("method"), any);
+    return new InboundPolicy(inbound, policy(inbound, ceiling, requests, false));
   }
 
-  private static Policy policy(Setting policy, Mode ceiling, Match match) {
+  private static Policy policy(Setting policy, Mode ceiling, Match match, boolean inheritsRetry) {
     Mode mode = mode(policy).cappedBy(ceiling);
-    return new Policy(policy, mode, match, CanonicalText.policy(policy, mode));
+    List<Protocol> unretried = Protocol.having(Protocol.CALLS_LOOK_ALIKE, match.protocols);
+    if (!inheritsRetry || unretried.isEmpty()) {
+      return new Policy(policy, mode, match, inheritsRetry, CanonicalText.policy(policy, mode, ""));
+    }
+    // What check prints may be used as a file, in which the section would be the policy's own.
+    Setting applied = unretried.equals(match.protocols) ? withoutRetry(policy) : policy;
+    String remark = "  # An inherited retry is not for " + unretried.get(0).title + ".";
+    return new Policy(applied, mode, match, true, CanonicalText.policy(applied, mode, remark));
+  }
+
+  private static Setting withoutRetry(Setting policy) {
+    Setting retry = policy.get("retry");
+    return ImpliedValues.with(
+        policy,
+        Setting.branch(retry.key, retry.node, false, Collections.<String, Setting>emptyMap()));
   }
 
   static Outputs outputs(Setting file) {

@@ -106,7 +106,7 @@ public final class PolicyReader {
     List<Policy> policies = new ArrayList<>();
     Items items = new Items(file.get("policies"), written.find("defaults"), root);
     for (Setting setting = items.next(); setting != null; setting = items.next()) {
-      Policy policy = Policies.of(setting, ceiling);
+      Policy policy = Policies.of(setting, Objects.requireNonNull(items.own), ceiling);
       items.risks.check(setting, policy, setting.nodeOr(root));
       policies.add(policy);
     }

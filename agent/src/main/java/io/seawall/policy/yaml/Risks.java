@@ -71,6 +71,7 @@ final class Risks {
     if (policy.retry != null) {
       checkRetry(merged.get("retry"), policy.retry, at);
     }
+    checkNamedRetry(policy, at);
     if (policy.breaker != null
         && policy.breaker.slowCallNanos != TimeoutSettings.NONE
         && policy.breaker.slowCallNanos >= policy.timeout.attemptNanos) {
@@ -148,6 +149,22 @@ final class Risks {
             match.get("class").nodeOr(at),
             "this class looks like a package, and would match nothing in it",
             "end it with .**");
+      }
+    }
+  }
+
+  private void checkNamedRetry(Policy policy, Node at) {
+    for (Protocol protocol : Protocol.having(Protocol.CALLS_LOOK_ALIKE, policy.match.protocols)) {
+      if (policy.inheritsRetry) {
+        findings.warn(
+            at,
+            "retry is inherited, so this policy repeats no " + protocol.title + " call",
+            "write retry here and list the methods in path, or write retry: off");
+      } else if (policy.retry != null && !policy.match.spellsOutAllPaths()) {
+        findings.warn(
+            at,
+            "retry is only for the " + protocol.title + " methods that path names with no wildcard",
+            "list the methods that are safe to send again in a policy of their own");
       }
     }
   }

@@ -3,6 +3,7 @@ package io.seawall.command.suggest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.guard.Count;
+import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
@@ -120,6 +121,18 @@ class SuggestionTest {
             text(odd, traffic(name.repeat(200), 2000, 1000), traffic("api", 2000, 1000)));
     assertThat(file.mode).isEqualTo(Mode.ENFORCE);
     assertThat(file.policies).anyMatch(policy -> policy.name.equals("api"));
+  }
+
+  @Test
+  void aBusyGrpcServerGetsACloseTimeoutUnlessItMayServeLongPolls() throws Exception {
+    Traffic traffic = traffic("api", 5000, 1000);
+    traffic.protocol = "grpc";
+    assertThat(text(traffic)).containsOnlyOnce("protocol: grpc").contains("timeout: 1s");
+    assertThat(PolicyReader.parse(text(traffic)).warnings).isEmpty();
+    traffic.caller(Caller.UNKNOWN).longReads++;
+    assertThat(text(traffic))
+        .contains("may be long polls", "timeout: 10m")
+        .doesNotContain("timeout: 1s");
   }
 
   private static Traffic traffic(String host, long calls, long micros) {
