@@ -6,6 +6,7 @@ import io.seawall.guard.Environment;
 import io.seawall.guard.Guard;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.destination.Destination;
+import io.seawall.policy.destination.Protocol;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ public final class Routes {
   volatile Rules rules;
   private volatile InboundRoute[] inboundRoutes = {};
   private volatile boolean hasDeadlines;
+  private volatile Map<Protocol, InboundRoute[]> inboundByProtocol = Collections.emptyMap();
   final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
   private Iterator<Route> hand = Collections.emptyIterator();
@@ -55,7 +57,26 @@ public final class Routes {
     }
     inboundRoutes = opened.toArray(new InboundRoute[0]);
     hasDeadlines = deadlines;
+    inboundByProtocol = byProtocol(opened);
     rules = next;
+  }
+
+  private static Map<Protocol, InboundRoute[]> byProtocol(List<InboundRoute> all) {
+    Map<Protocol, InboundRoute[]> sorted = new HashMap<>();
+    for (Protocol protocol : Protocol.all()) {
+      List<InboundRoute> covering = new ArrayList<>();
+      for (InboundRoute inboundRoute : all) {
+        if (inboundRoute.policy.limits.match.protocols.contains(protocol)) {
+          covering.add(inboundRoute);
+        }
+      }
+      sorted.put(protocol, covering.toArray(new InboundRoute[0]));
+    }
+    return sorted;
+  }
+
+  public boolean hasInboundRoutes(Protocol protocol) {
+    return requireNonNull(inboundByProtocol.get(protocol)).length > 0;
   }
 
   public boolean hasInboundRoutes() {
@@ -68,7 +89,8 @@ public final class Routes {
 
   /** The limits that a request must pass, or else its one exemption, or nothing. */
   public List<InboundRoute> inboundRoutesOf(RoutableRequest request) {
-    return InboundRouteChoice.of(inboundRoutes, request);
+    return InboundRouteChoice.of(
+        requireNonNull(inboundByProtocol.get(request.protocol())), request);
   }
 
   /** The guards that calls have used under the policies now in force. */
