@@ -1,0 +1,50 @@
+package io.seawall.client.grpc;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+/**
+ * Decides when a channel has been silent for so long that it should connect anew. A deadline ends
+ * one call and leaves the connection in use, and by default gRPC sends no keep-alive.
+ */
+public final class Silence {
+  private static final int TIMEOUTS = 3;
+  private static final long FIRST_PATIENCE_NANOS = SECONDS.toNanos(1);
+  private static final long MOST_PATIENCE_NANOS = SECONDS.toNanos(32);
+
+  /** A connect that is merely slow would have to start over. */
+  private static final long LEAST_FOR_A_CONNECT_NANOS = SECONDS.toNanos(5);
+
+  private volatile boolean suspect;
+  private int timeouts;
+  private long since;
+  private long patienceNanos;
+
+  /** The server has sent something. This runs on an event loop, for every call. */
+  public void heard() {
+    if (suspect) {
+      suspect = false;
+    }
+  }
+
+  /**
+   * A call has timed out with no answer. Returns whether to replace the connection now. A server
+   * that is only slow looks the same, so each replacement doubles the wait for the next.
+   */
+  public synchronized boolean timedOut(long now, boolean connected) {
+    if (!suspect) {
+      suspect = true;
+      timeouts = 0;
+      since = now;
+      patienceNanos = FIRST_PATIENCE_NANOS;
+    }
+    timeouts = Math.min(timeouts + 1, TIMEOUTS);
+    long patience = connected ? patienceNanos : Math.max(patienceNanos, LEAST_FOR_A_CONNECT_NANOS);
+    if (timeouts < TIMEOUTS || now - since < patience) {
+      return false;
+    }
+    timeouts = 0;
+    since = now;
+    patienceNanos = Math.min(2 * patience, MOST_PATIENCE_NANOS);
+    return true;
+  }
+}

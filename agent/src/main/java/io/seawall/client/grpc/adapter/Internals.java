@@ -1,0 +1,46 @@
+package io.seawall.client.grpc.adapter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.grpc.Channel;
+import io.grpc.Context;
+import io.grpc.ManagedChannel;
+import io.seawall.jvm.JdkInternals;
+import java.lang.reflect.Field;
+import java.util.concurrent.Executor;
+
+/** The private fields of gRPC that the adapter reads. They are alike from 1.30 to 1.85. */
+final class Internals {
+  private static final String MANAGED = "io.grpc.internal.ManagedChannelImpl";
+  private static final Field OWNER = field(MANAGED + "$RealChannel", "this$0");
+  private static final Field TARGET = field(MANAGED, "target");
+  private static final Field EXECUTOR = field(MANAGED, "executor");
+  private static final Field CANCELLER = field("io.grpc.Context", "cancellableAncestor");
+
+  private Internals() {}
+
+  static ManagedChannel ownerOf(Channel inner) {
+    return (ManagedChannel) requireNonNull(JdkInternals.get(OWNER, inner));
+  }
+
+  /** Its {@code authority()} may lack the port, or be overridden. */
+  static String targetOf(ManagedChannel channel) {
+    return (String) requireNonNull(JdkInternals.get(TARGET, channel));
+  }
+
+  static Executor executorOf(ManagedChannel channel) {
+    return (Executor) requireNonNull(JdkInternals.get(EXECUTOR, channel));
+  }
+
+  static boolean isCancellable(Context context) {
+    return JdkInternals.get(CANCELLER, context) != null;
+  }
+
+  private static Field field(String owner, String name) {
+    try {
+      return JdkInternals.field(Class.forName(owner, false, Channel.class.getClassLoader()), name);
+    } catch (ReflectiveOperationException unknownVersion) {
+      throw new IllegalStateException(unknownVersion);
+    }
+  }
+}
