@@ -65,6 +65,7 @@ class ArchitectureTest {
     "okhttp3.., io.seawall.client.okhttp.adapter",
     "org.apache.http.., io.seawall.client.apache.v4",
     "org.apache.hc.., io.seawall.client.apache.v5",
+    "io.grpc.., io.seawall..grpc.adapter",
     "javax.servlet.., io.seawall.inbound.servlet",
     "io.vertx.., io.seawall.inbound.vertx",
     "java.net.http.., io.seawall.client.jdk",
@@ -95,6 +96,8 @@ class ArchitectureTest {
         .accessField(Protocol.class, "HTTP")
         .orShould()
         .accessField(Protocol.class, "JDBC")
+        .orShould()
+        .accessField(Protocol.class, "GRPC")
         .check(AGENT);
   }
 

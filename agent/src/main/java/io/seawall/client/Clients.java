@@ -2,6 +2,7 @@ package io.seawall.client;
 
 import io.seawall.client.apache.ApacheHooks;
 import io.seawall.client.feign.FeignHooks;
+import io.seawall.client.grpc.GrpcHooks;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
@@ -31,6 +32,7 @@ public final class Clients {
     clients.addAll(ApacheHooks.clients());
     clients.add(UrlHooks.client());
     clients.add(FeignHooks.client());
+    clients.add(GrpcHooks.client());
     ALL = Collections.unmodifiableList(clients);
   }
 

@@ -1,5 +1,6 @@
 package io.seawall.inbound;
 
+import io.seawall.inbound.grpc.GrpcServerHooks;
 import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.hook.Hook;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ public final class InboundHooks {
     servers.add(servlets("jakarta").renaming("javax/servlet/", "jakarta/servlet/"));
     servers.add(jdk());
     servers.addAll(EventLoopHooks.servers());
+    servers.add(GrpcServerHooks.server());
     return servers;
   }
 

@@ -52,7 +52,6 @@ public final class UncoveredClients {
     relocatedByEnding.put("/netty/bootstrap/Bootstrap", "a relocated Netty");
     add("Netty", "io/netty/bootstrap/Bootstrap", "org/jboss/netty/bootstrap/ClientBootstrap");
     add("Reactor Netty", "reactor/netty/http/client/HttpClientConnect");
-    add("gRPC", "io/grpc/internal/ManagedChannelImpl");
     add(
         "Jetty HttpClient",
         "org/eclipse/jetty/client/HttpDestination",
