@@ -17,6 +17,7 @@
     <module>launch</module>
     <module>http</module>
     <module>jdbc</module>
+    <module>grpc</module>
     <module>twin</module>
     <module>demo</module>
     <module>spring</module>

@@ -1,0 +1,98 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.seawall</groupId>
+    <artifactId>integration-tests</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>it-grpc</artifactId>
+  <description>gRPC's client and server, in the oldest and the newest version.</description>
+
+  <properties>
+    <grpc.oldest>1.30.2</grpc.oldest>
+    <grpc.newest>1.85.1</grpc.newest>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.seawall</groupId>
+      <artifactId>it-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>${grpc.newest}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>${grpc.newest}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty</artifactId>
+      <version>${grpc.newest}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <version>10.1.44</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.13</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>newest</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/newest</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>oldest</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/oldest</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.grpc</groupId><artifactId>grpc-api</artifactId><version>${grpc.oldest}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.grpc</groupId><artifactId>grpc-context</artifactId><version>${grpc.oldest}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.grpc</groupId><artifactId>grpc-core</artifactId><version>${grpc.oldest}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.grpc</groupId><artifactId>grpc-stub</artifactId><version>${grpc.oldest}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.grpc</groupId><artifactId>grpc-netty-shaded</artifactId><version>${grpc.oldest}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
