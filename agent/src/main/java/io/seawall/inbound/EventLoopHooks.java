@@ -18,6 +18,10 @@ public final class EventLoopHooks {
     SCHEDULED,
 
     SET_REQUEST_HANDLER,
+    GET_REQUEST_HANDLER,
+    /** In Vert.x 4, a way to take requests without setting a request handler. */
+    GET_REQUEST_STREAM,
+    /** Or the close handler, which alone hears of an HTTP/2 reset since Vert.x 5.1. */
     SET_END_HANDLER,
     SET_HEADERS_END_HANDLER,
     /** A framework on Vert.x runs a request's handler, on a worker thread if that blocks. */
@@ -83,6 +87,11 @@ public final class EventLoopHooks {
     String server = http + "HttpServer";
     String response = http + "HttpServerResponse";
     String takesHandler = "(Lio/vertx/core/Handler;)L";
+    String[] servers = {
+      http + "impl/HttpServerImpl",
+      http + "impl/tcp/TcpHttpServer",
+      http + "impl/quic/QuicHttpServer"
+    };
     String[] responses = {
       http + "impl/Http1xServerResponse",
       http + "impl/Http2ServerResponse",
@@ -100,13 +109,27 @@ public final class EventLoopHooks {
                     "requestHandler",
                     takesHandler + server + ";",
                     Operation.SET_REQUEST_HANDLER)
-                .withPrologueIn(
-                    http + "impl/HttpServerImpl",
-                    http + "impl/tcp/TcpHttpServer",
-                    http + "impl/quic/QuicHttpServer"),
+                .withPrologueIn(servers),
+            Hook.around(
+                    server,
+                    "requestHandler",
+                    "()Lio/vertx/core/Handler;",
+                    Operation.GET_REQUEST_HANDLER)
+                .withPrologueIn(servers),
+            Hook.notice(
+                http + "impl/HttpServerImpl",
+                "requestStream",
+                "()Lio/vertx/core/streams/ReadStream;",
+                Operation.GET_REQUEST_STREAM),
             Hook.around(
                     response,
                     "endHandler",
+                    takesHandler + response + ";",
+                    Operation.SET_END_HANDLER)
+                .withPrologueIn(responses),
+            Hook.around(
+                    response,
+                    "closeHandler",
                     takesHandler + response + ";",
                     Operation.SET_END_HANDLER)
                 .withPrologueIn(responses),

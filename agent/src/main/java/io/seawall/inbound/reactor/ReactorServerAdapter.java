@@ -2,6 +2,8 @@ package io.seawall.inbound.reactor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.util.Attribute;
+import io.netty.util.AttributeKey;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.route.Routes;
 import io.seawall.inbound.AdmittedRequest;
@@ -22,6 +24,9 @@ import reactor.util.context.Context;
 
 /** Meets requests to Reactor Netty's server, on their event loops. */
 public final class ReactorServerAdapter implements Adapter {
+  /** On a channel, what ends the request that it is serving. */
+  private static final AttributeKey<Runnable> END = AttributeKey.valueOf("io.seawall.end");
+
   private final Routes routes;
   private final InboundGuard inboundGuard;
 
@@ -49,6 +54,7 @@ public final class ReactorServerAdapter implements Adapter {
         || requestOf(exchange) != null) {
       return invocation.proceed();
     }
+    endPrevious((Connection) exchange);
     ReactorRequest request = new ReactorRequest(exchange);
     Verdict verdict = inboundGuard.admit(request);
     if (verdict instanceof Rejection) {
@@ -63,20 +69,34 @@ public final class ReactorServerAdapter implements Adapter {
   private @Nullable Object serve(
       AdmittedRequest admitted, Connection exchange, Invocation invocation) throws Throwable {
     HttpServerResponse response = (HttpServerResponse) exchange;
+    Attribute<Runnable> pending = exchange.channel().attr(END);
     Runnable end =
-        () -> {
-          if (response.hasSentHeaders()) {
-            admitted.end(response.status().code());
-          } else {
-            admitted.abandon();
+        new Runnable() {
+          @Override
+          public void run() {
+            pending.compareAndSet(this, null);
+            if (response.hasSentHeaders()) {
+              admitted.end(response.status().code());
+            } else {
+              admitted.abandon();
+            }
           }
         };
+    pending.set(end);
     exchange.onTerminate().subscribe(null, closedBadly -> end.run(), end);
     Deadline deadline = admitted.deadline();
     Context marked = contextOf(exchange).put(AdmittedRequest.class, admitted);
     JdkInternals.set(
         context, exchange, deadline == null ? marked : marked.put(Deadline.class, deadline));
     return InboundGuard.proceedUnder(deadline, invocation);
+  }
+
+  /** Version 1.0 tells of no end for a request if a pipelined one takes its channel first. */
+  private static void endPrevious(Connection exchange) {
+    Runnable end = exchange.channel().attr(END).get();
+    if (end != null) {
+      end.run();
+    }
   }
 
   private void answerBegins(Object exchange, boolean upgrades) {

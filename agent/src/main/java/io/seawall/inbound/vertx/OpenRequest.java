@@ -3,6 +3,7 @@ package io.seawall.inbound.vertx;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.channel.Channel;
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Deadline;
@@ -25,19 +26,29 @@ final class OpenRequest {
 
   final AdmittedRequest admitted;
   private final HttpServerResponse response;
+  private final @Nullable Channel channel;
   private final Runnable forget;
   private int handlersRunning;
   private boolean clientLeft;
   private boolean over;
   private @Nullable Alarm look;
 
-  OpenRequest(AdmittedRequest admitted, HttpServerResponse response, Runnable forget) {
+  OpenRequest(
+      AdmittedRequest admitted,
+      HttpServerResponse response,
+      @Nullable Channel channel,
+      Runnable forget) {
     this.admitted = admitted;
     this.response = response;
+    this.channel = channel;
     this.forget = forget;
   }
 
   void serve(Handler<HttpServerRequest> handler, HttpServerRequest request) {
+    // Only now, before any other thread has the response. Over HTTP/2 this takes the response's
+    // lock
+    // and then the connection's, and a handler may take them in the other order.
+    boolean closedAlready = response.closed();
     ThreadContext thread = ThreadContext.current();
     Deadline outer = thread.swapDeadline(admitted.deadline());
     handlerBegins();
@@ -46,7 +57,11 @@ final class OpenRequest {
     } finally {
       thread.swapDeadline(outer);
       handlerEnds();
-      look(FIRST_LOOK_NANOS);
+      if (closedAlready) {
+        responseIsOver();
+      } else {
+        look(FIRST_LOOK_NANOS);
+      }
     }
   }
 
@@ -57,6 +72,15 @@ final class OpenRequest {
     } finally {
       handlerEnds();
     }
+  }
+
+  /** Returns whether its response had ended. */
+  boolean endIfAnswered() {
+    boolean ended = response.ended();
+    if (ended) {
+      responseIsOver();
+    }
+    return ended;
   }
 
   Handler<Void> noteEndBefore(@Nullable Handler<Void> own) {
@@ -116,9 +140,12 @@ final class OpenRequest {
     return response.ended() || response.getStatusCode() == SWITCHING_PROTOCOLS;
   }
 
-  /** Vert.x calls no end handler for a response that becomes a WebSocket or a tunnel. */
+  /**
+   * Vert.x calls no end handler for a response that becomes a WebSocket or a tunnel, nor for a
+   * pipelined request that it begins to serve after the connection has closed.
+   */
   private void look(long pauseNanos) {
-    if (isComplete() || response.closed()) {
+    if (isComplete() || (channel != null && !channel.isActive())) {
       responseIsOver();
     }
     synchronized (this) {

@@ -2,6 +2,7 @@ package io.seawall.inbound.vertx;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.channel.Channel;
 import io.seawall.call.DeadlineSource;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.guard.Deadline;
@@ -9,6 +10,7 @@ import io.seawall.inbound.AdmittedRequest;
 import io.seawall.jvm.JdkInternals;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.lang.reflect.Method;
 import java.util.Map;
@@ -21,29 +23,45 @@ final class OpenRequests extends DeadlineSource {
 
   private final WeakIdentityMap<Object, OpenRequest> byResponse = new WeakIdentityMap<>();
 
-  /** Its type has moved between versions. Null until a request has been admitted. */
+  private volatile boolean hasHadAny;
+
+  /** Its type has moved between versions. Null until a request has had a context. */
   private volatile @Nullable Method localData;
 
-  OpenRequest add(AdmittedRequest admitted, HttpServerResponse response) {
-    Context context = requireNonNull(Vertx.currentContext());
-    if (localData == null) {
-      localData = findLocalData(context);
-    }
+  private final Method channel;
+
+  OpenRequests() throws ReflectiveOperationException {
+    Class<?> connection =
+        Class.forName("io.vertx.core.net.impl.ConnectionBase", false, Vertx.class.getClassLoader());
+    channel = JdkInternals.method(connection, "channel");
+  }
+
+  OpenRequest add(AdmittedRequest admitted, HttpServerRequest incoming) {
+    HttpServerResponse response = incoming.response();
+    Map<Object, Object> data = dataOfOwnContext();
+    hasHadAny = true;
     if (admitted.deadline() != null) {
       register();
     }
-    Map<Object, Object> data = requireNonNull(localDataOf(context));
-    OpenRequest request = new OpenRequest(admitted, response, () -> byResponse.remove(response));
+    OpenRequest request =
+        new OpenRequest(
+            admitted,
+            response,
+            (Channel) ask(channel, incoming.connection()),
+            () -> byResponse.remove(response));
     byResponse.put(response, request);
     // The adapter puts ours around whichever handlers are set, and so around none.
     response.endHandler(null);
+    response.closeHandler(null);
     response.headersEndHandler(null);
-    data.put(ADMITTED, request);
+    if (data != null) {
+      data.put(ADMITTED, request);
+    }
     return request;
   }
 
   @Nullable OpenRequest withResponse(Object response) {
-    return localData == null ? null : byResponse.get(response);
+    return hasHadAny ? byResponse.get(response) : null;
   }
 
   @Nullable OpenRequest current() {
@@ -63,13 +81,26 @@ final class OpenRequests extends DeadlineSource {
     return deadline == null || Context.isOnEventLoopThread() ? deadline : deadline.handedOff();
   }
 
+  /** Null for a pipelined request in 4.0, which is served in a context that others share. */
+  private @Nullable Map<Object, Object> dataOfOwnContext() {
+    Context context = Vertx.currentContext();
+    if (context == null || !context.getClass().getName().endsWith(".DuplicatedContext")) {
+      return null;
+    }
+    if (localData == null) {
+      localData = findLocalData(context);
+    }
+    return localDataOf(context);
+  }
+
   @SuppressWarnings("unchecked")
   private @Nullable Map<Object, Object> localDataOf(Context context) {
-    Method method = requireNonNull(localData);
+    return (Map<Object, Object>) ask(requireNonNull(localData), context);
+  }
+
+  private static @Nullable Object ask(Method getter, Object owner) {
     try {
-      return method.getDeclaringClass().isInstance(context)
-          ? (Map<Object, Object>) method.invoke(context)
-          : null;
+      return getter.getDeclaringClass().isInstance(owner) ? getter.invoke(owner) : null;
     } catch (ReflectiveOperationException hasNone) {
       return null;
     }

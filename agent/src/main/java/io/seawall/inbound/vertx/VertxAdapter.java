@@ -13,6 +13,7 @@ import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import org.jspecify.annotations.Nullable;
 
 /** Meets requests to a Vert.x server, by standing before the handler that it is given. */
@@ -42,6 +43,16 @@ public final class VertxAdapter implements Adapter {
       OpenRequest request = open.current();
       return request == null ? invocation.proceed() : request.runHandler(invocation);
     }
+    if (invocation.operation() == Operation.GET_REQUEST_HANDLER) {
+      Object set = invocation.proceed();
+      return set instanceof Gate ? ((Gate) set).handler : set;
+    }
+    if (invocation.operation() == Operation.GET_REQUEST_STREAM) {
+      if (routes.hasInboundRoutes()) {
+        Log.unprotected("the inbound section has no effect on a Vert.x server's requestStream");
+      }
+      return null;
+    }
     Object handler = invocation.arguments()[0];
     if (invocation.operation() == Operation.SET_REQUEST_HANDLER) {
       return handler == null || hasServlets
@@ -49,7 +60,8 @@ public final class VertxAdapter implements Adapter {
           : invocation.proceed(receiver, new Gate((Handler<HttpServerRequest>) handler));
     }
     OpenRequest request = open.withResponse(receiver);
-    return request == null
+    // A response that has ended lets a handler be removed, but throws if it is given ours.
+    return request == null || (handler == null && request.endIfAnswered())
         ? invocation.proceed()
         : invocation.proceed(
             receiver,
@@ -72,7 +84,7 @@ public final class VertxAdapter implements Adapter {
       try {
         verdict = routes.hasInboundRoutes() ? admit(request) : null;
         if (verdict instanceof AdmittedRequest) {
-          admitted = open.add((AdmittedRequest) verdict, request.response());
+          admitted = open.add((AdmittedRequest) verdict, request);
         }
       } catch (RuntimeException | LinkageError fault) {
         Log.fault("a request ran unprotected", fault);
@@ -95,13 +107,17 @@ public final class VertxAdapter implements Adapter {
       Log.unprotected("the inbound section has no effect on Vert.x before 4");
       return null;
     }
-    // An application may put a handler of its own around ours, and set that.
+    // Another agent may put a handler of its own around ours, and the application set that again.
     return open.withResponse(request.response()) != null
         ? null
         : inboundGuard.admit(new VertxRequest(request));
   }
 
   private static void reject(HttpServerRequest request, Rejection rejection) {
+    if (request.version() == HttpVersion.HTTP_1_1 && request.getHeader("Expect") != null) {
+      // The client may hold back its body, and its next request would then be read as that.
+      request.response().putHeader("Connection", "close");
+    }
     request
         .response()
         .setStatusCode(rejection.status)

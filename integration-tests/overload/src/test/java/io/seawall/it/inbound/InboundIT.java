@@ -355,6 +355,68 @@ class InboundIT {
   }
 
   @Test
+  void pipelinedRequestsTakeOnePermitInTurn() throws IOException {
+    assumeTrue(server.hasEventLoops(), "the others serve a connection on one thread");
+    String lane = lane("/app");
+    Call call = site.call(lane, "async-at-once").method("HEAD");
+    call.upload("Accept: */*", call.twinFor(lane).replace("GET", "HEAD").repeat(3));
+    for (int i = 0; i < 4; i++) {
+      assertThat(call.nextHead().status()).isEqualTo(200);
+    }
+    assertExactlyOnePermitIsFree(lane);
+    call.abort();
+  }
+
+  @Test
+  void aPipelinedUploadThatVertxServesAfterItsClientHasLeftCostsNoPermit() throws Exception {
+    assumeTrue(server.name().startsWith("VERTX"));
+    String lane = lane("/app");
+    Call upload = site.call(lane, "upload").header("Content-Length", "99");
+    Call ahead = site.call("/app/free", "async").upload("Accept: */*", upload.twinFor(lane));
+    Eventually.holds("the first is held", () -> ahead.trace().contains("held"));
+    ahead.finish();
+    ahead.letGo();
+    if (server == Server.VERTX_4_0_ON_JAVA_8) {
+      Eventually.holds("the upload is served", () -> upload.trace().contains("held"));
+    }
+    assertExactlyOnePermitIsFree(lane);
+  }
+
+  @Test
+  void aRejectionEndsAConnectionWhoseClientHoldsBackItsBody() throws IOException {
+    assumeTrue(server.hasEventLoops(), "some of the others ask for the body");
+    site.call("/app/spent", "ok").answer();
+    Call call = site.call("/app/spent", "ok").method("PUT").header("Expect", "100-continue");
+    Answer answer = call.upload("Content-Length: 99", "").nextHead();
+    assertThat(answer.status()).isEqualTo(429);
+    assertThat(answer.header("Connection")).isEqualTo("close");
+    call.abort();
+  }
+
+  @Test
+  void aVertxServerGivesBackTheHandlerThatItWasGiven() throws IOException {
+    assumeTrue(server.name().startsWith("VERTX"));
+    assertThat(site.call("/app/free", "own-handler").answer().body()).isEqualTo("true");
+  }
+
+  @Test
+  void handlersCanBeRemovedFromAVertxResponseThatHasEnded() throws IOException {
+    assumeTrue(server.name().startsWith("VERTX"));
+    String lane = lane("/app");
+    Call call = site.call(lane, "remove-handlers");
+    assertThat(call.status()).isEqualTo(200);
+    Eventually.holds("they are removed", () -> call.trace().endsWith("removed"));
+    assertExactlyOnePermitIsFree(lane);
+  }
+
+  @Test
+  void theRequestStreamOfVertx4IsNamedInTheLog() throws IOException {
+    assumeTrue(server == Server.VERTX_4_0_ON_JAVA_8);
+    assertThat(site.call("/app/free", "request-stream").status()).isEqualTo(200);
+    Eventually.holds("it is logged", () -> site.log().contains("server's requestStream"));
+  }
+
+  @Test
   void aWebSocketKeepsNoPermit() throws IOException {
     assumeTrue(server.hasEventLoops(), "the others have no WebSocket here");
     String lane = lane("/app");
@@ -402,6 +464,26 @@ class InboundIT {
     site.call("/bare/control", "release").argument("h2").answer();
     assertThat(held.get().body()).isEqualTo("released");
     assertExactlyOnePermitIsFree(lane.getPath());
+  }
+
+  @Test
+  void anHttp2StreamThatIsResetGivesItsPermitBack() throws Exception {
+    assumeTrue(server.hasEventLoops(), "the others have no HTTP/2 here");
+    String origin = "http://127.0.0.1:" + site.secondPort;
+    String lane = lane("/app");
+    HttpClient client = HttpClient.newHttpClient();
+    HttpRequest.Builder request = HttpRequest.newBuilder().headers("Action", "ok", "Id", "reset");
+    HttpRequest upgrade = request.uri(URI.create(origin + "/app/free")).build();
+    assertThat(client.send(upgrade, ofString()).version()).isEqualTo(HttpClient.Version.HTTP_2);
+
+    request.uri(URI.create(origin + lane)).setHeader("Action", "async");
+    CompletableFuture<HttpResponse<String>> held = client.sendAsync(request.build(), ofString());
+    Eventually.holds("it is held", () -> isHeld("reset"));
+    held.cancel(true);
+    assertExactlyOnePermitIsFree(lane);
+    assertThat(client.send(upgrade, ofString()).statusCode()).isEqualTo(200);
+    // Last, since Vert.x 4.0 ends the connection when a stream that was reset is answered.
+    site.call("/bare/control", "release").argument("reset").answer();
   }
 
   @Test

@@ -35,6 +35,7 @@ public final class ReactorSite {
         .port();
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The client sees whether the channel closed.
   private static Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
     Order order = new Order(request.requestHeaders()::get);
     order.note("filter");
@@ -45,6 +46,8 @@ public final class ReactorSite {
       case "async-race":
       case "async-hand-over":
         return response.sendString(onWorker(() -> "ok"));
+      case "async-at-once":
+        return response.sendString(Mono.just("ok"));
       case "async-close":
         return response.withConnection(connection -> connection.channel().close()).neverComplete();
       case "headers-then-hold":

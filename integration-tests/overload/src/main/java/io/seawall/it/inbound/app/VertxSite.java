@@ -2,6 +2,7 @@ package io.seawall.it.inbound.app;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -46,6 +47,30 @@ public final class VertxSite {
       case "async-hand-over":
         Elsewhere.start(() -> response.end("ok"));
         break;
+      case "async-at-once":
+        response.end("ok");
+        break;
+      case "upload":
+        order.note("held");
+        exchange.request().endHandler(nothing -> response.end("ok"));
+        break;
+      case "remove-handlers":
+        response.bodyEndHandler(
+            nothing -> {
+              response.endHandler(null).closeHandler(null);
+              order.note("removed");
+            });
+        response.end("ok");
+        break;
+      case "own-handler":
+        HttpServer unused = exchange.vertx().createHttpServer();
+        unused.requestHandler(Router.router(exchange.vertx()));
+        response.end(String.valueOf(unused.requestHandler() instanceof Router));
+        break;
+      case "request-stream":
+        askForRequestStream(exchange.vertx().createHttpServer());
+        response.end("ok");
+        break;
       case "async-close":
         exchange.request().connection().close();
         break;
@@ -81,6 +106,15 @@ public final class VertxSite {
       response.end();
     } else {
       response.end(order.perform());
+    }
+  }
+
+  /** Only Vert.x 4 has the method. */
+  private static void askForRequestStream(HttpServer server) {
+    try {
+      HttpServer.class.getMethod("requestStream").invoke(server);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
     }
   }
 
