@@ -53,7 +53,6 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.3.232</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.seawall</groupId>

@@ -118,7 +118,8 @@ final class DriverTimeout extends Alarm {
 
   @Nullable Object proceedUnderItself(Action action, JdbcThread thread, long nanos)
       throws Throwable {
-    return proceedUnder(this, action, thread, nanos);
+    return proceedUnder(
+        this, action, thread, nanos, deadline != null && deadline.isHandedOff() ? ownNanos : nanos);
   }
 
   @Override
@@ -135,10 +136,11 @@ final class DriverTimeout extends Alarm {
    * Runs the real method so that whatever it waits on can be ended: by closing its socket, or else
    * by the driver's own network timeout.
    *
+   * @param firmNanos the limit without a task's deadline, since a network timeout cannot be lifted
    * @throws TimedOut if the time ran out
    */
-  @Nullable Object proceedUnder(Alarm alarm, Action action, JdbcThread thread, long nanos)
-      throws Throwable {
+  @Nullable Object proceedUnder(
+      Alarm alarm, Action action, JdbcThread thread, long nanos, long firmNanos) throws Throwable {
     DriverCall timed = requireNonNull(driverCall);
     ConnectionState state = timed.state();
     Connection socketless = state.reach == ConnectionState.Reach.API ? timed.connection() : null;
@@ -149,7 +151,7 @@ final class DriverTimeout extends Alarm {
     SocketScope outerSockets = thread.context.swapSockets(state.sockets);
     try {
       thread.begin(timed);
-      networkTimeout = NetworkTimeout.shorten(socketless, nanos);
+      networkTimeout = NetworkTimeout.shorten(socketless, firmNanos);
       return time(alarm, action, nanos);
     } finally {
       thread.context.swapSockets(outerSockets);

@@ -155,6 +155,13 @@ final class JdbcCall extends Call<Object> {
           : nanos;
     }
 
+    private long firmAllowanceNanos() {
+      Deadline deadline = permit.deadline();
+      return deadline != null && deadline.isHandedOff()
+          ? permit.firmAllowanceNanos()
+          : allowanceNanos;
+    }
+
     /** Not once it has passed: then calls such as setAutoCommit are how a framework tidies up. */
     private boolean isCutByDeadline() {
       return untilDeadline != NONE
@@ -168,7 +175,8 @@ final class JdbcCall extends Call<Object> {
       try {
         return timeout == null
             ? thread.proceed(target.invocation, target)
-            : timeout.proceedUnder(clock, target.invocation, thread, allowanceNanos);
+            : timeout.proceedUnder(
+                clock, target.invocation, thread, allowanceNanos, firmAllowanceNanos());
       } finally {
         thread.busyGuard = outer;
       }

@@ -37,6 +37,9 @@ public final class Transaction {
   /** As the application last set it. To ask the driver can take a round trip. */
   private boolean readOnly;
 
+  /** Several drivers take read-only as a mere hint, and others only for the next transaction. */
+  private boolean hasWritten;
+
   /** Drivers go on reporting auto-commit after SQL's {@code BEGIN}, and some do in an XA branch. */
   private boolean openedBySql;
 
@@ -84,7 +87,7 @@ public final class Transaction {
 
   /** Whether a query that fails now can take no write with it, made before it or still to come. */
   public boolean holdsNoWrites() {
-    return readOnly || (autoCommit && isCertainlyAbsent());
+    return (readOnly && !hasWritten) || (autoCommit && isCertainlyAbsent());
   }
 
   public void setReadOnly(boolean value) {
@@ -169,6 +172,7 @@ public final class Transaction {
     } else if (phase == Phase.COMMIT_FAILED) {
       phase = Phase.DOOMED;
     }
+    hasWritten |= isUnderWay() && sql.writes();
     if (isUnderWay() && firstMatch == null && !Guard.isUnmatched(match)) {
       firstMatch = match;
     }
@@ -247,6 +251,7 @@ public final class Transaction {
     number++;
     phase = Phase.NONE;
     doom = null;
+    hasWritten = false;
     openedBySql = false;
     branch = null;
     firstMatch = null;

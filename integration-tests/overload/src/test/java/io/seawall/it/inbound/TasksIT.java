@@ -10,6 +10,7 @@ import io.seawall.it.support.http.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,9 +128,18 @@ class TasksIT {
     assertThat(task("submit", "jdbc", "SELECT 1", 0).answer().body()).contains(RAN_OUT);
     assertThat(task("submit", "read-only-transaction", "SELECT 1", 0).answer().body())
         .contains(RAN_OUT);
+    assertThat(task("submit", "read-only-that-writes", "SELECT 1", 0).answer().body())
+        .isEqualTo("queried");
     assertThat(task("submit", "transaction", "SELECT 1", 0).answer().body()).isEqualTo("queried");
     assertThat(task("submit", "jdbc", "CREATE TABLE t (a INT)", 0).answer().body())
         .isEqualTo("queried");
+  }
+
+  @Test
+  void aNetworkTimeoutLeavesItOutSinceItMayBeLifted() throws IOException {
+    assumeThereIsADatabase();
+    String millis = task("submit", "network-timeout", "", 60_000).answer().body();
+    assertThat(Duration.ofMillis(Long.parseLong(millis))).isGreaterThan(Duration.ofMinutes(9));
   }
 
   @Test

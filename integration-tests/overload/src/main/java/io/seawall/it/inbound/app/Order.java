@@ -101,7 +101,10 @@ final class Order {
       case "jdbc":
       case "transaction":
       case "read-only-transaction":
+      case "read-only-that-writes":
         return query();
+      case "network-timeout":
+        return SocketlessDriver.networkTimeoutOfAQuery();
       default:
         throw new IllegalStateException("failing on request: " + action);
     }
@@ -131,6 +134,10 @@ final class Order {
       statement.execute("CREATE ALIAS IF NOT EXISTS SLEEP FOR 'java.lang.Thread.sleep(long)'");
       connection.setAutoCommit(action.equals("jdbc"));
       connection.setReadOnly(action.startsWith("read-only"));
+      if (action.endsWith("writes")) {
+        statement.execute("CREATE TABLE IF NOT EXISTS written (a INT)");
+        statement.execute("INSERT INTO written VALUES (1)");
+      }
       statement.execute(argument);
       return "queried";
     } catch (SQLException e) {
