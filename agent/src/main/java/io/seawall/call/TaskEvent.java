@@ -1,6 +1,7 @@
 package io.seawall.call;
 
 import io.seawall.guard.Deadline;
+import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,10 @@ public enum TaskEvent {
     DEADLINES.add(sample, sample);
     DEADLINES.remove(sample);
     DeadlineSource.ask(null);
-    QUEUED.happen(sample, ThreadContext.current());
+    ThreadContext thread = ThreadContext.current();
+    QUEUED.happen(sample, thread);
+    BEGINS.happen(sample, thread);
+    ENDS.happen(sample, thread);
   }
 
   /** How rewritten code names it. */
@@ -56,10 +60,16 @@ public enum TaskEvent {
       thread.swapDeadline(task != null && isPlain(task) ? DEADLINES.remove(task) : null);
     } else if (this == BEGINS) {
       thread.enterTask();
-      thread.swapDeadline(task == null ? null : DEADLINES.get(task));
+      thread.swapDeadline(
+          task == null ? null : isStage(task) ? DEADLINES.get(task) : DEADLINES.remove(task));
     } else {
       thread.leaveTask();
     }
+  }
+
+  /** Only a stage can begin twice. The entries of the others would crowd the table. */
+  private static boolean isStage(Object task) {
+    return task instanceof AsynchronousCompletionTask;
   }
 
   /** The others report for themselves, in whichever executor they run. */
