@@ -33,6 +33,7 @@ public final class ServerWatch implements Consumer<String> {
   private volatile boolean vertxCameFirst;
   private boolean listens;
   private boolean wanted;
+  private volatile boolean warned;
 
   public ServerWatch(Watchdog watchdog) {
     this.watchdog = watchdog;
@@ -48,7 +49,7 @@ public final class ServerWatch implements Consumer<String> {
     }
     for (String server : COVERED) {
       if (server.equals(className)) {
-        covered = true;
+        noteCovered();
       }
     }
     if (className.equals("java/net/ServerSocket")
@@ -72,6 +73,23 @@ public final class ServerWatch implements Consumer<String> {
     note(false, true);
   }
 
+  /** A port for metrics or JMX may open long before the application's server. */
+  private void noteCovered() {
+    covered = true;
+    if (warned) {
+      Log.info("a server has started after all, and the inbound section applies to it");
+    }
+  }
+
+  private void warnUnlessCovered() {
+    if (!covered) {
+      warned = true;
+      Log.warn(
+          "the inbound section has no effect so far: this JVM has started no servlet container,"
+              + " HttpServer, Reactor Netty, Vert.x or gRPC server");
+    }
+  }
+
   private void note(boolean nowListens, boolean nowWanted) {
     synchronized (this) {
       boolean known = listens && wanted;
@@ -84,11 +102,7 @@ public final class ServerWatch implements Consumer<String> {
     new Alarm(watchdog) {
       @Override
       public void run() {
-        if (!covered) {
-          Log.warn(
-              "the inbound section has no effect so far: this JVM has started no servlet container,"
-                  + " HttpServer, Reactor Netty, Vert.x or gRPC server");
-        }
+        warnUnlessCovered();
       }
     }.armAfter(PATIENCE_NANOS);
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.it.inbound.app.BareSite;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +20,9 @@ class UncoveredServerIT {
         RunningJvm bare = Jvm.of(BareSite.class).policy(POLICY).start()) {
       bare.awaitOnStderr(Pattern.compile("WARN seawall: " + WARNING));
       assertThat(covered.log()).doesNotContain(WARNING);
+
+      new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(bare.readLine())).close();
+      bare.awaitOnStderr(Pattern.compile("INFO seawall: a server has started after all"));
     }
   }
 }
