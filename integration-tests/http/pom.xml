@@ -15,6 +15,7 @@
     <forkCount>${http.forkCount}</forkCount>
     <clients>${project.build.directory}/clients</clients>
     <feign>13.6</feign>
+    <oldNetty>4.1.101.Final</oldNetty>
     <aws>2.59.7</aws>
   </properties>
 
@@ -61,6 +62,12 @@
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5-cache</artifactId>
       <version>5.1.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <version>1.4.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -349,6 +356,42 @@
                   <groupId>org.apache.httpcomponents.client5</groupId><artifactId>httpclient5-cache</artifactId><version>5.6.4</version>
                   <outputDirectory>${clients}/apache5-cache</outputDirectory>
                 </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>reactor1.4</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <includeGroupIds>io.projectreactor,io.netty,org.reactivestreams</includeGroupIds>
+              <outputDirectory>${clients}/reactor1.4</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>reactor1.0</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${clients}/reactor1.0</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>io.projectreactor.netty</groupId><artifactId>reactor-netty-http</artifactId><version>1.0.39</version></artifactItem>
+                <artifactItem><groupId>io.projectreactor.netty</groupId><artifactId>reactor-netty-core</artifactId><version>1.0.39</version></artifactItem>
+                <artifactItem><groupId>io.projectreactor</groupId><artifactId>reactor-core</artifactId><version>3.4.34</version></artifactItem>
+                <artifactItem><groupId>org.reactivestreams</groupId><artifactId>reactive-streams</artifactId><version>1.0.4</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-buffer</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-dns</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-http</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-http2</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-socks</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-common</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-handler</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-handler-proxy</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-resolver-dns</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport</artifactId><version>${oldNetty}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport-native-unix-common</artifactId><version>${oldNetty}</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

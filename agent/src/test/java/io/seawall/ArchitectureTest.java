@@ -66,6 +66,7 @@ class ArchitectureTest {
     "org.apache.http.., io.seawall.client.apache.v4",
     "org.apache.hc.., io.seawall.client.apache.v5",
     "io.grpc.., io.seawall..grpc.adapter",
+    "reactor.., io.seawall..reactor..",
     "javax.servlet.., io.seawall.inbound.servlet",
     "io.vertx.., io.seawall.inbound.vertx",
     "java.net.http.., io.seawall.client.jdk",

@@ -6,6 +6,7 @@ import io.seawall.client.grpc.GrpcHooks;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
+import io.seawall.client.reactor.ReactorHooks;
 import io.seawall.client.socket.DialHooks;
 import io.seawall.client.socket.SocketHooks;
 import io.seawall.client.url.UrlHooks;
@@ -33,6 +34,7 @@ public final class Clients {
     clients.add(UrlHooks.client());
     clients.add(FeignHooks.client());
     clients.add(GrpcHooks.client());
+    clients.addAll(ReactorHooks.clients());
     ALL = Collections.unmodifiableList(clients);
   }
 

@@ -97,6 +97,11 @@ public abstract class HttpCall<R> extends Call<R> {
     return false;
   }
 
+  /** Whether its client can be given a response that no server sent. */
+  protected boolean takesCannedResponses() {
+    return !isWebSocket();
+  }
+
   /** Whether it may be answered from a cache. See {@link HttpAttempt#reachesFor}. */
   protected boolean mayUseCache() {
     return false;
@@ -175,7 +180,7 @@ public abstract class HttpCall<R> extends Call<R> {
   @Override
   protected final Attempt<R> injectedAttempt(Permit granted, Problem fault) {
     int error = requireNonNull(guard.policy.fault).error;
-    return fault.isTimeout() || error == FaultSettings.IO_ERROR || isWebSocket()
+    return fault.isTimeout() || error == FaultSettings.IO_ERROR || !takesCannedResponses()
         ? super.injectedAttempt(granted, fault)
         : new InjectedStatus<>(this, granted, error, fault);
   }
@@ -254,7 +259,7 @@ public abstract class HttpCall<R> extends Call<R> {
   }
 
   /** Whether the policy says that the server may see this request twice. */
-  final boolean isIdempotent() {
+  protected final boolean isIdempotent() {
     return hasListedMethod() || idempotencyKey() != null;
   }
 
@@ -272,7 +277,7 @@ public abstract class HttpCall<R> extends Call<R> {
 
   final boolean hasFallback() {
     FallbackSettings fallback = guard.policy.fallback;
-    return fallback != null && fallback.methods.contains(method()) && !isWebSocket();
+    return fallback != null && fallback.methods.contains(method()) && takesCannedResponses();
   }
 
   final boolean blocksThisThread() {

@@ -1,5 +1,6 @@
 package io.seawall.guard.route;
 
+import io.seawall.jvm.Callers;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.match.Match;
@@ -42,9 +43,11 @@ final class Plan {
   }
 
   /**
-   * The first that matches a call which this thread is making. The stack is walked at most once.
+   * The first that matches a call. If its callers are not given, they are on this thread's stack,
+   * which is walked at most once.
    */
-  @Nullable Candidate first(String method, String path, @Nullable String site) {
+  @Nullable Candidate first(
+      String method, String path, @Nullable String site, Class<?> @Nullable [] callers) {
     BitSet called = null;
     int index = 0;
     while (index < candidates.length) {
@@ -56,7 +59,9 @@ final class Plan {
       if (!match.namesClasses() || (called == null && site != null && match.coversClass(site))) {
         return candidates[index];
       }
-      called = called != null ? called : rules.namingACaller();
+      if (called == null) {
+        called = rules.namingAnyOf(callers != null ? callers : Callers.onThisThread());
+      }
       if (called.get(positions[index])) {
         return candidates[index];
       }

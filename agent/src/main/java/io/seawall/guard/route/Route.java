@@ -36,15 +36,25 @@ public final class Route {
     return Guard.unlessOff(match(method, path, site));
   }
 
+  /** Like {@link #guard}, for a call whose callers were noted earlier. Null means this stack. */
+  public @Nullable Guard guardFor(Class<?> @Nullable [] callers, String method, String path) {
+    return Guard.unlessOff(match(method, path, null, callers));
+  }
+
   /** Like {@link #guard}, but also returns the guard of a matching policy that is off. */
   public @Nullable Guard match(String method, String path, @Nullable String site) {
+    return match(method, path, site, null);
+  }
+
+  private @Nullable Guard match(
+      String method, String path, @Nullable String site, Class<?> @Nullable [] callers) {
     if (evicted) {
-      return routes.to(destination).match(method, path, site);
+      return routes.to(destination).match(method, path, site, callers);
     }
     if (!used) {
       used = true;
     }
-    Candidate candidate = plan().first(method, path, site);
+    Candidate candidate = plan().first(method, path, site, callers);
     if (candidate == null) {
       return null;
     }

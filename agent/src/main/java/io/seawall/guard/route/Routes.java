@@ -79,6 +79,11 @@ public final class Routes {
     return requireNonNull(inboundByProtocol.get(protocol)).length > 0;
   }
 
+  /** Whether any policy matches by the calling class. */
+  public boolean namesAnyClass() {
+    return rules.namesAnyClass();
+  }
+
   public boolean hasInboundRoutes() {
     return inboundRoutes.length > 0;
   }

@@ -1,6 +1,5 @@
 package io.seawall.guard.route;
 
-import io.seawall.jvm.Callers;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Policy;
 import io.seawall.policy.match.Match;
@@ -57,11 +56,15 @@ public final class Rules {
     return Math.min(namesClasses.nextClearBit(from), next < 0 ? policies.size() : next);
   }
 
-  /** The positions of the policies that name a class on this thread's stack. */
-  BitSet namingACaller() {
+  boolean namesAnyClass() {
+    return !namesClasses.isEmpty();
+  }
+
+  /** The positions of the policies that name one of these classes. */
+  BitSet namingAnyOf(Class<?>[] callers) {
     BitSet positions = new BitSet();
     Class<?> last = null;
-    for (Class<?> caller : Callers.onThisThread()) {
+    for (Class<?> caller : callers) {
       if (caller != last) {
         positions.or(naming.get(caller));
       }

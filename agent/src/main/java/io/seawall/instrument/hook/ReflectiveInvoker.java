@@ -13,11 +13,13 @@ final class ReflectiveInvoker extends Invoker {
   private final Method method;
 
   ReflectiveInvoker(Hook hook, Class<?> owner) throws ReflectiveOperationException {
-    for (Method declared : owner.getDeclaredMethods()) {
-      if (declared.getName().equals(hook.name)
-          && Type.getMethodDescriptor(declared).equals(hook.descriptor)) {
-        method = JdkInternals.method(owner, hook.name, declared.getParameterTypes());
-        return;
+    for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+      for (Method declared : type.getDeclaredMethods()) {
+        if (declared.getName().equals(hook.name)
+            && Type.getMethodDescriptor(declared).equals(hook.descriptor)) {
+          method = JdkInternals.method(type, hook.name, declared.getParameterTypes());
+          return;
+        }
       }
     }
     throw new NoSuchMethodException(hook.name);

@@ -3,6 +3,7 @@ package io.seawall.it.http;
 import io.seawall.it.support.http.Wire;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.TestInfo;
 
 /** A client, used in a blocking or an asynchronous way. */
 record Caller(Client client, boolean async) {
@@ -13,6 +14,17 @@ record Caller(Client client, boolean async) {
         names == null
             ? Client.MAIN
             : Client.ALL.stream().filter(it -> it.name().matches(names)).toList());
+  }
+
+  /** The contract also holds for Reactor Netty, which cannot have all that other tests need. */
+  static Stream<Caller> allFor(TestInfo test) {
+    return test.getTags().contains("contract") && System.getProperty("callers") == null
+        ? Stream.concat(all(), reactor())
+        : all();
+  }
+
+  static Stream<Caller> reactor() {
+    return of(List.of(Client.REACTOR_OLD, Client.REACTOR));
   }
 
   /** With {@code DefaultHttpClient}, which shares no engine with the later clients of its jar. */
@@ -79,6 +91,10 @@ record Caller(Client client, boolean async) {
 
   boolean isApache() {
     return client.family().isApache();
+  }
+
+  boolean isReactor() {
+    return client.family().equals(Client.Family.REACTOR);
   }
 
   boolean isUrlConnection() {

@@ -5,6 +5,7 @@ import io.seawall.it.http.app.Apache4LegacyDriver;
 import io.seawall.it.http.app.Apache5Driver;
 import io.seawall.it.http.app.JdkDriver;
 import io.seawall.it.http.app.OkHttpDriver;
+import io.seawall.it.http.app.ReactorDriver;
 import io.seawall.it.http.app.UrlDriver;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Tier;
@@ -39,6 +40,10 @@ record Client(String name, Family family, String jars, int java) {
   static final Client APACHE_5 = new Client("Apache 5.6", Family.APACHE_5, "apache5", CURRENT);
   static final Client URL = urlConnection(CURRENT);
 
+  static final Client REACTOR_OLD = new Client("Reactor Netty 1.0", Family.REACTOR, "reactor1.0", 8);
+  static final Client REACTOR =
+      new Client("Reactor Netty 1.4", Family.REACTOR, "reactor1.4", Math.max(17, CURRENT));
+
   /** The clients of the fault matrix. */
   static final List<Client> ALL =
       Stream.of(
@@ -57,7 +62,9 @@ record Client(String name, Family family, String jars, int java) {
               APACHE_5,
               urlConnection(8),
               URL,
-              urlConnection(25))
+              urlConnection(25),
+              REACTOR_OLD,
+              REACTOR)
           .distinct()
           .toList();
 
@@ -67,7 +74,7 @@ record Client(String name, Family family, String jars, int java) {
 
   /** The newest version of each client, on the JDK that runs the tests. */
   private static final List<Client> NEWEST =
-      List.of(JDK, OKHTTP_5, APACHE_4, APACHE_LEGACY, APACHE_5, URL);
+      List.of(JDK, OKHTTP_5, APACHE_4, APACHE_LEGACY, APACHE_5, URL, REACTOR);
 
   boolean isInTier() {
     return Tier.isFull() || NEWEST.contains(this);
@@ -129,6 +136,14 @@ record Client(String name, Family family, String jars, int java) {
         classic("Apache HttpClient 5", Apache5Driver.class, "stream", "handler", "writeTo");
     static final Family URL =
         classic("HttpURLConnection", UrlDriver.class, "stream", "steps", "openStream");
+    static final Family REACTOR =
+        new Family(
+            "Reactor Netty",
+            ReactorDriver.class,
+            SocketTimeoutException.class,
+            List.of(Wire.values()),
+            List.of(true),
+            List.of("stream", "aggregate"));
 
     /** A client that only blocks, and has neither HTTP/2 nor WebSockets. */
     private static Family classic(String name, Class<?> driver, String... styles) {

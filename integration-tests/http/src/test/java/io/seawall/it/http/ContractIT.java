@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.RESET;
 import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
@@ -186,6 +187,7 @@ final class ContractIT {
 
   @EachCaller
   void aLargeBodyThatIsKnownToBeRepeatableIsSentAgain(Caller caller) throws Exception {
+    assumeFalse(caller.isReactor(), "no publisher is known to be repeatable");
     String body = "0123456789".repeat(20_000);
     FaultServer server = RIG.server(BUSY, OK);
     RIG.get(caller, server, "/writes").sending("PUT", body).call().isOk();

@@ -11,5 +11,5 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest(name = "{0}")
-@MethodSource("io.seawall.it.http.Caller#all")
+@MethodSource("io.seawall.it.http.Caller#allFor")
 @interface EachCaller {}

@@ -15,6 +15,7 @@ import io.seawall.it.twin.app.http.HttpCases;
 import io.seawall.it.twin.app.http.HttpOrders;
 import io.seawall.it.twin.app.http.JdkDriver;
 import io.seawall.it.twin.app.http.OkHttpDriver;
+import io.seawall.it.twin.app.http.ReactorDriver;
 import io.seawall.it.twin.app.http.UrlDriver;
 import java.io.IOException;
 import java.util.List;
@@ -26,6 +27,8 @@ enum Client implements Subject {
   JDK_17(JdkDriver.class, 17, null, "blocking HTTP1", "async HTTP1"),
   JDK_25(JdkDriver.class, 25, null, "blocking HTTP2_TLS", "async HTTP1"),
   URL_CONNECTION(UrlDriver.class, 17, null, "blocking HTTP1", "blocking HTTP1_TLS"),
+  REACTOR_1_0(ReactorDriver.class, 17, "reactor1.0", "async HTTP1"),
+  REACTOR_1_4(ReactorDriver.class, 17, "reactor1.4", "async HTTP1", "async HTTP2"),
   OKHTTP_3(OkHttpDriver.class, 17, "okhttp3", "blocking HTTP1", "async HTTP1"),
   OKHTTP_4(OkHttpDriver.class, 17, "okhttp4", "blocking HTTP1", "async HTTP2"),
   OKHTTP_5(OkHttpDriver.class, 17, "okhttp5", "blocking HTTP2", "async HTTP1"),
@@ -56,7 +59,7 @@ enum Client implements Subject {
   /** The contract leaves out the older versions, and the other JDK. */
   static Stream<Client> inTier() {
     return Tier.select(
-        Stream.of(values()), client -> !Set.of(JDK_25, OKHTTP_3, OKHTTP_4).contains(client));
+        Stream.of(values()), client -> !Set.of(JDK_25, REACTOR_1_0, OKHTTP_3, OKHTTP_4).contains(client));
   }
 
   @Override

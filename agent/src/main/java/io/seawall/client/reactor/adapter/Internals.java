@@ -1,0 +1,81 @@
+package io.seawall.client.reactor.adapter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.jvm.JdkInternals;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.net.URI;
+import java.time.Duration;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.netty.Connection;
+import reactor.netty.NettyOutbound;
+import reactor.netty.http.client.HttpClientConfig;
+import reactor.netty.http.client.HttpClientRequest;
+
+/** The parts of Reactor Netty that are not public. They are alike from 1.0 to 1.4. */
+final class Internals {
+  /** What writes a request. It is applied once there is a connection, and again at a redirect. */
+  interface Body extends BiFunction<HttpClientRequest, NettyOutbound, Publisher<Void>> {}
+
+  private final Class<?> connect = type("HttpClientConnect$MonoHttpConnect");
+  private final Constructor<?> newConnect = takingAConfig(connect);
+  private final Constructor<?> copyConfig = takingAConfig(HttpClientConfig.class);
+  private final Field config = JdkInternals.field(connect, "config");
+  private final Field uri = JdkInternals.field(HttpClientConfig.class, "uri");
+  private final Field body = JdkInternals.field(HttpClientConfig.class, "body");
+  private final Field doOnRequest = JdkInternals.field(HttpClientConfig.class, "doOnRequest");
+  private final Field responseTimeout =
+      JdkInternals.field(type("HttpClientOperations"), "responseTimeout");
+
+  Internals() throws ReflectiveOperationException {}
+
+  HttpClientConfig configOf(Object monoHttpConnect) {
+    return (HttpClientConfig) requireNonNull(JdkInternals.get(config, monoHttpConnect));
+  }
+
+  /** Null if the application gave the URL as text. */
+  @Nullable URI uriOf(HttpClientConfig of) {
+    return (URI) JdkInternals.get(uri, of);
+  }
+
+  @SuppressWarnings("unchecked")
+  BiFunction<HttpClientRequest, NettyOutbound, Publisher<Void>> bodyOf(HttpClientConfig of) {
+    return (BiFunction<HttpClientRequest, NettyOutbound, Publisher<Void>>)
+        requireNonNull(JdkInternals.get(body, of));
+  }
+
+  @Nullable Duration responseTimeoutOf(HttpClientRequest request) {
+    return (Duration) JdkInternals.get(responseTimeout, request);
+  }
+
+  /**
+   * The same request, which tells {@code link} before it goes out. Neither field is part of the
+   * pool's key, as an observer would be, so the copy shares the original's connections.
+   */
+  @SuppressWarnings("unchecked")
+  Object copyOf(HttpClientConfig original, Link link, @Nullable Body otherBody)
+      throws ReflectiveOperationException {
+    Object copy = copyConfig.newInstance(original);
+    BiConsumer<HttpClientRequest, Connection> own =
+        (BiConsumer<HttpClientRequest, Connection>) doOnRequest.get(original);
+    doOnRequest.set(copy, own == null ? link : link.andThen(own));
+    if (otherBody != null) {
+      body.set(copy, otherBody);
+    }
+    return newConnect.newInstance(copy);
+  }
+
+  private static Class<?> type(String name) throws ClassNotFoundException {
+    return Class.forName("reactor.netty.http.client." + name);
+  }
+
+  private static Constructor<?> takingAConfig(Class<?> type) throws NoSuchMethodException {
+    Constructor<?> constructor = type.getDeclaredConstructor(HttpClientConfig.class);
+    constructor.setAccessible(true);
+    return constructor;
+  }
+}

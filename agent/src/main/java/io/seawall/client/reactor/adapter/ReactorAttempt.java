@@ -1,0 +1,342 @@
+package io.seawall.client.reactor.adapter;
+
+import static java.util.Collections.emptyList;
+import static java.util.Objects.requireNonNull;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.seawall.client.http.HttpAttempt;
+import io.seawall.client.http.Stage;
+import io.seawall.guard.Permit;
+import io.seawall.guard.TimeoutKind;
+import io.seawall.policy.destination.Destination;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.nio.channels.ClosedChannelException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.netty.Connection;
+import reactor.netty.channel.ChannelOperations;
+import reactor.netty.http.client.HttpClientRequest;
+import reactor.netty.http.client.HttpClientResponse;
+import reactor.util.context.Context;
+
+/**
+ * One subscription to the real request, over its redirects. It hears of each request from its
+ * {@link Link}, and of the bytes from the connection's {@link Wire}.
+ */
+final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscriber<Connection> {
+  final ReactorCall call;
+  private final Link link = new Link(this);
+  private final Context context;
+  private final AtomicBoolean discarded = new AtomicBoolean();
+  private volatile @Nullable Subscription subscription;
+  private volatile boolean stopped;
+  private volatile @Nullable Channel connecting;
+  private volatile boolean limitsConnect;
+  private volatile @Nullable Connection response;
+
+  // Of the latest request, and null before the first.
+  private volatile @Nullable Wire wire;
+  private volatile @Nullable Upload upload;
+
+  private Destination host;
+  private boolean cameWhole;
+
+  ReactorAttempt(ReactorCall call, Permit permit) {
+    super(call, permit);
+    this.call = call;
+    context = call.context.put(Link.class, link);
+    host = permit.guard.destination;
+  }
+
+  @Override
+  protected void send() {
+    trail.enter(Stage.QUEUED);
+    try {
+      Internals.Body replay = call.sent == null ? null : call.sent.replayFor(this);
+      call.callClient(call.internals.copyOf(call.config, link, replay), this);
+    } catch (Throwable thrown) {
+      trail.enter(Stage.LOCAL);
+      onError(thrown);
+    }
+  }
+
+  @Override
+  public Context currentContext() {
+    return context;
+  }
+
+  @Override
+  public void onSubscribe(Subscription given) {
+    subscription = given;
+    if (stopped) {
+      given.cancel();
+    } else {
+      given.request(Long.MAX_VALUE);
+    }
+  }
+
+  void opens(Channel channel, @Nullable SocketAddress remote) {
+    Wire current = wire;
+    if (current != null && current.follows(this)) {
+      // It is for a call that the request's body makes, and which has inherited our context.
+      return;
+    }
+    connecting = channel;
+    if (trail.status() != 0) {
+      turnTo(RequestUrl.destinationAt(remote));
+    }
+    trail.enter(Stage.CONNECTING);
+    limitsConnect = Link.limitConnect(channel, permit.guard.policy.timeout.connectNanos);
+  }
+
+  /** Returns false if the request must not go out. */
+  boolean begins(HttpClientRequest request, Channel channel) {
+    Wire next = Wire.of(channel);
+    Upload begun = new Upload(this, request, channel);
+    synchronized (this) {
+      if (stopped) {
+        return false;
+      }
+      upload = begun;
+      moveTo(next);
+      if (call.sent != null) {
+        call.sent.begins(channel);
+      }
+    }
+    connecting = null;
+    if (trail.status() != 0) {
+      RequestUrl url = RequestUrl.parse(String.valueOf(request.resourceUrl()), false);
+      turnTo(url == null ? null : url.destination);
+    }
+    begun.start();
+    return true;
+  }
+
+  Upload upload() {
+    return requireNonNull(upload);
+  }
+
+  /** Whether the latest request is for the host that the call was made for. */
+  boolean isAtItsDestination() {
+    return host.equals(permit.guard.destination);
+  }
+
+  /** Sets the deadline header in a request whose other headers are final. */
+  void tellDeadline(HttpRequest request) {
+    if (deadline != null && !call.opensAWebSocket()) {
+      HttpHeaders headers = request.headers();
+      List<String> values = deadline.valuesFor(host, headers.getAll(deadline.name));
+      headers.set(deadline.name, values);
+    }
+  }
+
+  /** The clock stands while the application has nothing to write. */
+  void awaitSource() {
+    endStep();
+  }
+
+  /** A response begins, which the client may yet answer itself, as it does a redirect. */
+  void headArrives(HttpResponse head) {
+    upload().stop();
+    trail.enter(Stage.EXCHANGING);
+    trail.answered(head.status().code(), retryAfter(head.headers()));
+  }
+
+  /** The last of a response has arrived. Returns false if that was after the timeout. */
+  boolean responseEnds(boolean withItsHead) {
+    cameWhole = withItsHead;
+    return response == null || bodyEnded(null);
+  }
+
+  /** The connection has failed. Returns false if that was after the timeout. */
+  boolean breaks(Throwable cause) {
+    upload().stop();
+    trail.enter(Stage.EXCHANGING);
+    return response == null || bodyEnded(Errors.forEngine(cause));
+  }
+
+  /** The channel has closed. Returns false if that was after the timeout. */
+  boolean closes(Channel channel) {
+    Connection answer = response;
+    boolean asWished =
+        answer != null
+            && (!answer.equals(ChannelOperations.get(channel))
+                || ((ChannelOperations<?, ?>) answer).isInboundCancelled());
+    return asWished ? bodyEnded(null) : breaks(new ClosedChannelException());
+  }
+
+  boolean isAnsweredBy(Connection connection) {
+    return connection.equals(response);
+  }
+
+  boolean hasResponse() {
+    return response != null;
+  }
+
+  @Override
+  public void onNext(Connection connection) {
+    link.cut();
+    HttpClientResponse head = (HttpClientResponse) connection;
+    HttpHeaders headers = head.responseHeaders();
+    boolean webSocket = call.opensAWebSocket();
+    // A WebSocket over HTTP/2 has the status 200.
+    int status = webSocket ? SWITCHING_PROTOCOLS : head.status().code();
+    List<String> retryAfter = retryAfter(headers);
+    if (!requireNonNull(wire).isOf(connection.channel())) {
+      // After an upgrade to h2c, the response comes on a stream.
+      upload().stop();
+      moveTo(Wire.of(connection.channel()));
+      cameWhole = false;
+    }
+    response = connection;
+    trail.answered(status, retryAfter);
+    answered(
+        status,
+        headers.get(HttpHeaderNames.CONTENT_TYPE),
+        headers.contains(HttpHeaderNames.CONTENT_LENGTH),
+        retryAfter);
+    if ((cameWhole || webSocket) && bodyEnded(null)) {
+      requireNonNull(wire).release(this);
+    }
+    if (stopped && !hasTimedOut()) {
+      discard(connection);
+    }
+    returned(connection);
+  }
+
+  @Override
+  public void onError(Throwable thrown) {
+    link.cut();
+    Wire current = wire;
+    // The wire would have seen a failure of the network first.
+    if (current != null && !hasTimedOut() && current.release(this) && !upload().isComplete()) {
+      trail.enter(Stage.LOCAL);
+    }
+    if (limitsConnect && connecting != null && thrown instanceof ConnectTimeoutException) {
+      IOException ours = Errors.connectTimeout(permit.guard.timedOut(TimeoutKind.CONNECT));
+      failed(call.asThrown(ours));
+    } else {
+      failed(Errors.forEngine(thrown));
+    }
+  }
+
+  @Override
+  public void onComplete() {}
+
+  @Override
+  protected void abort(boolean timedOut) {
+    synchronized (this) {
+      stopped = true;
+    }
+    link.cut();
+    Wire current = wire;
+    if (timedOut && current != null) {
+      current.onItsLoop(() -> stopAtTimeout(current));
+    } else if (timedOut) {
+      stopAtTimeout(null);
+    } else {
+      unsubscribe();
+      Connection answer = response;
+      if (answer != null) {
+        discard(answer);
+      }
+      failed(call.cancellation());
+    }
+  }
+
+  void unsubscribe() {
+    Subscription given = subscription;
+    if (given != null) {
+      given.cancel();
+    }
+  }
+
+  /** What the application gets in a body. */
+  Throwable timeoutInItsBody() {
+    return call.shown(timeoutException());
+  }
+
+  @Override
+  protected boolean isQueued() {
+    return trail.stage() == Stage.QUEUED;
+  }
+
+  @Override
+  protected boolean isCertainlyUnsent(Throwable failure) {
+    return upload == null;
+  }
+
+  @Override
+  protected CompletableFuture<Connection> handOver(Connection wanted) {
+    return CompletableFuture.completedFuture(wanted);
+  }
+
+  @Override
+  protected void discard(Connection unwanted) {
+    if (discarded.compareAndSet(false, true)) {
+      Wire current = requireNonNull(wire);
+      current.onItsLoop(() -> free(unwanted, current));
+    }
+  }
+
+  private void free(Connection unwanted, Wire current) {
+    if (current.follows(this) || call.opensAWebSocket()) {
+      bodyEnded(null);
+      unwanted.dispose();
+    } else {
+      // The channel may serve another request by now, and in 1.0 a dispose would close it.
+      unwanted.inbound().receiveObject().subscribe(part -> {}, failure -> {});
+    }
+  }
+
+  private void stopAtTimeout(@Nullable Wire current) {
+    if (current != null && current.follows(this)) {
+      current.cut(this);
+      return;
+    }
+    Wire latest = wire;
+    if (latest != null && !latest.equals(current)) {
+      latest.onItsLoop(() -> stopAtTimeout(latest));
+      return;
+    }
+    unsubscribe();
+    Channel channel = connecting;
+    if (channel != null) {
+      link.limitLaterConnects(
+          Math.min(permit.allowanceNanos(), permit.guard.policy.timeout.idleNanos));
+      Channels.closeUnlessConnected(channel);
+    }
+  }
+
+  private void moveTo(Wire next) {
+    Wire before = wire;
+    if (before != null) {
+      before.release(this);
+    }
+    wire = next;
+    next.follow(this);
+  }
+
+  private void turnTo(@Nullable Destination next) {
+    if (next != null) {
+      host = next;
+      headsFor(next);
+    }
+  }
+
+  private static List<String> retryAfter(HttpHeaders headers) {
+    return headers.contains(HttpHeaderNames.RETRY_AFTER)
+        ? headers.getAll(HttpHeaderNames.RETRY_AFTER)
+        : emptyList();
+  }
+}

@@ -1,0 +1,127 @@
+package io.seawall.client.reactor.adapter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.seawall.client.http.HttpThread;
+import io.seawall.client.http.Recording;
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Mono;
+import reactor.netty.NettyOutbound;
+import reactor.netty.http.client.HttpClientRequest;
+
+/**
+ * What a call has written, and so whether it can go out again. No publisher says whether it can be
+ * read twice, and one that cannot gives an empty body and no error. So a body is repeated only from
+ * a recording, and the application's function runs again only if it wrote none.
+ */
+final class SentRequest {
+  private final ReactorCall call;
+  private int begun;
+  private int written;
+  private boolean hasBody;
+  private int handlersBefore;
+  private @Nullable Recording recording;
+  private @Nullable HttpHeaders headers;
+  private @Nullable Duration responseTimeout;
+  private byte @Nullable [] whole;
+
+  SentRequest(ReactorCall call) {
+    this.call = call;
+  }
+
+  synchronized boolean canRepeat() {
+    if (begun == 0 || whole != null) {
+      return true;
+    }
+    return !call.opensAWebSocket()
+        && begun == written
+        && (!hasBody || (recording != null && recording.allowsARepeat()));
+  }
+
+  /** What an attempt that begins now sends in place of the application's body, if anything. */
+  synchronized Internals.@Nullable Body replayFor(ReactorAttempt attempt) {
+    if (whole == null && hasBody) {
+      whole = requireNonNull(requireNonNull(recording).whole());
+    }
+    return whole == null ? null : (request, out) -> replay(attempt, request, out);
+  }
+
+  synchronized void begins(Channel channel) {
+    begun++;
+    if (whole == null) {
+      // A body that is read a second time, as for a redirect, may differ.
+      recording = null;
+      handlersBefore = mayRecord() ? channel.pipeline().names().size() : 0;
+    }
+  }
+
+  synchronized void writesHead(HttpRequest head, HttpClientRequest request, Channel channel) {
+    boolean announcesBody =
+        HttpUtil.isTransferEncodingChunked(head) || HttpUtil.getContentLength(head, 0L) > 0;
+    // A replay would lack the handlers that the application's function has added.
+    if (whole == null
+        && mayRecord()
+        && announcesBody
+        && call.mayRepeatItsBody()
+        && channel.pipeline().names().size() == handlersBefore) {
+      recording = new Recording();
+      recording.begin();
+      headers = head.headers().copy();
+      responseTimeout = call.internals.responseTimeoutOf(request);
+    }
+  }
+
+  synchronized void writes(Object message, @Nullable ByteBuf bytes, boolean isLast) {
+    boolean isOpaque =
+        bytes == null
+            ? !(message instanceof HttpRequest)
+            : message instanceof LastHttpContent
+                && !((LastHttpContent) message).trailingHeaders().isEmpty();
+    hasBody |= isOpaque || (bytes != null && bytes.isReadable());
+    written += isLast ? 1 : 0;
+    if (isOpaque || whole != null) {
+      recording = null;
+    }
+    if (recording != null && bytes != null && recording.hasRoomFor(bytes.readableBytes())) {
+      recording.append(ByteBufUtil.getBytes(bytes), 0, bytes.readableBytes());
+    }
+    if (recording != null && isLast) {
+      recording.end();
+    }
+  }
+
+  /** Reads are spared the cost, since they all but never have a body. */
+  private boolean mayRecord() {
+    return !hasBody && call.guard.mayRetry() && !HttpThread.isSafe(call.method());
+  }
+
+  private Publisher<Void> replay(
+      ReactorAttempt attempt, HttpClientRequest request, NettyOutbound out) {
+    if (HttpThread.isSafe(request.method().name())) {
+      // A 303 has made it a GET.
+      return call.internals.bodyOf(call.config).apply(request, out);
+    }
+    if (!attempt.isAtItsDestination()) {
+      // The recorded headers may hold a secret, and the application's body may be spent.
+      return Mono.error(
+          new IOException("seawall: a repeated body cannot follow a redirect to another host"));
+    }
+    request.requestHeaders().set(requireNonNull(headers));
+    if (responseTimeout != null) {
+      request.responseTimeout(responseTimeout);
+    }
+    byte[] bytes = requireNonNull(whole);
+    return out.send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(bytes)));
+  }
+}
