@@ -21,6 +21,7 @@
     <module>twin</module>
     <module>demo</module>
     <module>spring</module>
+    <module>reactive</module>
     <module>legacy</module>
     <module>overload</module>
     <module>rollout</module>

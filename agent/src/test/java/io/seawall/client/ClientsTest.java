@@ -76,7 +76,9 @@ class ClientsTest {
           shaded/impl/execchain/MainClientExec,               a relocated Apache HttpClient
           shaded/impl/client/DefaultRequestDirector,          a relocated Apache HttpClient
           shaded/impl/classic/MainClientExec,                 a relocated Apache HttpClient
-          io/netty/bootstrap/Bootstrap,                       Netty
+          io/netty/bootstrap/Bootstrap,
+          io/grpc/netty/shaded/io/netty/bootstrap/Bootstrap,
+          reactor/netty/http/client/HttpClientConnect,
           shaded/netty/bootstrap/Bootstrap,                   a relocated Netty
           """)
   void aClassGivesAwayOnlyWhatIsNotCovered(String className, String client) {

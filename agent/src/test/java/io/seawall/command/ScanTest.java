@@ -27,7 +27,7 @@ class ScanTest {
                 "WEB-INF/classes/com/acme/Dao.class", calling("com/acme/Dao"),
                 "WEB-INF/lib/orm.jar", zip(Map.of("A.class", calling("org/hibernate/Loader"))),
                 "WEB-INF/lib/netty.jar",
-                    zip(Map.of("B.class", calling("io/netty/bootstrap/Bootstrap"))),
+                    zip(Map.of("B.class", calling("com/acme/Own", "io/netty/bootstrap/Bootstrap", "connect"))),
                 "__MACOSX/._Dao.class", new byte[9]));
     String ear = file("shop.ear", zip(Map.of("shop.war", war)));
     Result result = run("scan", directory.toString());
@@ -40,6 +40,23 @@ class ScanTest {
             "Netty, in " + ear + "!/shop.war!/WEB-INF/lib/netty.jar")
         .doesNotContain("org.hibernate");
     assertThat(run("scan", "--all", ear).out()).contains("org.hibernate.Loader.load");
+  }
+
+  @Test
+  void findsReactiveCallsAndNoUncoveredClientBeneathThem() throws IOException {
+    String webClient = "org/springframework/web/reactive/function/client/WebClient";
+    byte[] jar =
+        zip(
+            Map.of(
+                "A.class", calling("com/acme/A", webClient, "post"),
+                "B.class", calling("com/acme/B", "reactor/netty/http/client/HttpClient", "get"),
+                "C.class", calling("reactor/netty/http/client/HttpClientConnect"),
+                "D.class", calling("io/netty/resolver/dns/D", "io/netty/bootstrap/Bootstrap", "bind")));
+    assertThat(run("scan", file("shop.jar", jar)).out())
+        .contains(
+            "com.acme.A.load  WebClient post",
+            "com.acme.B.load  Reactor Netty get",
+            "does not cover: none");
   }
 
   @Test
@@ -69,12 +86,16 @@ class ScanTest {
   }
 
   private static byte[] calling(String className) {
+    return calling(className, "java/sql/DriverManager", "getConnection");
+  }
+
+  private static byte[] calling(String className, String owner, String method) {
     ClassWriter writer = new ClassWriter(0);
     writer.visit(Opcodes.V1_8, 0, className, null, "java/lang/Object", null);
     writer
         .visitMethod(0, "load", "()V", null, null)
         .visitMethodInsn(
-            Opcodes.INVOKESTATIC, "java/sql/DriverManager", "getConnection", "()V", false);
+            Opcodes.INVOKESTATIC, owner, method, "()V", false);
     return writer.toByteArray();
   }
 

@@ -69,6 +69,11 @@ public final class Hammer {
         var apache = HttpClients.createDefault();
         return () -> apache.execute(new HttpGet(url), new BasicHttpClientResponseHandler());
       }
+      case "Reactor Netty" -> {
+        var reactorNetty = reactor.netty.http.client.HttpClient.create();
+        URI uri = URI.create(url);
+        return () -> reactorNetty.get().uri(uri).responseContent().aggregate().asString().block();
+      }
       case "HttpURLConnection" -> {
         return () -> {
           URLConnection connection = URI.create(url).toURL().openConnection();

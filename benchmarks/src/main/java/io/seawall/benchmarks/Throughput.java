@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * Calls per second from one thread over loopback. Warm JVMs take short turns in random order, so
@@ -25,6 +26,8 @@ final class Throughput {
   private static final int TURNS = 100;
   private static final int TURN_MILLIS = 30;
 
+  private static final String DATABASE = "PostgreSQL through HikariCP";
+
   private Throughput() {}
 
   static void measure(String url) throws Exception {
@@ -37,17 +40,28 @@ final class Throughput {
             "HttpURLConnection",
             "URL.openStream",
             "Apache HttpClient 4",
-            "Apache HttpClient 5")) {
-      measure(client, url);
+            "Apache HttpClient 5",
+            "Reactor Netty")) {
+      if (isChosen(client)) {
+        measure(client, url);
+      }
+    }
+    if (!isChosen(DATABASE)) {
+      return;
     }
     Postgres postgres = Postgres.shared();
     measure(
-        "PostgreSQL through HikariCP",
+        DATABASE,
         "%s&user=%s&password=%s"
             .formatted(
                 postgres.url(postgres.port(), postgres.createDatabase()),
                 DatabaseServer.USER,
                 DatabaseServer.PASSWORD));
+  }
+
+  /** -Dinclude=REGEX chooses the rows in whose names it is found. */
+  private static boolean isChosen(String client) {
+    return Pattern.compile(System.getProperty("include", "")).matcher(client).find();
   }
 
   private static void measure(String client, String url) throws Exception {

@@ -34,6 +34,9 @@ public final class Inventory {
     try {
       ClassReader reader = new ClassReader(classFile);
       String client = uncoveredClients.nameOf(reader.getClassName());
+      if (client == null) {
+        client = uncoveredClients.usedBy(reader.getClassName(), classFile);
+      }
       if (client != null) {
         uncovered.computeIfAbsent(client, key -> new TreeSet<>()).add(container);
       }

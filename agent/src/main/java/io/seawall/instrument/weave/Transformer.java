@@ -8,6 +8,8 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,9 @@ public final class Transformer implements ClassFileTransformer {
 
   public Transformer(Hooks hooks) {
     index = new HookIndex(hooks);
-    telltales = new TypeScan(index.telltaleTypes);
+    List<String> types = new ArrayList<>(index.telltaleTypes);
+    types.addAll(UncoveredClients.NETTY_CLIENTS);
+    telltales = new TypeScan(types);
     uncovered = new UncoveredClients(hooks.clients);
   }
 
@@ -65,6 +69,9 @@ public final class Transformer implements ClassFileTransformer {
         listener.accept(String.valueOf(name));
       }
       boolean chosen = index.namedClasses.contains(name) || (!isJdk && mentionsAClient(classFile));
+      if (chosen && !isJdk) {
+        note(uncovered.usedBy(String.valueOf(name), classFile));
+      }
       return chosen ? ClassRewriter.rewrite(index, classFile, !isJdk) : null;
     } catch (RuntimeException | LinkageError fault) {
       cannotRewrite(String.valueOf(name).replace('/', '.'), fault);
@@ -82,7 +89,10 @@ public final class Transformer implements ClassFileTransformer {
   }
 
   void noteIfUncovered(String internalName) {
-    String client = uncovered.nameOf(internalName);
+    note(uncovered.nameOf(internalName));
+  }
+
+  private static void note(@Nullable String client) {
     if (client != null) {
       Log.unprotected("calls through " + client + " are not protected");
     }

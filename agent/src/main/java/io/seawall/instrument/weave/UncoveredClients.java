@@ -1,6 +1,7 @@
 package io.seawall.instrument.weave;
 
 import io.seawall.instrument.hook.Client;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +14,16 @@ import org.jspecify.annotations.Nullable;
  * since frameworks load a client's public type merely to see whether it is there.
  */
 public final class UncoveredClients {
+  /** Covered clients load these too, so it is a class that mentions one that gives Netty away. */
+  static final List<String> NETTY_CLIENTS =
+      Arrays.asList("io/netty/bootstrap/Bootstrap", "reactor/netty/tcp/TcpClient");
+
+  /** The packages whose use of Netty is no client of its own. gRPC's has a relocated copy too. */
+  private static final String[] KNOWN_NETTY_USERS = {"io/netty/", "reactor/netty/", "io/grpc/"};
+
+  private static final String NETTY = "Netty";
+
+  private final TypeScan nettyClients = new TypeScan(NETTY_CLIENTS);
   private final Map<String, String> names = new HashMap<>();
 
   /** A build that shades a library changes the beginning of its names and keeps their ends. */
@@ -42,16 +53,31 @@ public final class UncoveredClients {
     }
     for (Map.Entry<String, String> relocated : relocatedByEnding.entrySet()) {
       if (internalClassName.endsWith(relocated.getKey())) {
-        return relocated.getValue();
+        return isKnownNettyUser(internalClassName) ? null : relocated.getValue();
       }
     }
     return null;
   }
 
+  /** The client that this class's code gives away, or null. */
+  public @Nullable String usedBy(String internalClassName, byte[] classFile) {
+    return !isKnownNettyUser(internalClassName) && nettyClients.findsAnyIn(classFile)
+        ? NETTY
+        : null;
+  }
+
+  private static boolean isKnownNettyUser(String internalClassName) {
+    for (String prefix : KNOWN_NETTY_USERS) {
+      if (internalClassName.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void addWellKnown() {
     relocatedByEnding.put("/netty/bootstrap/Bootstrap", "a relocated Netty");
-    add("Netty", "io/netty/bootstrap/Bootstrap", "org/jboss/netty/bootstrap/ClientBootstrap");
-    add("Reactor Netty", "reactor/netty/http/client/HttpClientConnect");
+    add(NETTY, "org/jboss/netty/bootstrap/ClientBootstrap");
     add(
         "Jetty HttpClient",
         "org/eclipse/jetty/client/HttpDestination",

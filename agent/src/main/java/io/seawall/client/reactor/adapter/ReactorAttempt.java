@@ -329,6 +329,8 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
 
   private void turnTo(@Nullable Destination next) {
     if (next != null) {
+      // The trail takes the first host that it hears of for the call's own.
+      headsFor(permit.guard.destination);
       host = next;
       headsFor(next);
     }
