@@ -52,11 +52,10 @@ final class Errors {
     return new ConnectTimeoutException(timeout.message());
   }
 
-  @SuppressWarnings("AssertionFailureIgnored")
   private static Throwable readTimeout(String message) {
     try {
-      return new ReadTimeoutException(message);
-    } catch (NoSuchMethodError | AssertionError takesNoMessage) {
+      return ReadTimeoutException.class.getConstructor(String.class).newInstance(message);
+    } catch (ReflectiveOperationException takesNoMessage) {
       // An old Netty lacks the constructor, and under -ea it fails an assertion in 4.1 and 4.2.
       return ReadTimeoutException.INSTANCE;
     }
