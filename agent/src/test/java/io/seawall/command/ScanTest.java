@@ -27,7 +27,10 @@ class ScanTest {
                 "WEB-INF/classes/com/acme/Dao.class", calling("com/acme/Dao"),
                 "WEB-INF/lib/orm.jar", zip(Map.of("A.class", calling("org/hibernate/Loader"))),
                 "WEB-INF/lib/netty.jar",
-                    zip(Map.of("B.class", calling("com/acme/Own", "io/netty/bootstrap/Bootstrap", "connect"))),
+                    zip(
+                        Map.of(
+                            "B.class",
+                            calling("com/acme/Own", "io/netty/bootstrap/Bootstrap", "connect"))),
                 "__MACOSX/._Dao.class", new byte[9]));
     String ear = file("shop.ear", zip(Map.of("shop.war", war)));
     Result result = run("scan", directory.toString());
@@ -51,7 +54,8 @@ class ScanTest {
                 "A.class", calling("com/acme/A", webClient, "post"),
                 "B.class", calling("com/acme/B", "reactor/netty/http/client/HttpClient", "get"),
                 "C.class", calling("reactor/netty/http/client/HttpClientConnect"),
-                "D.class", calling("io/netty/resolver/dns/D", "io/netty/bootstrap/Bootstrap", "bind")));
+                "D.class",
+                    calling("io/netty/resolver/dns/D", "io/netty/bootstrap/Bootstrap", "bind")));
     assertThat(run("scan", file("shop.jar", jar)).out())
         .contains(
             "com.acme.A.load  WebClient post",
@@ -94,8 +98,7 @@ class ScanTest {
     writer.visit(Opcodes.V1_8, 0, className, null, "java/lang/Object", null);
     writer
         .visitMethod(0, "load", "()V", null, null)
-        .visitMethodInsn(
-            Opcodes.INVOKESTATIC, owner, method, "()V", false);
+        .visitMethodInsn(Opcodes.INVOKESTATIC, owner, method, "()V", false);
     return writer.toByteArray();
   }
 

@@ -93,7 +93,8 @@ public final class ReactorHooks {
                 "get|head|post|put|patch|delete|options|request|websocket",
                 HTTP,
                 "HttpClient"),
-            new Api("WebClient", "get|head|post|put|patch|delete|options|method", WEB, "WebClient"));
+            new Api(
+                "WebClient", "get|head|post|put|patch|delete|options|method", WEB, "WebClient"));
   }
 
   private static Client webClient() {

@@ -44,7 +44,8 @@ class PlanTest {
       Plan plan = new Plan(new Rules(policies, List.of(), null), destination, null);
       for (String path : List.of("", "/", "/x", "/xy", "/xy/z", "/x/y", "/y", "/q/r/z")) {
         String method = random.nextBoolean() ? "GET" : "POST";
-        Candidate found = plan.first(method, path, random.nextBoolean() ? CALLERS.get(0) : null, null);
+        Candidate found =
+            plan.first(method, path, random.nextBoolean() ? CALLERS.get(0) : null, null);
         assertThat(found == null ? null : found.policy)
             .isSameAs(
                 policies.stream()

@@ -3,7 +3,6 @@ package io.seawall.client.reactor.adapter;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
-import io.netty.handler.ssl.SslHandler;
 import java.util.concurrent.RejectedExecutionException;
 
 /** The ways in which a timeout closes a socket. */
@@ -32,17 +31,5 @@ final class Channels {
     if (first != null) {
       first.close();
     }
-  }
-
-  /** A cancel leaves a connect running. One that has finished belongs to the pool. */
-  static void closeUnlessConnected(Channel channel) {
-    onLoopOf(
-        channel,
-        () -> {
-          SslHandler tls = channel.pipeline().get(SslHandler.class);
-          if (!channel.isActive() || (tls != null && !tls.handshakeFuture().isDone())) {
-            closeAtOnce(channel);
-          }
-        });
   }
 }

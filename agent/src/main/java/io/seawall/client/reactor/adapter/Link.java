@@ -1,8 +1,5 @@
 package io.seawall.client.reactor.adapter;
 
-import static io.seawall.policy.settings.TimeoutSettings.NONE;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.netty.channel.Channel;
 import java.net.SocketAddress;
 import java.util.function.BiConsumer;
@@ -16,25 +13,16 @@ import reactor.netty.http.client.HttpClientRequest;
  * keeps the first request's configuration for life, and a connection its latest context.
  */
 final class Link implements BiConsumer<HttpClientRequest, Connection> {
+  private final Connects connects;
   private volatile @Nullable ReactorAttempt attempt;
 
-  /** How long each further address gets, once the attempt has timed out. */
-  private volatile long laterConnectNanos = NONE;
-
-  Link(ReactorAttempt attempt) {
+  Link(ReactorAttempt attempt, Connects connects) {
     this.attempt = attempt;
+    this.connects = connects;
   }
 
   void cut() {
     attempt = null;
-  }
-
-  /**
-   * The client goes on to a name's next address when we end a connect. That one may finish, for the
-   * pool, or else a silent first address would cost every call.
-   */
-  void limitLaterConnects(long nanos) {
-    laterConnectNanos = nanos;
   }
 
   /** A new channel is about to connect. */
@@ -42,19 +30,9 @@ final class Link implements BiConsumer<HttpClientRequest, Connection> {
     ReactorAttempt linked = attempt;
     if (linked != null) {
       linked.opens(channel, remote);
+    } else {
+      connects.beginLate(channel);
     }
-    limitConnect(channel, laterConnectNanos);
-  }
-
-  /** Returns whether this is shorter than the client's own limit, and so has replaced it. */
-  static boolean limitConnect(Channel channel, long nanos) {
-    long millis = Math.max(1, NANOSECONDS.toMillis(nanos));
-    int own = channel.config().getConnectTimeoutMillis();
-    boolean shorter = millis < (own > 0 ? own : Integer.MAX_VALUE);
-    if (shorter) {
-      channel.config().setConnectTimeoutMillis((int) millis);
-    }
-    return shorter;
   }
 
   /** A request has a connection, and the application's body function is about to run. */

@@ -35,13 +35,12 @@ import reactor.util.context.Context;
  */
 final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscriber<Connection> {
   final ReactorCall call;
-  private final Link link = new Link(this);
+  private final Connects connects;
+  private final Link link;
   private final Context context;
   private final AtomicBoolean discarded = new AtomicBoolean();
   private volatile @Nullable Subscription subscription;
   private volatile boolean stopped;
-  private volatile @Nullable Channel connecting;
-  private volatile boolean limitsConnect;
   private volatile @Nullable Connection response;
 
   // Of the latest request, and null before the first.
@@ -54,6 +53,8 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
   ReactorAttempt(ReactorCall call, Permit permit) {
     super(call, permit);
     this.call = call;
+    connects = new Connects(permit.guard);
+    link = new Link(this, connects);
     context = call.context.put(Link.class, link);
     host = permit.guard.destination;
   }
@@ -91,12 +92,11 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       // It is for a call that the request's body makes, and which has inherited our context.
       return;
     }
-    connecting = channel;
     if (trail.status() != 0) {
       turnTo(RequestUrl.destinationAt(remote));
     }
     trail.enter(Stage.CONNECTING);
-    limitsConnect = Link.limitConnect(channel, permit.guard.policy.timeout.connectNanos);
+    connects.begin(channel, nanosToTimeout());
   }
 
   /** Returns false if the request must not go out. */
@@ -113,7 +113,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
         call.sent.begins(channel);
       }
     }
-    connecting = null;
+    connects.succeeded();
     if (trail.status() != 0) {
       RequestUrl url = RequestUrl.parse(String.valueOf(request.resourceUrl()), false);
       turnTo(url == null ? null : url.destination);
@@ -222,7 +222,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
     if (current != null && !hasTimedOut() && current.release(this) && !upload().isComplete()) {
       trail.enter(Stage.LOCAL);
     }
-    if (limitsConnect && connecting != null && thrown instanceof ConnectTimeoutException) {
+    if (thrown instanceof ConnectTimeoutException && connects.ranOut()) {
       IOException ours = Errors.connectTimeout(permit.guard.timedOut(TimeoutKind.CONNECT));
       failed(call.asThrown(ours));
     } else {
@@ -310,12 +310,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       return;
     }
     unsubscribe();
-    Channel channel = connecting;
-    if (channel != null) {
-      link.limitLaterConnects(
-          Math.min(permit.allowanceNanos(), permit.guard.policy.timeout.idleNanos));
-      Channels.closeUnlessConnected(channel);
-    }
+    connects.stop(Math.min(permit.allowanceNanos(), permit.guard.policy.timeout.idleNanos));
   }
 
   private void moveTo(Wire next) {

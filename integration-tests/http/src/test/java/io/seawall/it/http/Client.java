@@ -40,7 +40,8 @@ record Client(String name, Family family, String jars, int java) {
   static final Client APACHE_5 = new Client("Apache 5.6", Family.APACHE_5, "apache5", CURRENT);
   static final Client URL = urlConnection(CURRENT);
 
-  static final Client REACTOR_OLD = new Client("Reactor Netty 1.0", Family.REACTOR, "reactor1.0", 8);
+  static final Client REACTOR_OLD =
+      new Client("Reactor Netty 1.0", Family.REACTOR, "reactor1.0", 8);
   static final Client REACTOR =
       new Client("Reactor Netty 1.4", Family.REACTOR, "reactor1.4", Math.max(17, CURRENT));
 

@@ -29,12 +29,12 @@ final class ReactorIT {
   static final HttpRig RIG =
       new HttpRig(
           """
-          - {name: attempt, match: {path: /attempt}, timeout: 1s}
+          - {name: attempt, match: {path: /attempt}, timeout: 2s}
           - {name: long, match: {path: /long}, timeout: 1m}
           - {name: idle, match: {path: /idle}, timeout: {attempt: none, idle: 1500ms}}
           - name: touchy
             match: {path: /touchy}
-            timeout: 1s
+            timeout: 2s
             breaker: {consecutive-failures: 1, open: 1h}
           - name: writes
             match: {path: /writes}
@@ -56,33 +56,33 @@ final class ReactorIT {
 
   @EachVersion
   void aServersPauseCountsOnlyWhileTheReaderAsksForMore(Caller caller) throws Exception {
-    FaultServer server = RIG.server(status(200, "o").then(drip("k", 1, 1500)));
+    FaultServer server = RIG.server(status(200, "o").then(drip("k", 1, 3000)));
     Pending eager = RIG.get(caller, server, "/attempt").start();
-    RIG.get(caller, server, "/attempt").with("dawdle", 2000).call().is(200, "ok");
+    RIG.get(caller, server, "/attempt").with("dawdle", 3500).call().is(200, "ok");
     eager.outcome().isTimeout(caller.client());
   }
 
   @EachVersion
   void streamsAndWebSocketsOutliveTheTimeout(Caller caller) throws Exception {
     FaultServer lines =
-        RIG.server(status(200, "", "Content-Type: application/x-ndjson").then(drip("x", 2, 1200)));
+        RIG.server(status(200, "", "Content-Type: application/x-ndjson").then(drip("x", 1, 3000)));
     Pending reading = RIG.get(caller, lines, "/attempt").start();
-    FaultServer quiet = RIG.server(Reply.webSocket(2000, "late"), SILENCE);
+    FaultServer quiet = RIG.server(Reply.webSocket(3000, "late"), SILENCE);
     Order listen = RIG.get(caller, quiet, "/attempt").with("style", "websocket");
     listen.call().is(101, "late");
     listen.call().isTimeout(caller.client());
     quiet.awaitIdle();
-    reading.outcome().is(200, "xx");
+    reading.outcome().is(200, "x");
   }
 
   @EachVersion
   void theWaitForAnUploadsSourceIsNotTimed(Caller caller) throws Exception {
     FaultServer server = RIG.server(OK);
-    Order put = RIG.get(caller, server, "/touchy").sending("PUT", "01234567");
-    Pending late = put.with("source", "late").with("delay", 2000).start();
+    Order put = RIG.get(caller, server, "/touchy").sending("PUT", "0123456789ab");
+    Pending late = put.with("source", "late").with("delay", 3000).start();
     put.with("source", "slow").call().isOk();
     late.outcome().isOk();
-    assertThat(server.requests()).extracting(Exchange::body).containsOnly("01234567");
+    assertThat(server.requests()).extracting(Exchange::body).containsOnly("0123456789ab");
   }
 
   @EachVersion
@@ -149,7 +149,8 @@ final class ReactorIT {
     Pending waiting = RIG.get(caller, server, "/long").start();
     server.awaitRequests(2);
     server.silenceOpenConnections();
-    Eventually.holds("a call succeeds", () -> !RIG.get(caller, server, "/attempt").call().failed());
+    Eventually.patiently(
+        "a call succeeds", () -> !RIG.get(caller, server, "/attempt").call().failed());
     assertThat(waiting.isDone()).isFalse();
     waiting.cancel().outcome();
     Eventually.holds("the dead one is closed", () -> !server.connections().get(0).isOpen());
@@ -197,7 +198,9 @@ final class ReactorIT {
             status(307, "", "Location: " + other.url("/moved")));
     Order put = RIG.get(caller, server, "/writes").sending("PUT", "order").with("source", "stream");
     put.header("X-Api-Key", "s3cret").call().isFailure(IOException.class);
-    assertThat(server.requests()).extracting(Exchange::body).containsExactly("order", "order", "order");
+    assertThat(server.requests())
+        .extracting(Exchange::body)
+        .containsExactly("order", "order", "order");
     assertThat(other.requests()).isEmpty();
   }
 

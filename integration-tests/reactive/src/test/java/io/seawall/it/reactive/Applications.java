@@ -22,7 +22,8 @@ final class Applications {
   static Jvm jvm(Class<?> main) throws IOException {
     // Spring Cloud looks up the machine's name, which must not leave it.
     Path hosts = Files.createTempFile(Path.of("target"), "hosts", "");
-    Files.writeString(hosts, InetAddress.getLoopbackAddress().getHostAddress() + " localhost\n", UTF_8);
+    Files.writeString(
+        hosts, InetAddress.getLoopbackAddress().getHostAddress() + " localhost\n", UTF_8);
     return Jvm.of(main)
         .withJarsIn(Path.of("target", "dependency"))
         .options("-Djdk.net.hosts.file=" + hosts);

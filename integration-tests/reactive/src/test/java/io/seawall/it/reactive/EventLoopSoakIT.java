@@ -119,7 +119,8 @@ final class EventLoopSoakIT {
 
   private static void atRandom(Exchange exchange) throws IOException, InterruptedException {
     boolean isTimed = !exchange.target().matches("/(narrow|observed)/.*");
-    anyOf(isTimed && ThreadLocalRandom.current().nextInt(5) == 0 ? HANGING : ENDING).serve(exchange);
+    anyOf(isTimed && ThreadLocalRandom.current().nextInt(5) == 0 ? HANGING : ENDING)
+        .serve(exchange);
   }
 
   /** On a busy machine it goes on until it has seen enough. */

@@ -52,7 +52,8 @@ final class GatewayIT {
   @BeforeAll
   static void start() throws Exception {
     Jvm jvm =
-        Applications.jvm(Gateway.class).policy(POLICY)
+        Applications.jvm(Gateway.class)
+            .policy(POLICY)
             .args(
                 "--server.address=127.0.0.1",
                 "--server.port=0",
@@ -86,7 +87,8 @@ final class GatewayIT {
     for (FaultServer backend : BACKENDS.values()) {
       backend.close();
     }
-    assertThat(gateway.stderr()).doesNotContain("internal fault", "not protected", "onErrorDropped");
+    assertThat(gateway.stderr())
+        .doesNotContain("internal fault", "not protected", "onErrorDropped");
   }
 
   @Test

@@ -56,10 +56,14 @@ enum Client implements Subject {
     this.ways = List.of(ways);
   }
 
-  /** The contract leaves out the older versions, and the other JDK. */
+  /**
+   * The contract leaves out the older versions, and the other JDK. Reactor Netty 1.0 needs
+   * -Dmatrix=full.
+   */
   static Stream<Client> inTier() {
     return Tier.select(
-        Stream.of(values()), client -> !Set.of(JDK_25, REACTOR_1_0, OKHTTP_3, OKHTTP_4).contains(client));
+            Stream.of(values()), client -> !Set.of(JDK_25, OKHTTP_3, OKHTTP_4).contains(client))
+        .filter(client -> client != REACTOR_1_0 || "full".equals(System.getProperty("matrix")));
   }
 
   @Override

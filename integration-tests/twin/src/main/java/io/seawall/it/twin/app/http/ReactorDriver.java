@@ -7,7 +7,6 @@ import static io.seawall.it.twin.app.http.Feature.INTERCEPTOR;
 import static io.seawall.it.twin.app.http.Feature.NO_REDIRECTS;
 import static io.seawall.it.twin.app.http.Feature.NO_RESENDS;
 import static io.seawall.it.twin.app.http.Feature.READ_TIMEOUT;
-
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -92,6 +91,8 @@ public final class ReactorDriver implements Driver {
     return new Response(
         head.status().code(),
         head.responseHeaders().entries().stream()
+            // Netty adds it, and among concurrent calls it is a race.
+            .filter(header -> !header.getKey().equals("x-http2-stream-id"))
             .collect(groupingBy(Entry::getKey, mapping(Entry::getValue, toList()))),
         head.resourceUrl() + " after " + List.of(head.redirectedFrom()),
         new Parts(parts),
