@@ -59,6 +59,7 @@ public final class Relay {
     Duration patience = Duration.ofMillis(ThreadLocalRandom.current().nextInt(60));
     return switch (parts[1]) {
       case "read" -> read(get);
+      case "later" -> Mono.delay(patience).then(read(get));
       case "cancel" -> read(get).timeout(patience);
       case "first" -> get.responseContent().asString().next();
       case "unread" -> get.response().map(head -> head.status().toString());

@@ -192,9 +192,9 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
     // A WebSocket over HTTP/2 has the status 200.
     int status = webSocket ? SWITCHING_PROTOCOLS : head.status().code();
     List<String> retryAfter = retryAfter(headers);
+    upload().stop();
     if (!requireNonNull(wire).isOf(connection.channel())) {
       // After an upgrade to h2c, the response comes on a stream.
-      upload().stop();
       moveTo(Wire.of(connection.channel()));
       cameWhole = false;
     }
@@ -205,7 +205,9 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
         headers.get(HttpHeaderNames.CONTENT_TYPE),
         headers.contains(HttpHeaderNames.CONTENT_LENGTH),
         retryAfter);
-    if ((cameWhole || webSocket) && bodyEnded(null)) {
+    // Some versions take 103 Early Hints for the response.
+    boolean hasNoMore = cameWhole || webSocket || Wire.isInterim(head.status());
+    if (hasNoMore && bodyEnded(null)) {
       requireNonNull(wire).release(this);
     }
     if (stopped && !hasTimedOut()) {

@@ -8,6 +8,7 @@ import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.AttributeKey;
 import io.netty.util.ReferenceCountUtil;
@@ -56,6 +57,12 @@ final class Wire extends ChannelDuplexHandler {
     Wire wire = response.channel().attr(KEY).get();
     ReactorAttempt attempt = wire == null ? null : wire.followed.get();
     return attempt != null && attempt.isAnsweredBy(response) ? attempt : null;
+  }
+
+  /** Such as 100 Continue. */
+  static boolean isInterim(HttpResponseStatus status) {
+    return status.codeClass() == HttpStatusClass.INFORMATIONAL
+        && !status.equals(HttpResponseStatus.SWITCHING_PROTOCOLS);
   }
 
   boolean isOf(Channel other) {
@@ -157,7 +164,7 @@ final class Wire extends ChannelDuplexHandler {
     }
     boolean isHead = message instanceof HttpResponse;
     if (isHead) {
-      inInterimResponse = HttpResponseStatus.CONTINUE.equals(((HttpResponse) message).status());
+      inInterimResponse = isInterim(((HttpResponse) message).status());
     }
     if (inInterimResponse) {
       return true;

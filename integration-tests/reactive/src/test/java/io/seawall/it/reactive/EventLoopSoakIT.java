@@ -110,6 +110,7 @@ final class EventLoopSoakIT {
       http2.awaitIdle();
       assertWritesAreSound(Stream.of(http1, http2).flatMap(it -> it.requests().stream()).toList());
       assertEveryPermitIsBack(http1);
+      assertTheDeadlineReachesACallOnAnotherThread(http1);
 
       assertThat(reportsAfter("look", relay))
           .doesNotContain("BlockingOperationError", "LEAK:", "internal fault");
@@ -151,7 +152,7 @@ final class EventLoopSoakIT {
   }
 
   private String callOnce() throws Exception {
-    String way = anyOf(List.of("read", "cancel", "first", "unread", "web", "POST", "PUT"));
+    String way = anyOf(List.of("read", "later", "cancel", "first", "unread", "web", "POST", "PUT"));
     String path =
         anyOf(List.of("/plain/", "/brittle/", "/narrow/", "/observed/")) + orders.incrementAndGet();
     HttpRequest.Builder request = Applications.request(port, "/" + way + path);
@@ -209,6 +210,14 @@ final class EventLoopSoakIT {
     assertThat(CLIENT.send(request, BodyHandlers.ofString()).body()).contains("seawall: bulkhead");
     release.countDown();
     assertThat(calls).extracting(call -> call.join().body()).containsOnly("ok");
+  }
+
+  private void assertTheDeadlineReachesACallOnAnotherThread(FaultServer backend) throws Exception {
+    HttpRequest request =
+        Applications.request(port, "/later/narrow/last").header("X-Timeout-Ms", "9000").build();
+    assertThat(CLIENT.send(request, BodyHandlers.ofString()).body()).isEqualTo("ok");
+    Exchange last = backend.requests().get(backend.requests().size() - 1);
+    assertThat(Integer.valueOf(last.header("X-Timeout-Ms"))).isBetween(1, 9000);
   }
 
   private static String reportsAfter(String order, RunningJvm relay) throws Exception {

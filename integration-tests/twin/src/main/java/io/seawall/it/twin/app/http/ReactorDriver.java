@@ -14,12 +14,9 @@ import static java.util.stream.Collectors.toList;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map.Entry;
@@ -107,40 +104,29 @@ public final class ReactorDriver implements Driver {
   /** Asks for nothing before it is read, since that would block the event loop. */
   private static final class Parts extends InputStream {
     private final Stream<byte[]> parts;
-    private InputStream joined;
+    private Iterator<byte[]> each;
+    private ByteArrayInputStream part = new ByteArrayInputStream(new byte[0]);
 
     Parts(Stream<byte[]> parts) {
       this.parts = parts;
     }
 
     @Override
-    public int read() throws IOException {
-      return joined().read();
+    public int read() {
+      return current().read();
     }
 
     @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
-      return joined().read(buffer, offset, length);
+    public int read(byte[] buffer, int offset, int length) {
+      return length == 0 ? 0 : current().read(buffer, offset, length);
     }
 
-    private InputStream joined() {
-      if (joined == null) {
-        Iterator<byte[]> each = parts.iterator();
-        joined =
-            new SequenceInputStream(
-                new Enumeration<InputStream>() {
-                  @Override
-                  public boolean hasMoreElements() {
-                    return each.hasNext();
-                  }
-
-                  @Override
-                  public InputStream nextElement() {
-                    return new ByteArrayInputStream(each.next());
-                  }
-                });
+    private ByteArrayInputStream current() {
+      each = each != null ? each : parts.iterator();
+      while (part.available() == 0 && each.hasNext()) {
+        part = new ByteArrayInputStream(each.next());
       }
-      return joined;
+      return part;
     }
   }
 
