@@ -117,6 +117,9 @@ public final class ReactorDriver implements Driver {
       LoopResources loop = LoopResources.create("busy", 1, true);
       loop.onClient(true).execute(() -> Gates.await(order.text("busy")));
       client = client.runOn(loop);
+    } else if (order.text("url").startsWith("https")) {
+      // Java 8 takes a second to encrypt a large upload, which would hold up a shared loop.
+      client = client.runOn(LoopResources.create("tls", 1, true));
     }
     int own = order.number("ownTimeouts");
     return own == 0

@@ -50,6 +50,8 @@ public final class ReactorDriver implements Driver {
             .followRedirect(!setup.has(NO_REDIRECTS))
             .disableRetry(setup.has(NO_RESENDS))
             .responseTimeout(setup.has(READ_TIMEOUT) ? TIMEOUT : null);
+    // Netty's start would otherwise outlast the first orders' timeouts.
+    client.warmup().block();
   }
 
   @Override
