@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.reactivestreams.Subscription;
 import reactor.core.Exceptions;
@@ -15,6 +16,7 @@ import reactor.netty.Connection;
 /** A response's body as a stream, which asks for a part only when it is read. */
 final class ReactorBody extends InputStream {
   private final Connection connection;
+  private final Executor loop;
   private final BlockingQueue<Signal<byte[]>> signals = new LinkedBlockingQueue<>();
   private BaseSubscriber<byte[]> subscriber;
   private ByteArrayInputStream part = new ByteArrayInputStream(new byte[0]);
@@ -22,6 +24,7 @@ final class ReactorBody extends InputStream {
 
   ReactorBody(Connection connection) {
     this.connection = connection;
+    loop = connection.channel().eventLoop();
   }
 
   @Override
@@ -83,7 +86,8 @@ final class ReactorBody extends InputStream {
 
     @Override
     protected void hookOnComplete() {
-      signals.add(Signal.complete());
+      // After the connection is back in its pool, so that the next call finds it.
+      loop.execute(() -> signals.add(Signal.complete()));
     }
 
     @Override

@@ -19,7 +19,6 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SynchronousSink;
 import reactor.core.scheduler.Schedulers;
-import reactor.netty.Connection;
 import reactor.netty.NettyOutbound;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.client.HttpClient;
@@ -30,6 +29,8 @@ import reactor.netty.resources.LoopResources;
 
 /** Calls through Reactor Netty, and sets its headers as late as WebClient does. */
 public final class ReactorDriver implements Driver {
+  private static final int PART = 2048;
+
   private final Map<String, HttpClient> clients = new ConcurrentHashMap<>();
   private final ReactorNames names = new ReactorNames();
 
@@ -63,18 +64,18 @@ public final class ReactorDriver implements Driver {
   }
 
   private static void stream(HttpClient.ResponseReceiver<?> request, Job job) throws Exception {
-    Flux<Connection> response =
+    Flux<ReactorBody> response =
         request.responseConnection(
             (head, connection) -> {
               note(head, job);
-              return Mono.just(connection);
+              return Mono.just(new ReactorBody(connection));
             });
-    Connection connection = await(response.next(), job);
+    ReactorBody body = await(response.next(), job);
     if (job.order.has("crash")) {
-      connection.dispose();
+      body.close();
       job.crashIfOrdered();
     }
-    job.consume(new ReactorBody(connection));
+    job.consume(body);
   }
 
   private static void listen(HttpClient client, Job job) throws Exception {
@@ -117,9 +118,10 @@ public final class ReactorDriver implements Driver {
       LoopResources loop = LoopResources.create("busy", 1, true);
       loop.onClient(true).execute(() -> Gates.await(order.text("busy")));
       client = client.runOn(loop);
-    } else if (order.text("url").startsWith("https")) {
-      // Java 8 takes a second to encrypt a large upload, which would hold up a shared loop.
-      client = client.runOn(LoopResources.create("tls", 1, true));
+    }
+    if (order.text("url").startsWith("https")) {
+      // So that little of an unread upload is ever encrypted.
+      client = client.option(ChannelOption.SO_SNDBUF, 64 * 1024);
     }
     int own = order.number("ownTimeouts");
     return own == 0
@@ -154,6 +156,11 @@ public final class ReactorDriver implements Driver {
   }
 
   private static Publisher<ByteBuf> body(Job job) {
+    if (job.order.flag("large") && job.order.text("url").startsWith("https")) {
+      // In one piece, its encryption would hold up the loop that other calls share for seconds.
+      return Flux.range(0, job.upload().length / PART)
+          .map(part -> Unpooled.wrappedBuffer(job.upload(), part * PART, PART));
+    }
     switch (job.order.text("source")) {
       case "slow":
       case "stream":
@@ -172,7 +179,7 @@ public final class ReactorDriver implements Driver {
   }
 
   private static void readInto(SynchronousSink<ByteBuf> sink, InputStream source) {
-    byte[] part = new byte[8192];
+    byte[] part = new byte[PART];
     try {
       int count = source.read(part);
       if (count < 0) {
