@@ -51,7 +51,8 @@ public abstract class ApacheCall<R> extends HttpCall<R> {
         .guard(method, target == null ? "/" : pathOf(target), null);
   }
 
-  private static String pathOf(String target) {
+  /** The path in a request line's target, which may be a whole URL. */
+  public static String pathOf(String target) {
     String path = Trail.withoutQuery(target);
     int authority = path.startsWith("/") ? -1 : path.indexOf("://");
     if (authority >= 0) {

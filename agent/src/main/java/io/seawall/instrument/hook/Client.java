@@ -39,6 +39,7 @@ public final class Client {
   final List<Hook> hooks;
   @Nullable String compiledAgainst;
   String renamedTo = "";
+  List<String> borrowed = Collections.emptyList();
 
   private String name = "";
   private List<String> testedVersions = Collections.emptyList();
@@ -64,6 +65,12 @@ public final class Client {
   public Client renaming(String from, String to) {
     compiledAgainst = from;
     renamedTo = to;
+    return this;
+  }
+
+  /** Classes from another adapter's package that this one links against its library too. */
+  public Client borrowing(String... classes) {
+    borrowed = Arrays.asList(classes);
     return this;
   }
 

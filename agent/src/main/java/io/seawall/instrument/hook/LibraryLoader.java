@@ -41,7 +41,7 @@ public final class LibraryLoader extends ClassLoader {
     if (!name.startsWith("io.seawall.")) {
       return super.loadClass(name, resolve);
     }
-    if (!name.startsWith(adapterPackage)) {
+    if (!name.startsWith(adapterPackage) && !client.borrowed.contains(name)) {
       return Class.forName(name, false, OwnClasses.LOADER);
     }
     try {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Undoes what an attempt leaves in the context. For example, after a redirect the context holds the
  * second host's credentials, which a retry would send to the first host.
  */
-final class ContextState {
+public final class ContextState {
   private static final String[] ATTRIBUTES = {
     HttpClientContext.TARGET_AUTH_STATE,
     HttpClientContext.PROXY_AUTH_STATE,
@@ -28,7 +28,7 @@ final class ContextState {
   private final List<Snapshot> logins = new ArrayList<>(2);
   private final List<Object> redirects = new ArrayList<>(0);
 
-  ContextState(HttpContext context) {
+  public ContextState(HttpContext context) {
     this.context = context;
     for (int i = 0; i < ATTRIBUTES.length; i++) {
       Object value = context.getAttribute(ATTRIBUTES[i]);
@@ -41,7 +41,7 @@ final class ContextState {
     }
   }
 
-  void restore() {
+  public void restore() {
     logins.forEach(Snapshot::restore);
     for (int i = 0; i < ATTRIBUTES.length; i++) {
       Object value = values[i];

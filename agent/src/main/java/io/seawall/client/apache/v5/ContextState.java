@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * The logins that an attempt leaves in the context, where the next would find them half done or
  * failed.
  */
-final class ContextState {
+public final class ContextState {
   private final HttpClientContext context;
   private final Map<HttpHost, AuthExchange> exchanges;
   private final List<Snapshot> logins = new ArrayList<>(0);
   private final @Nullable AuthCache cache;
   private final @Nullable Object userToken;
 
-  ContextState(HttpClientContext context) {
+  public ContextState(HttpClientContext context) {
     this.context = context;
     exchanges = new HashMap<>(context.getAuthExchanges());
     exchanges.values().forEach(login -> logins.add(new Snapshot(AuthExchange.class, login)));
@@ -30,7 +30,7 @@ final class ContextState {
     userToken = context.getUserToken();
   }
 
-  void restore() {
+  public void restore() {
     logins.forEach(Snapshot::restore);
     context.getAuthExchanges().clear();
     context.getAuthExchanges().putAll(exchanges);
