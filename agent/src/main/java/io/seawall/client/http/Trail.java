@@ -43,6 +43,14 @@ public final class Trail {
     enter(Stage.LOCAL);
   }
 
+  /** The thread is free again, so its later writes are not this attempt's doing. */
+  public void interceptorsEnd() {
+    if (hadSideEffects()) {
+      sentAnotherWrite = true;
+    }
+    nestedCalls = null;
+  }
+
   public void enter(Stage next) {
     if (stage == Stage.QUEUED) {
       attempt.nextStage();
