@@ -1,6 +1,7 @@
 package io.seawall.client;
 
 import io.seawall.client.apache.ApacheHooks;
+import io.seawall.client.apacheasync.AsyncHooks;
 import io.seawall.client.feign.FeignHooks;
 import io.seawall.client.grpc.GrpcHooks;
 import io.seawall.client.jdbc.JdbcHooks;
@@ -31,6 +32,7 @@ public final class Clients {
     clients.add(DialHooks.client());
     clients.add(SocketHooks.client());
     clients.addAll(ApacheHooks.clients());
+    clients.addAll(AsyncHooks.clients());
     clients.add(UrlHooks.client());
     clients.add(FeignHooks.client());
     clients.add(GrpcHooks.client());

@@ -69,6 +69,8 @@ class ClientsTest {
           org/apache/http/impl/execchain/MainClientExec,
           org/apache/http/impl/client/DefaultRequestDirector,
           org/apache/hc/client5/http/impl/classic/MainClientExec,
+          org/apache/http/impl/nio/client/CloseableHttpAsyncClientBase,
+          org/apache/hc/client5/http/impl/async/AbstractHttpAsyncClientBase,
           com/acme/MainClientExec,
           shaded/okhttp3/internal/http/CallServerInterceptor, a relocated OkHttp
           shaded/internal/http/HttpEngine,                    a relocated OkHttp

@@ -82,10 +82,7 @@ public final class UncoveredClients {
         "Jetty HttpClient",
         "org/eclipse/jetty/client/HttpDestination",
         "org/eclipse/jetty/client/transport/HttpDestination");
-    add(
-        "Apache HttpAsyncClient",
-        "org/apache/http/impl/nio/client/CloseableHttpAsyncClientBase",
-        "org/apache/hc/client5/http/impl/async/AbstractHttpAsyncClientBase");
+    add("DefaultHttpAsyncClient", "org/apache/http/impl/nio/client/DefaultAsyncRequestDirector");
     add("Commons HttpClient 3", "org/apache/commons/httpclient/HttpMethodDirector");
     add("OkHttp 2", "com/squareup/okhttp/Call", "com/squareup/okhttp/internal/http/HttpEngine");
     add("AsyncHttpClient", "org/asynchttpclient/DefaultAsyncHttpClient");

@@ -1,0 +1,163 @@
+package io.seawall.client.apacheasync;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.seawall.call.ThreadContext;
+import io.seawall.client.http.HttpAttempt;
+import io.seawall.client.http.HttpCall;
+import io.seawall.client.http.OpenCalls;
+import io.seawall.guard.Deadline;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Permit;
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.instrument.hook.Target;
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request to an asynchronous Apache client. A response goes to the application's consumer as it
+ * arrives, so the engine's result is only the step that completes the call.
+ */
+public abstract class AsyncCall extends HttpCall<Runnable> {
+  /** As long as HttpClient 5 waits for its own exchanges. */
+  private static final int GRACEFUL_CLOSE_SECONDS = 5;
+
+  private static final OpenCalls.Index<AsyncCall> OPEN = new OpenCalls.Index<>();
+
+  public final Upload upload;
+  private final Origin origin;
+  private final Target real;
+  private final Object client;
+  private final @Nullable OpenCalls<AsyncCall> open;
+  private volatile @Nullable AsyncAttempt latest;
+  private volatile boolean hasEnded;
+
+  protected AsyncCall(Guard guard, Invocation invocation, Origin origin, boolean repeatable) {
+    super(guard, invocation);
+    this.origin = origin;
+    real = invocation.target();
+    client = invocation.receiver();
+    upload = new Upload(repeatable, guard.mayRetry());
+    open = guard.enforces() ? OPEN.of(client) : null;
+  }
+
+  /** The client has closed. {@code endsExchanges} is false if it runs on another's I/O threads. */
+  public static void closed(Object client, boolean endsExchanges) {
+    for (AsyncCall call : OPEN.of(client).all()) {
+      if (call.isHeld()) {
+        call.withdraw();
+      } else if (endsExchanges) {
+        new Closing(call).armAfter(Closing.GRACE_NANOS);
+      }
+    }
+  }
+
+  /** A graceful close lets requests finish, so it waits for those that the client cannot see. */
+  public static void awaitHeldIn(Object client) {
+    OpenCalls<AsyncCall> calls = OPEN.of(client);
+    CountDownLatch none = new CountDownLatch(1);
+    if (calls.all().stream().anyMatch(AsyncCall::isHeld) && calls.closeLater(none::countDown)) {
+      try {
+        none.await(GRACEFUL_CLOSE_SECONDS, SECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Whether the application has closed the client. */
+  public abstract boolean isClosed();
+
+  protected abstract AsyncAttempt attemptUnder(Permit permit, boolean first);
+
+  /** Ends the call for the application. */
+  protected abstract void fail(Exception failure);
+
+  /** Starts the call, in the place of the hooked method. */
+  public final void begin(Invocation invocation) {
+    if (open != null) {
+      open.add(this);
+    }
+    try {
+      enqueue(this::ended);
+    } catch (RuntimeException | Error thrown) {
+      forget();
+      // Once the client has the request, running the real method again would double it.
+      if (latest != null) {
+        invocation.deliberate(thrown);
+      }
+      throw thrown;
+    }
+  }
+
+  /**
+   * Runs the client's real method. Unlike {@link #callClient}, this leaves the hook at work for a
+   * request that a callback makes on this thread.
+   */
+  public final void giveToClient(Object... arguments) throws Throwable {
+    real.invoke(client, arguments);
+  }
+
+  final void endIfForgotten() {
+    AsyncAttempt running = latest;
+    if (running != null && !hasEnded) {
+      running.markStopped();
+      running.breaksWith(new IOException("The client has been closed"));
+    }
+  }
+
+  @Override
+  protected final HttpAttempt<Runnable> newAttempt(Permit permit, boolean first) {
+    AsyncAttempt next = attemptUnder(permit, first);
+    latest = next;
+    return next;
+  }
+
+  @Override
+  protected final @Nullable Deadline requestsDeadline(ThreadContext thread) {
+    return origin.deadline;
+  }
+
+  @Override
+  protected final boolean canSendAgain() {
+    return upload.canRepeat() && !isClosed();
+  }
+
+  @Override
+  protected final boolean hasBodyHandler() {
+    return true;
+  }
+
+  @Override
+  protected final boolean wasCancelledBy(Throwable failure) {
+    return isCancelled() || isClosed();
+  }
+
+  private void ended(@Nullable Runnable completion, @Nullable Throwable failure) {
+    forget();
+    AsyncAttempt last = latest;
+    // Also if a fallback answers, since a 503 would send the request on as well.
+    if (last != null && last.hasTimedOut()) {
+      origin.timedOut(last, method(), path());
+    }
+    if (failure == null) {
+      requireNonNull(completion).run();
+    } else {
+      failWith(failure);
+    }
+  }
+
+  final void failWith(Throwable failure) {
+    fail(failure instanceof Exception ? (Exception) failure : new ExecutionException(failure));
+  }
+
+  private void forget() {
+    hasEnded = true;
+    if (open != null) {
+      open.remove(this);
+    }
+  }
+}

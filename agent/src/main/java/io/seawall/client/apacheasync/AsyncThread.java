@@ -1,0 +1,50 @@
+package io.seawall.client.apacheasync;
+
+import io.seawall.call.ThreadContext;
+import io.seawall.instrument.hook.Invocation;
+import java.lang.ref.WeakReference;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one hook leaves for the next on the same thread. The references are weak, since no hook is
+ * sure to come and clear them.
+ */
+public final class AsyncThread {
+  private static final ThreadContext.Key<AsyncThread> KEY =
+      new ThreadContext.Key<AsyncThread>() {
+        @Override
+        protected AsyncThread create(ThreadContext context) {
+          return new AsyncThread();
+        }
+      };
+
+  private @Nullable WeakReference<Iterator<?>> nodes;
+  private @Nullable WeakReference<Object> lease;
+
+  private AsyncThread() {}
+
+  public static AsyncThread of(Invocation invocation) {
+    return invocation.context().get(KEY);
+  }
+
+  void tookNodeFrom(Iterator<?> rest) {
+    nodes = new WeakReference<>(rest);
+  }
+
+  /** The nodes that a search engine's client has left for the request that it now makes. */
+  @Nullable Iterator<?> takeNodes() {
+    WeakReference<Iterator<?>> taken = nodes;
+    nodes = null;
+    return taken == null ? null : taken.get();
+  }
+
+  /** HttpAsyncClient 4's pool turns to this request for a connection. */
+  public void serves(Object next) {
+    lease = new WeakReference<>(next);
+  }
+
+  public @Nullable Object lease() {
+    return lease == null ? null : lease.get();
+  }
+}
