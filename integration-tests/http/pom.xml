@@ -71,6 +71,84 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpasyncclient</artifactId>
+      <version>4.1.5</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpcore-nio</artifactId>
+      <version>4.4.16</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.elasticsearch.client</groupId>
+      <artifactId>elasticsearch-rest-client</artifactId>
+      <version>9.5.6</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>co.elastic.clients</groupId>
+      <artifactId>elasticsearch-rest5-client</artifactId>
+      <version>9.5.6</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.opensearch.client</groupId>
+      <artifactId>opensearch-rest-client</artifactId>
+      <version>3.9.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.opensearch.client</groupId>
+      <artifactId>opensearch-java</artifactId>
+      <version>3.2.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.json</groupId>
+      <artifactId>jakarta.json-api</artifactId>
+      <version>2.1.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-core</artifactId>
       <version>${feign}</version>
@@ -231,6 +309,58 @@
                 <artifactItem>
                   <groupId>commons-codec</groupId><artifactId>commons-codec</artifactId><version>1.11</version>
                   <outputDirectory>${clients}/apache4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpasyncclient</artifactId><version>4.1.5</version>
+                  <outputDirectory>${clients}/async4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpcore-nio</artifactId><version>4.4.16</version>
+                  <outputDirectory>${clients}/async4</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpasyncclient</artifactId><version>4.1</version>
+                  <outputDirectory>${clients}/async4.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpcore-nio</artifactId><version>4.4.1</version>
+                  <outputDirectory>${clients}/async4.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpcore</artifactId><version>4.4.1</version>
+                  <outputDirectory>${clients}/async4.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents</groupId><artifactId>httpclient</artifactId><version>4.4.1</version>
+                  <outputDirectory>${clients}/async4.1</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.elasticsearch.client</groupId><artifactId>elasticsearch-rest-client</artifactId><version>9.5.6</version>
+                  <outputDirectory>${clients}/search</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>co.elastic.clients</groupId><artifactId>elasticsearch-rest5-client</artifactId><version>9.5.6</version>
+                  <outputDirectory>${clients}/search</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.opensearch.client</groupId><artifactId>opensearch-rest-client</artifactId><version>3.9.0</version>
+                  <outputDirectory>${clients}/search</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.opensearch.client</groupId><artifactId>opensearch-java</artifactId><version>3.2.0</version>
+                  <outputDirectory>${clients}/search</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.httpcomponents.core5</groupId><artifactId>httpcore5-reactive</artifactId><version>5.4.3</version>
+                  <outputDirectory>${clients}/search</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.json</groupId><artifactId>jakarta.json-api</artifactId><version>2.1.3</version>
+                  <outputDirectory>${clients}/search</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.parsson</groupId><artifactId>parsson</artifactId><version>1.1.7</version>
+                  <outputDirectory>${clients}/search</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.httpcomponents.client5</groupId><artifactId>httpclient5</artifactId><version>5.1.3</version>

@@ -16,10 +16,10 @@ record Caller(Client client, boolean async) {
             : Client.ALL.stream().filter(it -> it.name().matches(names)).toList());
   }
 
-  /** The contract also holds for Reactor Netty, which cannot have all that other tests need. */
+  /** The contract also holds for the clients that cannot have all that other tests need. */
   static Stream<Caller> allFor(TestInfo test) {
     return test.getTags().contains("contract") && System.getProperty("callers") == null
-        ? Stream.concat(all(), reactor())
+        ? Stream.of(all(), reactor(), of(Client.CONTRACT_ONLY)).flatMap(callers -> callers)
         : all();
   }
 
@@ -49,6 +49,11 @@ record Caller(Client client, boolean async) {
         .filter(Client::isInTier)
         .flatMap(
             client -> client.family().async().stream().map(async -> new Caller(client, async)));
+  }
+
+  /** Those that read no body until they are asked to. {@link AsyncApacheIT} has the others. */
+  static Stream<Caller> pulling(TestInfo test) {
+    return allFor(test).filter(caller -> !caller.client.family().isPushing());
   }
 
   static Stream<Caller> blocking() {

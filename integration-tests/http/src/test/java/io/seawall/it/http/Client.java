@@ -3,6 +3,8 @@ package io.seawall.it.http;
 import io.seawall.it.http.app.Apache4Driver;
 import io.seawall.it.http.app.Apache4LegacyDriver;
 import io.seawall.it.http.app.Apache5Driver;
+import io.seawall.it.http.app.Async4Driver;
+import io.seawall.it.http.app.Async5Driver;
 import io.seawall.it.http.app.JdkDriver;
 import io.seawall.it.http.app.OkHttpDriver;
 import io.seawall.it.http.app.ReactorDriver;
@@ -38,6 +40,9 @@ record Client(String name, Family family, String jars, int java) {
   static final Client APACHE_LEGACY =
       new Client("Apache 4.5 DefaultHttpClient", Family.APACHE_LEGACY, "apache4", CURRENT);
   static final Client APACHE_5 = new Client("Apache 5.6", Family.APACHE_5, "apache5", CURRENT);
+  static final Client ASYNC_4 =
+      new Client("Async 4.1.5", Family.ASYNC_4, "apache4 async4", CURRENT);
+  static final Client ASYNC_5 = new Client("Async 5.6", Family.ASYNC_5, "apache5", CURRENT);
   static final Client URL = urlConnection(CURRENT);
 
   static final Client REACTOR_OLD =
@@ -61,6 +66,10 @@ record Client(String name, Family family, String jars, int java) {
               APACHE_LEGACY,
               new Client("Apache 5.1", Family.APACHE_5, "apache5.1", CURRENT),
               APACHE_5,
+              ASYNC_4.with("Async 4.1.0", "commons async4.1"),
+              ASYNC_4,
+              ASYNC_5.with("Async 5.1", "apache5.1"),
+              ASYNC_5,
               urlConnection(8),
               URL,
               urlConnection(25),
@@ -73,9 +82,12 @@ record Client(String name, Family family, String jars, int java) {
   static final List<Client> MAIN =
       List.of(JDK, OKHTTP_3, OKHTTP_4, OKHTTP_5, APACHE_4, APACHE_5, URL);
 
+  /** These have the contract suite and the matrix. -Dcallers runs the other rules on them. */
+  static final List<Client> CONTRACT_ONLY = List.of(ASYNC_4, ASYNC_5);
+
   /** The newest version of each client, on the JDK that runs the tests. */
   private static final List<Client> NEWEST =
-      List.of(JDK, OKHTTP_5, APACHE_4, APACHE_LEGACY, APACHE_5, URL, REACTOR);
+      List.of(JDK, OKHTTP_5, APACHE_4, APACHE_LEGACY, APACHE_5, ASYNC_4, ASYNC_5, URL, REACTOR);
 
   boolean isInTier() {
     return Tier.isFull() || NEWEST.contains(this);
@@ -135,6 +147,9 @@ record Client(String name, Family family, String jars, int java) {
             "Apache DefaultHttpClient", Apache4LegacyDriver.class, "stream", "handler", "writeTo");
     static final Family APACHE_5 =
         classic("Apache HttpClient 5", Apache5Driver.class, "stream", "handler", "writeTo");
+    static final Family ASYNC_4 =
+        pushing("HttpAsyncClient 4", Async4Driver.class, Wire.HTTP1, Wire.HTTP1_TLS);
+    static final Family ASYNC_5 = pushing("HttpClient 5 async", Async5Driver.class, Wire.values());
     static final Family URL =
         classic("HttpURLConnection", UrlDriver.class, "stream", "steps", "openStream");
     static final Family REACTOR =
@@ -155,6 +170,21 @@ record Client(String name, Family family, String jars, int java) {
           List.of(Wire.HTTP1, Wire.HTTP1_TLS),
           List.of(false),
           List.of(styles));
+    }
+
+    /** An asynchronous client of Apache's, which pushes the response at a consumer. */
+    private static Family pushing(String name, Class<?> driver, Wire... wires) {
+      return new Family(
+          name,
+          driver,
+          SocketTimeoutException.class,
+          List.of(wires),
+          List.of(true),
+          List.of("stream"));
+    }
+
+    boolean isPushing() {
+      return equals(ASYNC_4) || equals(ASYNC_5);
     }
 
     boolean isClassic() {

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What each HTTP adapter owes the engine. A new client passes this suite first. */
 @Contract
@@ -219,7 +221,8 @@ final class ContractIT {
     order.call(20).forEach(HttpOutcome::isOk);
   }
 
-  @EachCaller
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#pulling")
   void aResponseThatIsNeverReadKeepsNoPermit(Caller caller) throws Exception {
     FaultServer server = RIG.server(status(200, "").then(SILENCE));
     RIG.get(caller, server, "/one")

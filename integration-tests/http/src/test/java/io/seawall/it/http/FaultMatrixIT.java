@@ -40,7 +40,13 @@ final class FaultMatrixIT extends FaultMatrix<HttpCell> {
 
   @Override
   protected List<HttpCell> subset() {
-    return variantsOfEachPair().flatMap(FaultMatrixIT::oneForEachHttpVersion).toList();
+    return variantsOfEachPair()
+        .flatMap(FaultMatrixIT::oneForEachHttpVersion)
+        // The oldest of these have AsyncApacheIT, and the full matrix.
+        .filter(
+            cell ->
+                !cell.client().family().isPushing() || Client.CONTRACT_ONLY.contains(cell.client()))
+        .toList();
   }
 
   /** Shuffled, so that the subset has all wires and styles, and alike in each tier. */

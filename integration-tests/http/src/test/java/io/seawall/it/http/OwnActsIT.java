@@ -227,6 +227,7 @@ final class OwnActsIT {
     HttpOutcome outcome = order.with("patience", 1000).call().isFailure(IOException.class);
 
     assertThat(outcome.messages()).contains("seawall: timeout");
-    assertThat(outcome.seen().number("timeouts")).isEqualTo(caller.isJdk() ? 0 : 1);
+    assertThat(outcome.seen().number("timeouts"))
+        .isEqualTo(caller.isJdk() || caller.client().family().isPushing() ? 0 : 1);
   }
 }

@@ -10,6 +10,8 @@ import io.seawall.it.twin.app.Scenario;
 import io.seawall.it.twin.app.http.Apache4Driver;
 import io.seawall.it.twin.app.http.Apache4LegacyDriver;
 import io.seawall.it.twin.app.http.Apache5Driver;
+import io.seawall.it.twin.app.http.Async4Driver;
+import io.seawall.it.twin.app.http.Async5Driver;
 import io.seawall.it.twin.app.http.Driver;
 import io.seawall.it.twin.app.http.HttpCases;
 import io.seawall.it.twin.app.http.HttpOrders;
@@ -34,6 +36,10 @@ enum Client implements Subject {
   OKHTTP_5(OkHttpDriver.class, 17, "okhttp5", "blocking HTTP2", "async HTTP1"),
   APACHE_4(Apache4Driver.class, 17, "apache4", "blocking HTTP1"),
   APACHE_4_LEGACY(Apache4LegacyDriver.class, 17, "apache4", "blocking HTTP1"),
+  ASYNC_4_OLDEST(Async4Driver.class, 17, "async4.1 commons", "async HTTP1"),
+  ASYNC_4(Async4Driver.class, 17, "async4 apache4", "async HTTP1"),
+  ASYNC_5_OLDEST(Async5Driver.class, 17, "apache5.1", "async HTTP1"),
+  ASYNC_5(Async5Driver.class, 17, "apache5", "async HTTP1"),
   APACHE_5(Apache5Driver.class, 17, "apache5", "blocking HTTP1");
 
   private final Class<? extends Driver> driver;
@@ -47,7 +53,7 @@ enum Client implements Subject {
    * A way is "blocking" or "async", and then the name of a {@link Wire}.
    *
    * @param java the oldest Java to run it on
-   * @param jars a directory that the module it-http fills, or null
+   * @param jars the directories that the module it-http fills, or null
    */
   Client(Class<? extends Driver> driver, int java, String jars, String... ways) {
     this.driver = driver;
@@ -57,13 +63,13 @@ enum Client implements Subject {
   }
 
   /**
-   * The contract leaves out the older versions, and the other JDK. Reactor Netty 1.0 needs
+   * The contract leaves out the older versions, and the other JDK. The oldest asynchronous clients need
    * -Dmatrix=full.
    */
   static Stream<Client> inTier() {
     return Tier.select(
             Stream.of(values()), client -> !Set.of(JDK_25, OKHTTP_3, OKHTTP_4).contains(client))
-        .filter(client -> client != REACTOR_1_0 || "full".equals(System.getProperty("matrix")));
+        .filter(client -> !Set.of(REACTOR_1_0, ASYNC_4_OLDEST, ASYNC_5_OLDEST).contains(client) || "full".equals(System.getProperty("matrix")));
   }
 
   @Override
@@ -72,9 +78,10 @@ enum Client implements Subject {
         Jvm.of(Application.class)
             .on(Jdk.of(Math.max(java, Jdk.current().version())))
             .options(Tls.trustOptions());
-    return jars == null
-        ? jvm
-        : jvm.withJarsIn(Jvm.ROOT.resolve("integration-tests/http/target/clients").resolve(jars));
+    for (String directory : jars == null ? new String[0] : jars.split(" ", -1)) {
+      jvm.withJarsIn(Jvm.ROOT.resolve("integration-tests/http/target/clients").resolve(directory));
+    }
+    return jvm;
   }
 
   @Override

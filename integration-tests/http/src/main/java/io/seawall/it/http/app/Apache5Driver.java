@@ -197,7 +197,7 @@ public final class Apache5Driver implements Driver {
   }
 
   /** Resends any request after any failure, and a minute after a 503. */
-  private static final class EagerRetries extends DefaultHttpRequestRetryStrategy {
+  static final class EagerRetries extends DefaultHttpRequestRetryStrategy {
     EagerRetries() {
       super(3, TimeValue.ofMinutes(1));
     }
