@@ -63,13 +63,16 @@ enum Client implements Subject {
   }
 
   /**
-   * The contract leaves out the older versions, and the other JDK. The oldest asynchronous clients need
-   * -Dmatrix=full.
+   * The contract leaves out the older versions, and the other JDK. The oldest asynchronous clients
+   * need -Dmatrix=full.
    */
   static Stream<Client> inTier() {
     return Tier.select(
             Stream.of(values()), client -> !Set.of(JDK_25, OKHTTP_3, OKHTTP_4).contains(client))
-        .filter(client -> !Set.of(REACTOR_1_0, ASYNC_4_OLDEST, ASYNC_5_OLDEST).contains(client) || "full".equals(System.getProperty("matrix")));
+        .filter(
+            client ->
+                !Set.of(REACTOR_1_0, ASYNC_4_OLDEST, ASYNC_5_OLDEST).contains(client)
+                    || "full".equals(System.getProperty("matrix")));
   }
 
   @Override
