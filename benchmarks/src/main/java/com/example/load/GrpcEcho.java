@@ -16,7 +16,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Callable;
 
-/** A blocking unary call over loopback to a server in the same JVM, so that both sides count. */
+/** A blocking unary call over loopback to a server in the same JVM. */
 public final class GrpcEcho implements Callable<byte[]> {
   private static final MethodDescriptor<byte[], byte[]> ECHO =
       MethodDescriptor.newBuilder(new Bytes(), new Bytes())

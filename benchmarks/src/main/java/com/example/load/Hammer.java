@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.URI;
@@ -20,7 +21,9 @@ import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
+import org.apache.hc.client5.http.async.methods.SimpleRequestBuilder;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.client5.http.impl.classic.BasicHttpClientResponseHandler;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.http.impl.client.BasicResponseHandler;
@@ -46,7 +49,7 @@ public final class Hammer {
     }
   }
 
-  private static Callable<?> callBy(String client, String url) {
+  private static Callable<?> callBy(String client, String url) throws IOException {
     switch (client) {
       case "JDK HttpClient" -> {
         HttpClient jdk = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -68,6 +71,19 @@ public final class Hammer {
       case "Apache HttpClient 5" -> {
         var apache = HttpClients.createDefault();
         return () -> apache.execute(new HttpGet(url), new BasicHttpClientResponseHandler());
+      }
+      case "Apache HttpAsyncClient 4" -> {
+        var apache = org.apache.http.impl.nio.client.HttpAsyncClients.createDefault();
+        apache.start();
+        return () -> apache.execute(new org.apache.http.client.methods.HttpGet(url), null).get();
+      }
+      case "Apache HttpClient 5 async" -> {
+        var apache = HttpAsyncClients.createDefault();
+        apache.start();
+        return () -> apache.execute(SimpleRequestBuilder.get(url).build(), null).get();
+      }
+      case "gRPC" -> {
+        return new GrpcEcho();
       }
       case "Reactor Netty" -> {
         var reactorNetty = reactor.netty.http.client.HttpClient.create();

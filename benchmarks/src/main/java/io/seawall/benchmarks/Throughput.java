@@ -41,7 +41,10 @@ final class Throughput {
             "URL.openStream",
             "Apache HttpClient 4",
             "Apache HttpClient 5",
-            "Reactor Netty")) {
+            "Apache HttpAsyncClient 4",
+            "Apache HttpClient 5 async",
+            "Reactor Netty",
+            "gRPC")) {
       if (isChosen(client)) {
         measure(client, url);
       }
