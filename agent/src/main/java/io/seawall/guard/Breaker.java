@@ -54,7 +54,8 @@ final class Breaker {
     }
     if (current instanceof AutoOpenPhase) {
       AutoOpenPhase open = (AutoOpenPhase) current;
-      return open.admits(permit.role, permit, permit.timeLeft(now), now) ? open : null;
+      long timeLeft = Math.min(permit.timeLeft(now), permit.ownDeadlineNanos());
+      return open.admits(permit.role, permit, timeLeft, now) ? open : null;
     }
     return current instanceof HalfOpenPhase && permit.role == Role.CALL
         ? ((HalfOpenPhase) current).tryProbe(now)

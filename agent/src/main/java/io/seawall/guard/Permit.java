@@ -176,6 +176,21 @@ public class Permit implements RequestKind {
     record(set(BREAKER_TOLD | BUDGET_TOLD), outcome, NONE);
   }
 
+  /**
+   * A deadline of the application's own has ended the attempt after this long. It may be a remote
+   * caller's, so like {@link Deadline#cutShort} it counts only against calls with no more time.
+   */
+  public void settleAsCutShort(long waitedNanos) {
+    if ((set(BREAKER_TOLD) & BREAKER_TOLD) != 0) {
+      return;
+    }
+    if (guard.watchdog.wasMostlyPaused(start, guard.watchdog.now())) {
+      releaseBreaker(start);
+    } else {
+      breakerPermit.recordCutShort(start, start + waitedNanos);
+    }
+  }
+
   /** Leaves the bulkhead while the application is not waiting, as between two reads of a body. */
   public void stopWaiting() {
     breakerPermit.waiting(false);
@@ -277,6 +292,11 @@ public class Permit implements RequestKind {
   @Override
   public int requestKind() {
     return request == null ? 0 : request.requestKind();
+  }
+
+  @Override
+  public long ownDeadlineNanos() {
+    return request == null ? NONE : request.ownDeadlineNanos();
   }
 
   void passedBreaker(BreakerPermit given) {
