@@ -166,7 +166,8 @@ final class DestinationPolicies {
 
   private void writeHangLimits() {
     for (Protocol protocol : Protocol.named(Collections.singletonList(evidence.protocol))) {
-      text.append(HangLimits.keys(protocol, evidence.latency.max(), evidence.streams > 0));
+      text.append(
+          HangLimits.keys(protocol, evidence.latency.max(), evidence.streams > 0, readsAtLength()));
     }
   }
 

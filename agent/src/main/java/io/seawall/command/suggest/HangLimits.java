@@ -24,7 +24,8 @@ final class HangLimits {
   private HangLimits() {}
 
   /** Its limits are well above the slowest call that was seen. */
-  static String keys(Protocol protocol, long slowestMicros, boolean hasStreams) {
+  static String keys(
+      Protocol protocol, long slowestMicros, boolean hasStreams, boolean hasLongReads) {
     boolean statements = protocol.has("retry.statements");
     boolean mayPoll = protocol.has(Protocol.CALLS_LOOK_ALIKE);
     long least = statements || mayPoll || hasStreams ? LONG_SILENCE_SECONDS : IDLE_SECONDS;
@@ -38,9 +39,10 @@ final class HangLimits {
                 + ", idle: "
                 + silence
                 + "}";
+    // Polls that run into the application's deadline look like a hang to a breaker.
     return line(protocol, "timeout", timeout)
         + line(protocol, "bulkhead", "auto")
-        + line(protocol, "breaker", "on");
+        + (mayPoll && hasLongReads ? "" : line(protocol, "breaker", "on"));
   }
 
   private static String line(Protocol protocol, String key, String value) {

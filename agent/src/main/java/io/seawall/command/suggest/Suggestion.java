@@ -109,7 +109,7 @@ public final class Suggestion {
       String name = "other-" + protocol.word;
       names.add(name);
       text.append("  - name: " + name + "\n    match: {protocol: " + protocol.word + "}\n");
-      text.append(HangLimits.keys(protocol, 0, false));
+      text.append(HangLimits.keys(protocol, 0, false, false));
     }
     return text.toString();
   }

@@ -133,6 +133,10 @@ class SuggestionTest {
     assertThat(text(traffic))
         .contains("may be long polls", "timeout: 10m")
         .doesNotContain("timeout: 1s");
+    assertThat(PolicyReader.parse(text(traffic)).policies)
+        .filteredOn(policy -> policy.name.contains("api"))
+        .singleElement()
+        .matches(policy -> policy.breaker == null);
   }
 
   private static Traffic traffic(String host, long calls, long micros) {

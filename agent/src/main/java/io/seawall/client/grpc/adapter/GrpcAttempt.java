@@ -197,8 +197,10 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
               .withDescription(ours)
               .augmentDescription(status.getDescription()));
     }
-    if (late && (!wire.hasStatus() || rpc.callersNanos() < NEARLY_DUE_NANOS)) {
-      // The application's own deadline, which may be any length, says nothing of the server.
+    // A handler's own caller often hangs up a moment before the deadline that it sent.
+    boolean cut = late || status.getCode() == Status.Code.CANCELLED;
+    if ((late && !wire.hasStatus()) || (cut && rpc.callersNanos() < NEARLY_DUE_NANOS)) {
+      permit.timed().settleAsCutShort(waitedNanos());
       noteSilence();
     } else if (status.isOk() || (wire.hasStatus() && status.getCode() != Status.Code.CANCELLED)) {
       judgeAnswer(status);
@@ -247,6 +249,12 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
   /** By gRPC's clock, which unlike the agent's goes on while the JVM is paused. */
   private boolean isDue() {
     return Rpc.nanosUntil(ownDeadline) < NEARLY_DUE_NANOS;
+  }
+
+  /** Leaves out the time past the application's deadline, as in a busy executor's queue. */
+  private long waitedNanos() {
+    long overdue = Math.min(0, rpc.callersNanos());
+    return guard.watchdog.now() - permit.start() + Math.min(0, overdue + NEARLY_DUE_NANOS);
   }
 
   /** Until the deadline that the server is told, or {@code NONE}, as in observe mode. */

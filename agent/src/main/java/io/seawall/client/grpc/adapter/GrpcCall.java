@@ -180,6 +180,11 @@ final class GrpcCall<Q, A> extends Call<Ending> implements Context.CancellationL
   }
 
   @Override
+  public long ownDeadlineNanos() {
+    return rpc.callersNanos();
+  }
+
+  @Override
   public int requestKind() {
     return RequestKind.of(rpc.method.getFullMethodName());
   }

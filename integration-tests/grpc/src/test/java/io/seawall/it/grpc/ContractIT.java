@@ -161,6 +161,25 @@ class ContractIT {
   }
 
   @EachVersion
+  void theApplicationsOwnDeadlineOpensTheBreakerForCallsWithNoMoreTime(Version version)
+      throws IOException {
+    try (Scene scene = Scene.connected(version)) {
+      // One call is a probe, whatever its deadline.
+      Eventually.holds(
+          "a call is refused",
+          () ->
+              Stream.of("deadline=400", "deadline=400", "context-deadline=400")
+                  .map(way -> scene.start("breaker.Orders/Put", "hang", way))
+                  .toList()
+                  .stream()
+                  .map(CompletableFuture::join)
+                  .anyMatch(answer -> answer.description().startsWith("seawall: breaker")));
+      // The policy would hold it open for an hour after failures.
+      scene.call("breaker.Orders/Put", "ok").is(OK);
+    }
+  }
+
+  @EachVersion
   void aBulkheadCountsCallsAndNoStreams(Version version) throws IOException {
     try (Scene scene = Scene.connected(version)) {
       CompletableFuture<Answer> stream =
