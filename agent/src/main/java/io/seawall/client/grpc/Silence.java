@@ -12,12 +12,17 @@ public final class Silence {
   private static final long MOST_PATIENCE_NANOS = SECONDS.toNanos(32);
 
   /** A connect that is merely slow would have to start over. */
-  private static final long LEAST_FOR_A_CONNECT_NANOS = SECONDS.toNanos(5);
+  private static final long FOR_A_CONNECT_NANOS = SECONDS.toNanos(5);
+
+  /** Netty gives up an address after 30 s, and a new connect would begin with the first again. */
+  private static final long FOR_A_REPEATED_CONNECT_NANOS = SECONDS.toNanos(70);
 
   private volatile boolean suspect;
   private int timeouts;
   private long since;
   private long patienceNanos;
+  private long connectPatienceNanos;
+  private boolean wasConnected;
 
   /** The server has sent something. This runs on an event loop, for every call. */
   public void heard() {
@@ -31,20 +36,28 @@ public final class Silence {
    * that is only slow looks the same, so each replacement doubles the wait for the next.
    */
   public synchronized boolean timedOut(long now, boolean connected) {
-    if (!suspect) {
-      suspect = true;
+    // A connection that has just been made is not to blame for the wait for it.
+    if (!suspect || (connected && !wasConnected)) {
       timeouts = 0;
       since = now;
-      patienceNanos = FIRST_PATIENCE_NANOS;
     }
+    if (!suspect) {
+      suspect = true;
+      patienceNanos = FIRST_PATIENCE_NANOS;
+      connectPatienceNanos = FOR_A_CONNECT_NANOS;
+    }
+    wasConnected = connected;
     timeouts = Math.min(timeouts + 1, TIMEOUTS);
-    long patience = connected ? patienceNanos : Math.max(patienceNanos, LEAST_FOR_A_CONNECT_NANOS);
-    if (timeouts < TIMEOUTS || now - since < patience) {
+    if (timeouts < TIMEOUTS || now - since < (connected ? patienceNanos : connectPatienceNanos)) {
       return false;
     }
     timeouts = 0;
     since = now;
-    patienceNanos = Math.min(2 * patience, MOST_PATIENCE_NANOS);
+    if (connected) {
+      patienceNanos = Math.min(2 * patienceNanos, MOST_PATIENCE_NANOS);
+    } else {
+      connectPatienceNanos = FOR_A_REPEATED_CONNECT_NANOS;
+    }
     return true;
   }
 }

@@ -18,7 +18,13 @@ class SilenceTest {
 
   @Test
   void aConnectUnderWayGetsLonger() {
-    assertThat(replacements(0, 20_000, 100, false)).containsExactly(5000L, 15_000L);
+    assertThat(replacements(0, 150_000, 100, false)).containsExactly(5000L, 75_000L, 145_000L);
+  }
+
+  @Test
+  void aConnectionThatWasSlowToComeGetsItsOwnTime() {
+    assertThat(replacements(0, 4000, 100, false)).isEmpty();
+    assertThat(replacements(4000, 6000, 100, true)).containsExactly(5000L);
   }
 
   @Test

@@ -30,6 +30,9 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
   /** A server rounds the timeout that it is told, and may report it a moment early. */
   private static final long NEARLY_DUE_NANOS = MILLISECONDS.toNanos(5);
 
+  /** A shorter deadline of a caller's says nothing of the connection, and may have sent nothing. */
+  private static final long LEAST_SILENCE_NANOS = MILLISECONDS.toNanos(100);
+
   final Relay<A> listener;
   private final GrpcCall<?, A> call;
   private final Rpc<?, A> rpc;
@@ -144,7 +147,7 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
   protected void noteFailure(Throwable thrown) {
     ending = (Ending) thrown;
     if (hasTimedOut()) {
-      noteSilence();
+      noteSilence(permit.timeoutKind() == TimeoutKind.DEADLINE);
     }
   }
 
@@ -191,7 +194,7 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
       String ours = guard.timedOut(timeoutKind).message();
       permit.endAsTimedOut(false);
       isTransient = true;
-      noteSilence();
+      noteSilence(timeoutKind == TimeoutKind.DEADLINE);
       return new Ending(
           Status.DEADLINE_EXCEEDED
               .withDescription(ours)
@@ -201,7 +204,7 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
     boolean cut = late || status.getCode() == Status.Code.CANCELLED;
     if ((late && !wire.hasStatus()) || (cut && rpc.callersNanos() < NEARLY_DUE_NANOS)) {
       permit.timed().settleAsCutShort(waitedNanos());
-      noteSilence();
+      noteSilence(true);
     } else if (status.isOk() || (wire.hasStatus() && status.getCode() != Status.Code.CANCELLED)) {
       judgeAnswer(status);
     } else if (isNetworkFailure(status) && !rpc.channel.isShutdown()) {
@@ -225,10 +228,15 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
         || (status.getCode() == Status.Code.UNKNOWN && status.getCause() instanceof IOException);
   }
 
-  /** Calls in flight finish on the old connection, streams too, and later ones get a new one. */
-  private void noteSilence() {
+  /**
+   * Calls in flight finish on the old connection, streams too, and later ones get a new one. The
+   * name is resolved anew as well, so a resolver that has yet to answer is left to finish.
+   */
+  private void noteSilence(boolean byACallersDeadline) {
     if (guard.enforces()
         && !wire.wasHeard()
+        && (!byACallersDeadline || waitedNanos() >= LEAST_SILENCE_NANOS)
+        && Internals.hasSubchannels(rpc.channel)
         && rpc.state.silence.timedOut(
             guard.watchdog.now(), rpc.channel.getState(false) == ConnectivityState.READY)) {
       Log.once("a silent connection to " + guard.destination + " is replaced");

@@ -7,6 +7,7 @@ import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.seawall.jvm.JdkInternals;
 import java.lang.reflect.Field;
+import java.util.Collection;
 import java.util.concurrent.Executor;
 
 /** The private fields of gRPC that the adapter reads. They are alike from 1.30 to 1.85. */
@@ -15,6 +16,7 @@ final class Internals {
   private static final Field OWNER = field(MANAGED + "$RealChannel", "this$0");
   private static final Field TARGET = field(MANAGED, "target");
   private static final Field EXECUTOR = field(MANAGED, "executor");
+  private static final Field SUBCHANNELS = field(MANAGED, "subchannels");
   private static final Field CANCELLER = field("io.grpc.Context", "cancellableAncestor");
 
   private Internals() {}
@@ -30,6 +32,11 @@ final class Internals {
 
   static Executor executorOf(ManagedChannel channel) {
     return (Executor) requireNonNull(JdkInternals.get(EXECUTOR, channel));
+  }
+
+  /** Whether it has any address to connect to. Read outside gRPC's lock, so it may be stale. */
+  static boolean hasSubchannels(ManagedChannel channel) {
+    return !((Collection<?>) requireNonNull(JdkInternals.get(SUBCHANNELS, channel))).isEmpty();
   }
 
   static boolean isCancellable(Context context) {

@@ -5,6 +5,7 @@ import static java.util.Collections.singletonMap;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -46,6 +47,13 @@ final class Channels {
             .intercept(new Interceptor());
     if (setup.equals("direct")) {
       builder.directExecutor();
+    } else if (setup.equals("slow-resolver")) {
+      // DNS asks this on its own thread, as part of each resolution.
+      builder.proxyDetector(
+          address -> {
+            Uninterruptibles.sleepUninterruptibly(6500, MILLISECONDS);
+            return null;
+          });
     } else if (setup.equals("retries")) {
       configure(
           builder,
