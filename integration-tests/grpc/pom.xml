@@ -91,6 +91,25 @@
               </artifactItems>
             </configuration>
           </execution>
+          <execution>
+            <id>census</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/census</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.grpc</groupId><artifactId>grpc-census</artifactId><version>${grpc.oldest}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opencensus</groupId><artifactId>opencensus-api</artifactId><version>0.24.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opencensus</groupId><artifactId>opencensus-contrib-grpc-metrics</artifactId><version>0.24.0</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -62,11 +62,12 @@ public final class GrpcAdapter implements Adapter {
     }
     boolean repeatable = guard.policy.retryFor(Protocol.GRPC, path) != null;
     omissions.noteForCall(guard, repeatable);
-    return new GrpcCall<>(
-            guard,
-            new Rpc<>(invocation.target(), inner, channel, state, method, options),
-            invocation.context().deadline(method.isSafe()),
-            repeatable)
+    Rpc<?, ?> rpc = new Rpc<>(invocation.target(), inner, channel, state, method, options);
+    if (repeatable && rpc.allowsOneStreamOnly()) {
+      omissions.noteForOldCensus(guard);
+      repeatable = false;
+    }
+    return new GrpcCall<>(guard, rpc, invocation.context().deadline(method.isSafe()), repeatable)
         .face();
   }
 

@@ -11,6 +11,7 @@ import io.seawall.policy.Policy;
 final class Omissions {
   private final WeakIdentityMap<Policy, Boolean> forCalls = new WeakIdentityMap<>();
   private final WeakIdentityMap<Policy, Boolean> forRetries = new WeakIdentityMap<>();
+  private final WeakIdentityMap<Policy, Boolean> forCensus = new WeakIdentityMap<>();
   private final WeakIdentityMap<Policy, Boolean> forStreams = new WeakIdentityMap<>();
 
   void noteForCall(Guard guard, boolean repeatable) {
@@ -33,6 +34,10 @@ final class Omissions {
           "retry",
           "a gRPC method that path does not spell out");
     }
+  }
+
+  void noteForOldCensus(Guard guard) {
+    note(isFirst(forCensus, guard.written), guard, "retry", "gRPC with grpc-census before 1.40");
   }
 
   void noteForStream(Guard guard) {

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
+import io.grpc.ClientStreamTracer;
 import io.grpc.Context;
 import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
@@ -84,6 +85,16 @@ final class Rpc<Q, A> {
     Executor executor = options.getExecutor();
     return executor != null
         && executor.getClass().getName().startsWith("io.grpc.stub.ClientCalls$");
+  }
+
+  /** Before gRPC 1.40, the tracer of grpc-census throws at the second stream of a call. */
+  boolean allowsOneStreamOnly() {
+    for (ClientStreamTracer.Factory tracer : options.getStreamTracerFactories()) {
+      if (tracer.getClass().getName().equals("io.grpc.census.CensusStatsModule$ClientCallTracer")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static long nanosUntil(@Nullable Deadline deadline) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.grpc.Status.Code;
 import io.seawall.it.grpc.app.Application;
+import io.seawall.it.support.Jvm;
 import io.seawall.it.support.rig.ForkedApplication;
 import io.seawall.it.support.rig.Rig;
 import java.io.IOException;
@@ -59,7 +60,11 @@ final class App extends ForkedApplication {
 
   /** For one test alone. */
   App(Version version, String policy) throws IOException {
-    super(version.jvmOf(Application.class), policy);
+    this(version.jvmOf(Application.class), policy);
+  }
+
+  App(Jvm jvm, String policy) throws IOException {
+    super(jvm, policy);
   }
 
   static App of(Version version) {

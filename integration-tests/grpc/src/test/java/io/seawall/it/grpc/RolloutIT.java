@@ -6,6 +6,7 @@ import static io.grpc.Status.Code.UNAVAILABLE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.grpc.app.Application;
 import io.seawall.it.grpc.app.OnlyContext;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** The agent in a JVM that has no policy for gRPC yet. Nothing here is timed. */
+/** The agent in JVMs with policies or libraries of their own. Nothing here is timed. */
 @Execution(ExecutionMode.CONCURRENT)
 class RolloutIT {
   @Test
@@ -55,6 +56,17 @@ class RolloutIT {
         Jvm.of("-jar", Jvm.AGENT_JAR.toString(), "suggest", report.toString()).run();
     assertThat(String.join("\n", suggestion.stdout()))
         .contains("match: {protocol: grpc, host: '" + host + "'}\n    timeout: 10m\n");
+  }
+
+  @Test
+  void anOldCensusKeepsACallToOneAttempt() throws Exception {
+    Jvm jvm = Version.OLDEST_SHADED.jvmOf(Application.class).withJarsIn(Path.of("target/census"));
+    String policy = "policies: [{name: a, match: {protocol: grpc, path: /a.B/Get}, retry: on}]";
+    try (App app = new App(jvm, policy);
+        Scene scene = new Scene(app)) {
+      scene.call("a.B/Get", "UNAVAILABLE,ok").is(UNAVAILABLE);
+      app.stderrWith("grpc-census before 1.40 cannot have retry");
+    }
   }
 
   @Test
