@@ -58,6 +58,15 @@ public final class Resends {
     return failure;
   }
 
+  /** For a client that is given {@code shown}, which does not have our timeout as a cause. */
+  public static Throwable inPlaceOf(Throwable timeout, Throwable shown) {
+    TimedOutWrite write = behind(timeout);
+    if (write != null) {
+      BY_FAILURE.put(shown, write);
+    }
+    return shown;
+  }
+
   /** We have timed out an unsafe request that may have arrived. */
   static void timedOut(HttpCall<?> call, Problem timeout, Throwable exception) {
     if (call.hasListedMethod()) {

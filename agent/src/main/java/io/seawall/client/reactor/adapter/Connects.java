@@ -8,8 +8,12 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.ssl.SslHandler;
+import io.seawall.client.MissingSections;
 import io.seawall.client.WeakIdentityMap;
+import io.seawall.client.reactor.ReactorHooks;
 import io.seawall.guard.Guard;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,15 @@ final class Connects {
 
   Connects(Guard guard) {
     this.guard = guard;
+  }
+
+  /** Netty's resolver has its own timeout, and shares its look-ups among connects. */
+  void noteLookUpOf(@Nullable SocketAddress remote) {
+    if (guard.written.timeout.connectNanos != NONE
+        && remote instanceof InetSocketAddress
+        && ((InetSocketAddress) remote).isUnresolved()) {
+      MissingSections.note(guard, "timeout.connect on a name look-up", ReactorHooks.NAME);
+    }
   }
 
   /** The attempt's channel is about to connect. */

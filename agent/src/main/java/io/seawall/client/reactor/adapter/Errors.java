@@ -2,8 +2,8 @@ package io.seawall.client.reactor.adapter;
 
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.timeout.ReadTimeoutException;
 import io.netty.handler.timeout.TimeoutException;
+import io.seawall.client.http.Resends;
 import io.seawall.guard.Problem;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -41,23 +41,14 @@ final class Errors {
         : thrown;
   }
 
-  static Throwable forApplication(Throwable failure) {
+  static Throwable forApplication(Throwable failure, Internals internals) {
     if (failure instanceof Timeout) {
-      return readTimeout(String.valueOf(failure.getMessage()));
+      return Resends.inPlaceOf(failure, internals.readTimeout(failure.getMessage()));
     }
     return failure instanceof Unchecked ? ((Unchecked) failure).original : failure;
   }
 
   static IOException connectTimeout(Problem timeout) {
     return new ConnectTimeoutException(timeout.message());
-  }
-
-  private static Throwable readTimeout(String message) {
-    try {
-      return ReadTimeoutException.class.getConstructor(String.class).newInstance(message);
-    } catch (ReflectiveOperationException takesNoMessage) {
-      // An old Netty lacks the constructor, and under -ea it fails an assertion in 4.1 and 4.2.
-      return ReadTimeoutException.INSTANCE;
-    }
   }
 }

@@ -2,9 +2,11 @@ package io.seawall.client.reactor.adapter;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.handler.timeout.ReadTimeoutException;
 import io.seawall.jvm.JdkInternals;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.net.SocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.function.BiConsumer;
@@ -15,6 +17,7 @@ import reactor.netty.Connection;
 import reactor.netty.NettyOutbound;
 import reactor.netty.http.client.HttpClientConfig;
 import reactor.netty.http.client.HttpClientRequest;
+import reactor.netty.transport.ClientTransportConfig;
 
 /** The parts of Reactor Netty that are not public. They are alike from 1.0 to 1.4. */
 final class Internals {
@@ -30,8 +33,26 @@ final class Internals {
   private final Field doOnRequest = JdkInternals.field(HttpClientConfig.class, "doOnRequest");
   private final Field responseTimeout =
       JdkInternals.field(type("HttpClientOperations"), "responseTimeout");
+  private final Field remoteAddress =
+      JdkInternals.field(ClientTransportConfig.class, "remoteAddress");
+  private final Field message = JdkInternals.field(Throwable.class, "detailMessage");
+  private final Constructor<ReadTimeoutException> newTimeout =
+      ReadTimeoutException.class.getDeclaredConstructor();
 
-  Internals() throws ReflectiveOperationException {}
+  Internals() throws ReflectiveOperationException {
+    newTimeout.setAccessible(true);
+  }
+
+  /** An old Netty has no constructor with a message, and a newer one's fails under -ea. */
+  Throwable readTimeout(@Nullable String text) {
+    try {
+      Throwable timeout = newTimeout.newInstance();
+      JdkInternals.set(message, timeout, text);
+      return timeout;
+    } catch (ReflectiveOperationException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
 
   HttpClientConfig configOf(Object monoHttpConnect) {
     return (HttpClientConfig) requireNonNull(JdkInternals.get(config, monoHttpConnect));
@@ -52,21 +73,36 @@ final class Internals {
     return (Duration) JdkInternals.get(responseTimeout, request);
   }
 
+  /** The same request, to go out unguarded. */
+  Object copyOf(HttpClientConfig original, RequestUrl url) throws ReflectiveOperationException {
+    return newConnect.newInstance(configFor(original, url));
+  }
+
   /**
-   * The same request, which tells {@code link} before it goes out. Neither field is part of the
+   * The same request, which tells {@code link} before it goes out. No changed field is part of the
    * pool's key, as an observer would be, so the copy shares the original's connections.
    */
   @SuppressWarnings("unchecked")
-  Object copyOf(HttpClientConfig original, Link link, @Nullable Body otherBody)
+  Object copyOf(HttpClientConfig original, RequestUrl url, Link link, @Nullable Body otherBody)
       throws ReflectiveOperationException {
-    Object copy = copyConfig.newInstance(original);
+    Object copy = configFor(original, url);
     BiConsumer<HttpClientRequest, Connection> own =
         (BiConsumer<HttpClientRequest, Connection>) doOnRequest.get(original);
-    doOnRequest.set(copy, own == null ? link : link.andThen(own));
+    doOnRequest.set(copy, own == null ? link : link.around(own));
     if (otherBody != null) {
       body.set(copy, otherBody);
     }
     return newConnect.newInstance(copy);
+  }
+
+  private Object configFor(HttpClientConfig original, RequestUrl url)
+      throws ReflectiveOperationException {
+    Object copy = copyConfig.newInstance(original);
+    SocketAddress supplied = url.suppliedAddress;
+    if (supplied != null) {
+      remoteAddress.set(copy, new SuppliedAddress(supplied, original.remoteAddress()));
+    }
+    return copy;
   }
 
   private static Class<?> type(String name) throws ClassNotFoundException {

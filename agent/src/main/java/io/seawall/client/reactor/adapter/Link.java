@@ -35,6 +35,18 @@ final class Link implements BiConsumer<HttpClientRequest, Connection> {
     }
   }
 
+  /** This, with the application's {@code doOnRequest}, which runs again for each attempt. */
+  BiConsumer<HttpClientRequest, Connection> around(BiConsumer<HttpClientRequest, Connection> own) {
+    return (request, connection) -> {
+      accept(request, connection);
+      own.accept(request, connection);
+      ReactorAttempt linked = attempt;
+      if (linked != null && linked.call.sent != null) {
+        linked.call.sent.countHandlers(connection.channel());
+      }
+    };
+  }
+
   /** A request has a connection, and the application's body function is about to run. */
   @Override
   public void accept(HttpClientRequest request, Connection connection) {

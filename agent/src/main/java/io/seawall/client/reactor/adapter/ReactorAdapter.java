@@ -76,10 +76,12 @@ public final class ReactorAdapter implements Adapter {
     }
     Guard guard = route.guardFor(callers, method, url.path);
     if (guard == null) {
-      return invocation.proceed();
+      return url.suppliedAddress == null
+          ? invocation.proceed()
+          : invocation.proceed(internals.copyOf(config, url), invocation.arguments());
     }
     Mono<Connection> guarded =
-        Mono.create(new ReactorCall(guard, invocation, internals, config, url.path, context));
+        Mono.create(new ReactorCall(guard, invocation, internals, config, url, context));
     try {
       guarded.subscribe(subscriber);
     } catch (RuntimeException | Error fromSubscriber) {

@@ -64,7 +64,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
     trail.enter(Stage.QUEUED);
     try {
       Internals.Body replay = call.sent == null ? null : call.sent.replayFor(this);
-      call.callClient(call.internals.copyOf(call.config, link, replay), this);
+      call.callClient(call.internals.copyOf(call.config, call.url, link, replay), this);
     } catch (Throwable thrown) {
       trail.enter(Stage.LOCAL);
       onError(thrown);
@@ -96,6 +96,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       turnTo(RequestUrl.destinationAt(remote));
     }
     trail.enter(Stage.CONNECTING);
+    connects.noteLookUpOf(remote);
     connects.begin(channel, nanosToTimeout());
   }
 

@@ -37,6 +37,7 @@ import reactor.util.context.Context;
 final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSink<Connection>> {
   final Internals internals;
   final HttpClientConfig config;
+  final RequestUrl url;
   final Context context;
 
   /** Null if the policy has no retry. */
@@ -46,7 +47,6 @@ final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSin
   volatile @Nullable HttpHeaders sentHeaders;
 
   private final Object original;
-  private final String path;
   private final @Nullable ProxiedRequest proxied;
   private boolean hasAnAttempt;
 
@@ -55,13 +55,13 @@ final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSin
       Invocation invocation,
       Internals internals,
       HttpClientConfig config,
-      String path,
+      RequestUrl url,
       Context context) {
     super(guard, invocation);
     original = invocation.receiver();
     this.internals = internals;
     this.config = config;
-    this.path = path;
+    this.url = url;
     this.context = context;
     sent = guard.policy.retry == null ? null : new SentRequest(this);
     proxied = ProxiedRequest.in(context);
@@ -99,7 +99,7 @@ final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSin
 
   /** The engine's exception as Netty would have it. */
   Throwable shown(Throwable failure) {
-    Throwable shown = Errors.forApplication(failure);
+    Throwable shown = Errors.forApplication(failure, internals);
     if (proxied != null && failure instanceof Errors.Timeout) {
       proxied.timedOut(this, failure, shown);
     }
@@ -126,7 +126,7 @@ final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSin
 
   @Override
   protected String path() {
-    return path;
+    return url.path;
   }
 
   @Override

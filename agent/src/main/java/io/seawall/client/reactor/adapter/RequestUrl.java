@@ -17,7 +17,15 @@ final class RequestUrl {
   /** As it is sent, without the query. */
   final String path;
 
+  /** What the client's supplier of addresses answered. Null unless the URL is relative. */
+  final @Nullable SocketAddress suppliedAddress;
+
   private RequestUrl(Destination destination, String path) {
+    this(destination, path, null);
+  }
+
+  private RequestUrl(Destination destination, String path, @Nullable SocketAddress supplied) {
+    suppliedAddress = supplied;
     this.destination = destination;
     this.path = path;
   }
@@ -38,11 +46,14 @@ final class RequestUrl {
     if (!url.startsWith("/")) {
       return parse(url, config.isSecure());
     }
-    Destination remote = destinationAt(config.remoteAddress().get());
+    SocketAddress supplied = config.remoteAddress().get();
+    Destination remote = destinationAt(supplied);
     if (remote == null) {
       Log.unprotected("calls through Reactor Netty to a Unix domain socket are not protected");
     }
-    return remote == null ? null : new RequestUrl(remote, url.substring(0, indexOf(url, "?#", 0)));
+    return remote == null
+        ? null
+        : new RequestUrl(remote, url.substring(0, indexOf(url, "?#", 0)), supplied);
   }
 
   /** {@code secure} chooses the scheme if the text has none. */

@@ -1,5 +1,6 @@
 package io.seawall.client.reactor.adapter;
 
+import static io.netty.handler.codec.http.HttpHeaderNames.COOKIE;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
@@ -62,11 +63,20 @@ final class SentRequest {
     if (whole == null) {
       // A body that is read a second time, as for a redirect, may differ.
       recording = null;
-      handlersBefore = mayRecord() ? channel.pipeline().names().size() : 0;
     }
+    countHandlers(channel);
+  }
+
+  /** The handlers that a replay has too. */
+  synchronized void countHandlers(Channel channel) {
+    handlersBefore = mayRecord() ? channel.pipeline().names().size() : 0;
   }
 
   synchronized void writesHead(HttpRequest head, HttpClientRequest request, Channel channel) {
+    if (whole != null && !HttpThread.isSafe(head.method().name())) {
+      // The recording has the cookies of doOnRequest, which the client has just added again.
+      head.headers().set(COOKIE, requireNonNull(headers).getAll(COOKIE));
+    }
     boolean announcesBody =
         HttpUtil.isTransferEncodingChunked(head) || HttpUtil.getContentLength(head, 0L) > 0;
     // A replay would lack the handlers that the application's function has added.

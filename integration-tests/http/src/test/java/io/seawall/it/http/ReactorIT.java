@@ -44,6 +44,7 @@ final class ReactorIT {
             match: {path: /header}
             timeout: 20s
             deadline-header: X-Timeout-Ms
+          - {name: connect, match: {path: /connect}, timeout: {connect: 1m}}
           - {name: spare, match: {path: /spare}, fallback: {status: 200}}
           - {name: fault, match: {path: /fault}, fault: {probability: 100%, error: 503}}
           """,
@@ -60,6 +61,7 @@ final class ReactorIT {
     Pending eager = RIG.get(caller, server, "/attempt").start();
     RIG.get(caller, server, "/attempt").with("dawdle", 3500).call().is(200, "ok");
     eager.outcome().isTimeout(caller.client());
+    assertThat(eager.outcome().messages()).contains("seawall: timeout: policy 'attempt'");
   }
 
   @EachVersion
@@ -189,6 +191,27 @@ final class ReactorIT {
   }
 
   @EachVersion
+  void aBodyIsRepeatedThoughACallbackAddsAHandlerAndACookie(Caller caller) throws Exception {
+    FaultServer server = RIG.server(BUSY, OK);
+    RIG.get(caller, server, "/writes").sending("PUT", "order").with("callback", true).call().isOk();
+    assertThat(server.requests())
+        .extracting(request -> request.header("Cookie") + " " + request.body())
+        .containsExactly("shop=7 order", "shop=7 order");
+  }
+
+  @EachVersion
+  void aSupplierOfAddressesLosesNoTurn(Caller caller) throws Exception {
+    FaultServer first = RIG.server(OK);
+    FaultServer second = RIG.server(OK);
+    Order order = RIG.get(caller, first, "").with("turns", first.port() + " " + second.port());
+    order.with("url", "/unmatched").call().isOk();
+    order.with("url", "/long").call().isOk();
+    // 1.0 spends the first answer on the request's URL.
+    FaultServer asWithNoAgent = caller.client().equals(Client.REACTOR_OLD) ? second : first;
+    assertThat(asWithNoAgent.requests()).hasSize(2);
+  }
+
+  @EachVersion
   void aRepeatedBodyFollowsARedirectOnlyOnItsOwnHost(Caller caller) throws Exception {
     FaultServer other = RIG.server(OK);
     FaultServer server =
@@ -233,7 +256,9 @@ final class ReactorIT {
     RIG.get(caller, server, "/spare").call(2).forEach(outcome -> outcome.is(503, "busy"));
     RIG.get(caller, server, "/fault").call(2).forEach(it -> it.isFailure(IOException.class));
     assertThat(server.requests()).hasSize(2);
-    assertThat(RIG.app(caller.client(), true).stderrWith("cannot have a status as fault.error"))
+    RIG.get(caller, server, "").with("url", server.url("at-1.seawall.test", "/connect")).call(2);
+    assertThat(RIG.app(caller.client(), true).stderrWith("cannot have timeout.connect"))
+        .containsOnlyOnce("Reactor Netty cannot have timeout.connect on a name look-up")
         .containsOnlyOnce("Reactor Netty cannot have fallback")
         .containsOnlyOnce("Reactor Netty cannot have a status")
         .doesNotContain("are not protected");

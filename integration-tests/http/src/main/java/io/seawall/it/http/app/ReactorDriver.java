@@ -5,20 +5,28 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.cookie.DefaultCookie;
 import io.netty.handler.timeout.ReadTimeoutException;
+import io.netty.handler.timeout.WriteTimeoutHandler;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SynchronousSink;
 import reactor.core.scheduler.Schedulers;
+import reactor.netty.Connection;
 import reactor.netty.NettyOutbound;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.client.HttpClient;
@@ -38,6 +46,12 @@ public final class ReactorDriver implements Driver {
   public void call(Job job) throws Exception {
     String key = job.clientKey() + job.order.flag("upgrade");
     HttpClient client = clients.computeIfAbsent(key, unused -> newClient(job));
+    if (job.order.has("turns")) {
+      client = client.remoteAddress(takingTurns(job.order.text("turns")));
+    }
+    if (job.order.flag("callback")) {
+      client = client.doOnRequest(ReactorDriver::prepare);
+    }
     job.begin();
     try {
       if (job.order.text("style").equals("websocket")) {
@@ -51,6 +65,20 @@ public final class ReactorDriver implements Driver {
       // The test cannot load Netty's types.
       throw (IOException) new SocketTimeoutException(timeout.getMessage()).initCause(timeout);
     }
+  }
+
+  private static Supplier<SocketAddress> takingTurns(String portsWithSpaces) {
+    String[] ports = portsWithSpaces.split(" ", -1);
+    AtomicInteger turn = new AtomicInteger();
+    return () ->
+        new InetSocketAddress(
+            InetAddress.getLoopbackAddress(),
+            Integer.parseInt(ports[turn.getAndIncrement() % ports.length]));
+  }
+
+  private static void prepare(HttpClientRequest request, Connection connection) {
+    request.addCookie(new DefaultCookie("shop", "7"));
+    connection.addHandlerLast(new WriteTimeoutHandler(60));
   }
 
   private static void aggregate(HttpClient.ResponseReceiver<?> request, Job job) throws Exception {
