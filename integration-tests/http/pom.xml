@@ -149,6 +149,18 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-core</artifactId>
+      <version>1.55.3</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>io.projectreactor</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.fasterxml.jackson.core</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-core</artifactId>
       <version>${feign}</version>
@@ -522,6 +534,25 @@
                 <artifactItem><groupId>io.netty</groupId><artifactId>netty-resolver-dns</artifactId><version>${oldNetty}</version></artifactItem>
                 <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport</artifactId><version>${oldNetty}</version></artifactItem>
                 <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport-native-unix-common</artifactId><version>${oldNetty}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>azure</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${clients}/azure</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>com.azure</groupId><artifactId>azure-core</artifactId></artifactItem>
+                <artifactItem><groupId>com.azure</groupId><artifactId>azure-json</artifactId><version>1.5.0</version></artifactItem>
+                <artifactItem><groupId>com.azure</groupId><artifactId>azure-core-http-netty</artifactId><version>1.15.11</version></artifactItem>
+                <artifactItem><groupId>com.azure</groupId><artifactId>azure-xml</artifactId><version>1.2.0</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.17.2</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.17.2</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.17.2</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>jackson-datatype-jsr310</artifactId><version>2.17.2</version></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

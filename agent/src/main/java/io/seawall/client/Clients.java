@@ -2,6 +2,7 @@ package io.seawall.client;
 
 import io.seawall.client.apache.ApacheHooks;
 import io.seawall.client.apacheasync.AsyncHooks;
+import io.seawall.client.azure.AzureHooks;
 import io.seawall.client.feign.FeignHooks;
 import io.seawall.client.grpc.GrpcHooks;
 import io.seawall.client.jdbc.JdbcHooks;
@@ -35,6 +36,7 @@ public final class Clients {
     clients.addAll(AsyncHooks.clients());
     clients.add(UrlHooks.client());
     clients.add(FeignHooks.client());
+    clients.add(AzureHooks.client());
     clients.add(GrpcHooks.client());
     clients.addAll(ReactorHooks.clients());
     ALL = Collections.unmodifiableList(clients);

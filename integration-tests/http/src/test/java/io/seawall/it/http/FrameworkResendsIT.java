@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.http.app.AwsDriver;
+import io.seawall.it.http.app.AzureDriver;
 import io.seawall.it.http.app.FeignDriver;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.Exchange;
@@ -12,6 +13,7 @@ import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -20,11 +22,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Our timeout does not make Feign or an AWS SDK send a write again. */
+/** Our timeout does not make Feign, an AWS SDK or the Azure SDK send a write again. */
 final class FrameworkResendsIT {
   private static final String JARS = "frameworks apache4 apache5 okhttp4";
   private static final Client FEIGN = Client.drivenBy(FeignDriver.class, "Feign", JARS);
   private static final Client AWS = Client.drivenBy(AwsDriver.class, "AWS SDK", JARS);
+  private static final Client AZURE =
+      Client.drivenBy(AzureDriver.class, "Azure SDK", "azure reactor1.0");
   private static final Reply DONE = status(200, "{}", "Content-Length: 2");
   private static final String ORDER = "{\"item\":1}";
 
@@ -113,6 +117,23 @@ final class FrameworkResendsIT {
 
     isDone(stack.post(server, "/plain").call());
     assertThat(server.requests()).extracting(Exchange::body).containsExactly(ORDER, ORDER);
+  }
+
+  @Test
+  void theAzureSdkSendsOnlyAReadOrAListedMethodAgain() throws Exception {
+    Stack azure = new Stack(AZURE, "netty");
+    isDone(azure.post(RIG.server(DONE), "/rest").call());
+    FaultServer silent = RIG.server(SILENCE);
+    Order post = azure.post(silent, "/plain");
+    List<Pending> writes = List.of(post.start(), post.with("reactive", true).start());
+    List<Pending> safe =
+        List.of(
+            azure.get(RIG.server(SILENCE, DONE), "/plain").start(),
+            azure.post(RIG.server(SILENCE, DONE), "/listed").start());
+
+    Pending.outcomes(writes).forEach(FrameworkResendsIT::isTimeout);
+    assertThat(silent.requests()).hasSize(2);
+    Pending.outcomes(safe).forEach(FrameworkResendsIT::isDone);
   }
 
   @ParameterizedTest
