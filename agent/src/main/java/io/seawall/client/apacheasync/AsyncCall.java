@@ -12,7 +12,10 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
+import io.seawall.policy.settings.FallbackSettings;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class AsyncCall extends HttpCall<Runnable> {
   /** As long as HttpClient 5 waits for its own exchanges. */
   private static final int GRACEFUL_CLOSE_SECONDS = 5;
+
+  private static final List<Integer> DEAD_NODE_STATUSES = Arrays.asList(502, 503, 504);
 
   private static final OpenCalls.Index<AsyncCall> OPEN = new OpenCalls.Index<>();
 
@@ -123,7 +128,7 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
 
   @Override
   protected final boolean canSendAgain() {
-    return upload.canRepeat() && !isClosed();
+    return upload.canRepeat() && !isClosed() && !SearchPaths.isScroll(path());
   }
 
   @Override
@@ -143,11 +148,23 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     if (last != null && last.hasTimedOut()) {
       origin.timedOut(last, method(), path());
     }
+    if (last == null && isMistakenForADeadNode(failure)) {
+      origin.excuseNode();
+    }
     if (failure == null) {
       requireNonNull(completion).run();
     } else {
       failWith(failure);
     }
+  }
+
+  /** For a call that was never sent. An open breaker or an injected fault does mean a dead node. */
+  private boolean isMistakenForADeadNode(@Nullable Throwable failure) {
+    if (isCancelled() || guard.isBreaking() || guard.policy.fault != null) {
+      return false;
+    }
+    FallbackSettings fallback = guard.policy.fallback;
+    return failure != null || (fallback != null && DEAD_NODE_STATUSES.contains(fallback.status));
   }
 
   final void failWith(Throwable failure) {

@@ -4,8 +4,8 @@ import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.hook.Client.Api;
 import io.seawall.instrument.hook.Hook;
 import io.seawall.jvm.log.Log;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -39,7 +39,10 @@ public final class AsyncHooks {
     REQUEST,
     RESPONSE,
     CLOSE,
-    NEXT_NODE
+    NEXT_NODE,
+    NODE_FAILS,
+    MARK_DEAD,
+    TELL_DEAD
   }
 
   private AsyncHooks() {}
@@ -91,24 +94,35 @@ public final class AsyncHooks {
     String openSearch = "org/opensearch/client/RestClient";
     String transport = "org/opensearch/client/transport/httpclient5/ApacheHttpClient5Transport";
     String methods = "performRequest|performRequestAsync";
-    return new Client(
-            PACKAGE + "NodeAdapter",
-            "java.util.Iterator",
-            Collections.singletonList(
-                calls(
-                    "java/util/Iterator",
-                    "next",
-                    "()" + OBJECT,
-                    Operation.NEXT_NODE,
-                    elasticsearch,
-                    rest5,
-                    openSearch,
-                    transport)))
+    String[] clients = {elasticsearch, rest5, openSearch, transport};
+    List<Hook> hooks = new ArrayList<>();
+    hooks.add(calls("java/util/Iterator", "next", method(OBJECT), Operation.NEXT_NODE, clients));
+    hooks.add(
+        calls(
+            "java/util/concurrent/ConcurrentMap",
+            "putIfAbsent",
+            method(OBJECT, OBJECT, OBJECT),
+            Operation.MARK_DEAD,
+            clients));
+    addFailure(hooks, elasticsearch, "org/elasticsearch/client/Node");
+    addFailure(hooks, rest5, "co/elastic/clients/transport/rest5_client/low_level/Node");
+    addFailure(hooks, openSearch, "org/opensearch/client/Node");
+    addFailure(hooks, transport, "org/opensearch/client/transport/httpclient5/internal/Node");
+    return new Client(PACKAGE + "NodeAdapter", "java.util.Iterator", hooks)
         .named("Elasticsearch and OpenSearch")
         .inPackages("org.elasticsearch.client", "co.elastic.clients", "org.opensearch.client")
         .calledThrough(
             new Api("Elasticsearch", methods, "", elasticsearch, rest5),
             new Api("OpenSearch", methods, "", openSearch, transport));
+  }
+
+  /** The client's own method is private, so only its two steps can be stood in for. */
+  private static void addFailure(List<Hook> hooks, String client, String node) {
+    String descriptor = method("V", type(node));
+    hooks.add(Hook.notice(client, "onFailure", descriptor, Operation.NODE_FAILS));
+    hooks.add(
+        calls(client + "$FailureListener", "onFailure", descriptor, Operation.TELL_DEAD, client)
+            .asProtected());
   }
 
   private static List<Hook> hooks4() {

@@ -19,6 +19,10 @@ public final class AsyncThread {
         }
       };
 
+  /** Whether the failure that a search engine's client is now noting is none of the node's. */
+  boolean sparesNode;
+
+  private @Nullable WeakReference<Object> node;
   private @Nullable WeakReference<Iterator<?>> nodes;
   private @Nullable WeakReference<Object> lease;
 
@@ -28,8 +32,14 @@ public final class AsyncThread {
     return invocation.context().get(KEY);
   }
 
-  void tookNodeFrom(Iterator<?> rest) {
+  void took(Object next, Iterator<?> rest) {
+    node = new WeakReference<>(next);
     nodes = new WeakReference<>(rest);
+  }
+
+  /** The node that a search engine's client has last taken on this thread. */
+  @Nullable Object node() {
+    return node == null ? null : node.get();
   }
 
   /** The nodes that a search engine's client has left for the request that it now makes. */

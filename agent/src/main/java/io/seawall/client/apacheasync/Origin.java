@@ -27,28 +27,35 @@ public final class Origin {
   /** Null unless a policy matches by class. */
   private final Class<?> @Nullable [] callers;
 
+  private final @Nullable Object node;
   private final @Nullable Iterator<?> nodes;
 
   private Origin(
-      @Nullable Deadline deadline, Class<?> @Nullable [] callers, @Nullable Iterator<?> nodes) {
+      @Nullable Deadline deadline,
+      Class<?> @Nullable [] callers,
+      @Nullable Object node,
+      @Nullable Iterator<?> nodes) {
     this.deadline = deadline;
     this.callers = callers;
+    this.node = node;
     this.nodes = nodes;
   }
 
   /** That of the request which this thread is giving to the client. */
   public static Origin of(Invocation invocation, Routes routes) {
-    Iterator<?> nodes = AsyncThread.of(invocation).takeNodes();
+    AsyncThread thread = AsyncThread.of(invocation);
+    Iterator<?> nodes = thread.takeNodes();
+    Object node = nodes == null ? null : thread.node();
     Origin first = nodes == null ? null : FIRST.get(nodes);
     if (first != null) {
-      return new Origin(first.deadline, first.callers, nodes);
+      return new Origin(first.deadline, first.callers, node, nodes);
     }
     Deadline deadline = invocation.context().deadline();
     Class<?>[] callers = routes.namesAnyClass() ? callersOnThisThread() : null;
     if (nodes != null && (deadline != null || callers != null)) {
-      FIRST.put(nodes, new Origin(deadline, callers, null));
+      FIRST.put(nodes, new Origin(deadline, callers, null, null));
     }
-    return new Origin(deadline, callers, nodes);
+    return new Origin(deadline, callers, node, nodes);
   }
 
   private static Class<?>[] callersOnThisThread() {
@@ -68,6 +75,16 @@ public final class Origin {
   public @Nullable Guard guard(Routes routes, Destination to, String method, String path) {
     HttpThread.beginsRequest(method);
     return routes.to(to).guardFor(callers, method, path);
+  }
+
+  /**
+   * The request was rejected by a limit or a spent deadline. Its client would shun a healthy node
+   * for a minute, and so crowd the others.
+   */
+  void excuseNode() {
+    if (node != null) {
+      NodeAdapter.excuse(node);
+    }
   }
 
   /**

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -34,6 +35,10 @@ final class SearchClientsIT {
               """
               - {name: reports, match: {class: io.seawall.it.http.app.reports.*}, timeout: 1m}
               - {name: billing, match: {class: io.seawall.it.http.app.billing.*}, timeout: 2s}
+              - {name: scrolls, match: {path: /_search/scroll/retried}, retry: {backoff: 1ms}}
+              - {name: rate, match: {path: /rate}, rate-limit: 1/h}
+              - {name: covered, match: {path: /covered}, rate-limit: 1/h, fallback: {status: 503}}
+              - {name: breaker, match: {path: /breaker}, breaker: {consecutive-failures: 1, open: 1h}}
               - {name: logs, match: {path: [/logs/**, /_search/**]}, timeout: 2s}
               - name: spared
                 match: {path: /spared/**}
@@ -130,6 +135,30 @@ final class SearchClientsIT {
           .is(200, "");
       assertThat(next.requests()).extracting(Exchange::body).containsExactly("{}");
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("ways")
+  void ofOurRejectionsOnlyTheBreakersMarksANodeAsDead(Way way) throws Exception {
+    for (String path : List.of("/rate", "/covered", "/breaker")) {
+      boolean isSick = path.equals("/breaker");
+      FaultServer first = RIG.server(isSick ? Reply.RESET : OK);
+      FaultServer next = RIG.server(OK);
+      way.order(true, "GET", path, first).call();
+      HttpOutcome outcome = way.order(true, "GET", path, first, next).call().is(200, "");
+      assertThat(next.requests()).hasSize(1);
+      assertThat(outcome.seen().text("dead")).as(path).isEqualTo(isSick ? "" + first.port() : "");
+    }
+  }
+
+  @Test
+  void aScrollIsNotRetried() throws Exception {
+    FaultServer node = RIG.server(Reply.RESET, OK);
+    new Way("elasticsearch", false)
+        .order(true, "GET", "/_search/scroll/retried", node)
+        .call()
+        .isFailure(IOException.class);
+    assertThat(node.requests()).hasSize(1);
   }
 
   @ParameterizedTest
