@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Adapter5 implements Adapter {
   private static final NamedField SCHEDULER = new NamedField("scheduledExecutorService");
   private static final NamedField CHAIN = new NamedField("execChain");
+  private static final NamedField STAGE = new NamedField("handler");
+  private static final NamedField NEXT = new NamedField("next");
+  private static final String CACHE = "org.apache.hc.client5.http.impl.cache.AsyncCachingExec";
 
   private final Routes routes;
 
@@ -67,6 +70,16 @@ public final class Adapter5 implements Adapter {
   static Destination destinationOf(HttpRoute route) {
     HttpHost host = route.getTargetHost();
     return Destination.http(host.getSchemeName(), host.getHostName(), host.getPort());
+  }
+
+  static boolean hasCache(Object client) {
+    for (Object link = CHAIN.of(client); link != null; link = NEXT.of(link)) {
+      Object stage = STAGE.of(link);
+      if (stage != null && stage.getClass().getName().equals(CACHE)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A minimal client has no chain, and the hooked way into the chain came with the scheduler. */

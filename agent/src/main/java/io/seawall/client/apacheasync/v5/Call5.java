@@ -10,6 +10,7 @@ import io.seawall.client.http.Canned;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
+import io.seawall.policy.Policy;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -52,6 +53,9 @@ final class Call5 extends AsyncCall {
 
   private final @Nullable ContextState context;
 
+  /** Whether its first attempt needs a permit only once the client's cache has missed. */
+  final boolean asksCacheFirst;
+
   Call5(Guard guard, Invocation invocation, Origin origin, String path) {
     super(guard, invocation, origin, isRepeatable(invocation.arguments()[1]));
     this.path = path;
@@ -63,11 +67,22 @@ final class Call5 extends AsyncCall {
     HttpRequest given = (HttpRequest) arguments[0];
     request = guard.mayRetry() ? copyOf(given) : given;
     context = guard.mayRetry() ? new ContextState(scope.clientContext) : null;
+    asksCacheFirst =
+        (given.getMethod().equals("GET") || given.getMethod().equals("HEAD"))
+            && guard.enforces()
+            && (guard.isBreaking() || !mayWait(guard.policy))
+            && Adapter5.hasCache(client);
     scope.cancellableDependency.setDependency(
         () -> {
           cancel();
           return true;
         });
+  }
+
+  /** Behind the cache, each call that waited for a permit would hold a thread. */
+  private static boolean mayWait(Policy policy) {
+    return (policy.rateLimit != null && policy.rateLimit.maxWaitNanos > 0)
+        || (policy.bulkhead != null && policy.bulkhead.maxWaitNanos > 0);
   }
 
   private static boolean isRepeatable(@Nullable Object body) {
@@ -115,6 +130,11 @@ final class Call5 extends AsyncCall {
     EntityDetails details =
         canned.hasBody ? new IncomingEntityDetails(response, canned.body.length) : null;
     return CompletableFuture.completedFuture(() -> deliver(response, details, canned.body));
+  }
+
+  @Override
+  protected boolean mayUseCache() {
+    return asksCacheFirst;
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hc.client5.http.HttpRoute;
@@ -63,7 +64,10 @@ final class Runtime5 implements InvocationHandler {
   public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
     switch (method.getName()) {
       case "acquireEndpoint":
-        return acquire(arguments, (FutureCallback<AsyncExecRuntime>) arguments[4]);
+        FutureCallback<AsyncExecRuntime> callback = (FutureCallback<AsyncExecRuntime>) arguments[4];
+        return attempt.call.asksCacheFirst
+            ? acquireIfAdmitted(arguments, callback)
+            : acquire(arguments, callback);
       case "connectEndpoint":
         return connect(
             (HttpClientContext) arguments[0], (FutureCallback<AsyncExecRuntime>) arguments[1]);
@@ -90,6 +94,27 @@ final class Runtime5 implements InvocationHandler {
     } catch (InvocationTargetException e) {
       throw requireNonNull(e.getCause());
     }
+  }
+
+  /**
+   * On a helper, since a breaker's probe may wait, and no rejection comes on the caller's stack.
+   */
+  private Cancellable acquireIfAdmitted(
+      Object[] arguments, FutureCallback<AsyncExecRuntime> callback) {
+    Runnable step =
+        () -> {
+          try {
+            if (!attempt.isStopped()) {
+              attempt.reachesFor(Adapter5.destinationOf((HttpRoute) arguments[1]));
+            }
+            acquire(arguments, callback);
+          } catch (Throwable thrown) {
+            callback.failed(
+                thrown instanceof Exception ? (Exception) thrown : new ExecutionException(thrown));
+          }
+        };
+    attempt.permit.guard.callbacks().execute(step);
+    return Operations.nonCancellable();
   }
 
   private Cancellable acquire(Object[] arguments, FutureCallback<AsyncExecRuntime> callback) {
@@ -199,6 +224,9 @@ final class Runtime5 implements InvocationHandler {
   }
 
   private void leaveSharedConnection(@Nullable Exchange5 last) {
+    if (attempt.hasTimedOut() && isHttp2Only()) {
+      SilentSession.retireIfOverdue(real);
+    }
     if (last != null && last.isWaitingToBegin()) {
       // Its protocol is not known yet. It comes back here when it begins or fails.
       return;

@@ -35,6 +35,7 @@ final class CacheIT {
         List.of(
             Client.APACHE_4.with("Apache 4.5", "apache4 apache4-cache"),
             Client.APACHE_5.with("Apache 5.6", "apache5 apache5-cache"),
+            Client.ASYNC_5.with("Async 5.6", "apache5 apache5-cache"),
             Client.URL);
     return Stream.concat(Caller.okHttp(), Caller.of(others));
   }

@@ -22,6 +22,7 @@ import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.client5.http.impl.auth.BasicCredentialsProvider;
+import org.apache.hc.client5.http.impl.cache.CachingHttpAsyncClients;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManager;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
@@ -109,7 +110,10 @@ public final class Async5Driver implements Driver {
       return HttpAsyncClients.createMinimal();
     }
     if (via.equals("http2-only")) {
-      return HttpAsyncClients.customHttp2().setIOReactorConfig(reactor).build();
+      Timeout own = Timeout.ofMilliseconds(Classic.ownTimeout(job));
+      return HttpAsyncClients.customHttp2()
+          .setIOReactorConfig(IOReactorConfig.copy(reactor).setSoTimeout(own).build())
+          .build();
     }
     PoolingAsyncClientConnectionManagerBuilder pools =
         PoolingAsyncClientConnectionManagerBuilder.create()
@@ -130,7 +134,7 @@ public final class Async5Driver implements Driver {
       config.setConnectionRequestTimeout(own).setConnectTimeout(own).setResponseTimeout(own);
     }
     HttpAsyncClientBuilder builder =
-        HttpAsyncClients.custom()
+        (job.order.flag("cache") ? Caching.builder() : HttpAsyncClients.custom())
             .setIOReactorConfig(reactor)
             .setConnectionManager(pool)
             .setVersionPolicy(
@@ -165,6 +169,12 @@ public final class Async5Driver implements Driver {
     return Classic.sendsAStream(job)
         ? new Source(job)
         : new BasicAsyncEntityProducer(job.upload(), null);
+  }
+
+  private static final class Caching {
+    static HttpAsyncClientBuilder builder() {
+      return CachingHttpAsyncClients.custom();
+    }
   }
 
   /** A body that can be read once. A paced one has a byte each 250 ms, and none between. */
