@@ -10,7 +10,9 @@ public final class Upload {
   private final @Nullable Recording recording;
   private volatile boolean begun;
   private volatile boolean ended;
-  private volatile boolean hadTrailers;
+
+  /** Whether something went out that the recording does not have. */
+  private volatile boolean hasGaps;
 
   Upload(boolean repeatable, boolean mayRetry) {
     this.repeatable = repeatable;
@@ -26,8 +28,9 @@ public final class Upload {
     ended = false;
   }
 
-  public boolean isRecorded() {
-    return recording != null;
+  /** Bytes go from a file straight to the socket, so a recording would lack them. */
+  public void bypassesRecording() {
+    hasGaps = true;
   }
 
   /** The client has taken this many bytes, which end at the buffer's position. */
@@ -45,7 +48,9 @@ public final class Upload {
     if (recording != null) {
       recording.end();
     }
-    hadTrailers = withTrailers;
+    if (withTrailers) {
+      hasGaps = true;
+    }
     ended = true;
   }
 
@@ -70,6 +75,6 @@ public final class Upload {
    */
   boolean canRepeat() {
     return !begun
-        || (ended && (recording == null ? repeatable : recording.allowsARepeat() && !hadTrailers));
+        || (ended && (recording == null ? repeatable : recording.allowsARepeat() && !hasGaps));
   }
 }

@@ -11,6 +11,7 @@ import io.seawall.client.http.Canned;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -53,7 +54,7 @@ final class Call4 extends AsyncCall {
 
   @SuppressWarnings("unchecked")
   Call4(Guard guard, Invocation invocation, Origin origin, Generated generated) {
-    super(guard, invocation, origin, guard.mayRetry() && generated.isRepeatable());
+    super(guard, invocation, origin, guard.mayRetry() && generated.canStartOver());
     Object[] arguments = invocation.arguments();
     client = (CloseableHttpAsyncClient) invocation.receiver();
     this.generated = generated;
@@ -90,7 +91,7 @@ final class Call4 extends AsyncCall {
     return request instanceof HttpExecutionAware && ((HttpExecutionAware) request).isAborted();
   }
 
-  Producer4 producerFor(Attempt4 attempt, boolean first) {
+  Producer4 producerFor(Attempt4 attempt, boolean first) throws IOException {
     if (!first) {
       requireNonNull(contextState).restore();
     }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * twice, since that may open a file or use up a token.
  */
 class Generated implements HttpAsyncRequestProducer {
+  private static final String ZERO_COPY =
+      "org.apache.http.nio.client.methods.BaseZeroCopyRequestProducer";
+
   final HttpAsyncRequestProducer application;
   private @Nullable HttpHost target;
   private @Nullable HttpRequest request;
@@ -60,6 +63,16 @@ class Generated implements HttpAsyncRequestProducer {
     RequestLine line = request.getRequestLine();
     return origin.guard(
         routes, Adapter4.destinationOf(host), line.getMethod(), ApacheCall.pathOf(line.getUri()));
+  }
+
+  /** The library's zero-copy producers say that they can, but close their file at its end. */
+  final boolean canStartOver() {
+    for (Class<?> type = application.getClass(); type != null; type = type.getSuperclass()) {
+      if (type.getName().equals(ZERO_COPY)) {
+        return false;
+      }
+    }
+    return isRepeatable();
   }
 
   final HttpRequest request() {

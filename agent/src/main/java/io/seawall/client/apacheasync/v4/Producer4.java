@@ -20,12 +20,16 @@ final class Producer4 extends Generated {
   private final Upload upload;
   private final @Nullable ByteBuffer replay;
 
-  Producer4(Attempt4 attempt, Generated first, HttpRequest request, Upload upload) {
+  Producer4(Attempt4 attempt, Generated first, HttpRequest request, Upload upload)
+      throws IOException {
     super(first, request);
     this.attempt = attempt;
     this.upload = upload;
-    // The client has rewound a repeatable producer as it came to its end.
     replay = upload.replay();
+    if (replay == null && upload.hasBegun()) {
+      // A timeout just as the body ended would have kept the client from rewinding it.
+      application.resetRequest();
+    }
   }
 
   @Override
@@ -43,7 +47,7 @@ final class Producer4 extends Generated {
       upload.produces();
       // The client ignores a suspension while it has bytes to flush, and then asks again.
       attempt.sourceIsDry(false);
-      boolean takesFiles = encoder instanceof FileContentEncoder && !upload.isRecorded();
+      boolean takesFiles = encoder instanceof FileContentEncoder;
       application.produceContent(
           takesFiles ? new FileEncoder(encoder) : new Encoder(encoder), attempt.watch(control));
       if (encoder.isCompleted()) {
@@ -116,6 +120,7 @@ final class Producer4 extends Generated {
 
     @Override
     public long transfer(FileChannel source, long position, long count) throws IOException {
+      upload.bypassesRecording();
       return ((FileContentEncoder) client).transfer(source, position, count);
     }
   }

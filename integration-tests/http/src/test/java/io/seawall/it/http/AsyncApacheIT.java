@@ -12,6 +12,7 @@ import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
+import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,6 +39,9 @@ final class AsyncApacheIT {
           - {name: queue, match: {path: /queue}, bulkhead: {max-concurrent: 2, max-wait: 1m}}
           - {name: slow, match: {path: /slow}, retry: {backoff: 1s, jitter: none}}
           - {name: crowded, match: {path: /crowded}, retry: {backoff: 2s, jitter: none}, bulkhead: 1}
+          - {name: put, match: {path: /put}, retry: {backoff: 1ms, methods: [PUT]}}
+          - {name: cut, match: {path: /cut}, timeout: 1s, retry: {backoff: 1ms, methods: [PUT]}}
+          - {name: brief, match: {path: /brief}, timeout: 300ms}
           - {name: connect, match: {path: /connect}, timeout: {connect: 5s}}
           - name: racing
             match: {path: /racing}
@@ -177,6 +181,19 @@ final class AsyncApacheIT {
     assertThat(server.connections()).hasSize(1);
   }
 
+  @ParameterizedTest
+  @MethodSource("version5")
+  void ourTimeoutsDoNotKeepADeadSharedConnectionPastItsSocketTimeout(Caller caller)
+      throws Exception {
+    FaultServer server = RIG.server(Wire.HTTP2, OK);
+    Order order =
+        RIG.get(caller, server, "/brief").with("via", "http2-only").with("ownTimeouts", 1500);
+    Eventually.holds("a call succeeds", () -> !order.call().failed());
+    server.silenceOpenConnections();
+    order.call().isFailure(IOException.class);
+    Eventually.holds("the connection is replaced", () -> !order.call().failed());
+  }
+
   /** -Drounds=N lengthens it. The driver complains of whatever ends twice. */
   @ParameterizedTest
   @MethodSource("versions")
@@ -220,6 +237,25 @@ final class AsyncApacheIT {
   }
 
   @ParameterizedTest
+  @MethodSource("version4")
+  void aFileThatWasSentWithoutCopyingIsNotSentAgain(Caller caller) throws Exception {
+    FaultServer server = RIG.server(BUSY, OK);
+    Order upload = RIG.get(caller, server, "/put").sending("PUT", "contents");
+    upload.with("source", "zero-copy").call().is(503, "busy");
+    assertThat(server.requests()).extracting(Exchange::body).containsExactly("contents");
+  }
+
+  @ParameterizedTest
+  @MethodSource("versions")
+  void aRepeatableBodyThatWasHalfSentIsNotSentAgain(Caller caller) throws Exception {
+    FaultServer server = RIG.server(OK);
+    server.blockUploads();
+    Order upload = RIG.get(caller, server, "/cut").sending("PUT", "").with("large", true);
+    upload.call().isTimeout(caller.client());
+    assertThat(server.connections()).hasSizeLessThan(2);
+  }
+
+  @ParameterizedTest
   @MethodSource("versions")
   void closingTheClientEndsItsCallsAndFreesTheirPermits(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE);
@@ -247,11 +283,13 @@ final class AsyncApacheIT {
   }
 
   @Test
-  void theMinimalClientOfVersion4IsTimed() throws Exception {
+  void theMinimalClientOfVersion4IsTimedUnlessItPipelines() throws Exception {
     FaultServer server = RIG.server(SILENCE);
     RIG.get(FOUR, server, "/attempt").with("via", "minimal").call().isTimeout(FOUR.client());
     server.awaitIdle();
     assertThat(RIG.app(FOUR.client(), true).stderr()).doesNotContain("not protected");
+    RIG.get(FOUR, RIG.server(OK), "/long").with("via", "pipelining").call().is(200, "");
+    RIG.app(FOUR.client(), true).stderrWith("pipelined calls through Apache HttpAsyncClient");
   }
 
   @Test

@@ -3,10 +3,14 @@ package io.seawall.it.http.app;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +18,7 @@ import java.util.concurrent.Future;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpHost;
+import org.apache.http.HttpRequest;
 import org.apache.http.HttpRequestInterceptor;
 import org.apache.http.HttpResponse;
 import org.apache.http.HttpResponseInterceptor;
@@ -32,6 +37,7 @@ import org.apache.http.entity.FileEntity;
 import org.apache.http.entity.InputStreamEntity;
 import org.apache.http.impl.client.BasicCredentialsProvider;
 import org.apache.http.impl.nio.client.CloseableHttpAsyncClient;
+import org.apache.http.impl.nio.client.CloseableHttpPipeliningClient;
 import org.apache.http.impl.nio.client.HttpAsyncClients;
 import org.apache.http.impl.nio.conn.PoolingNHttpClientConnectionManager;
 import org.apache.http.impl.nio.reactor.DefaultConnectingIOReactor;
@@ -39,9 +45,11 @@ import org.apache.http.impl.nio.reactor.IOReactorConfig;
 import org.apache.http.nio.ContentDecoder;
 import org.apache.http.nio.ContentEncoder;
 import org.apache.http.nio.IOControl;
+import org.apache.http.nio.client.methods.HttpAsyncMethods;
 import org.apache.http.nio.entity.NByteArrayEntity;
 import org.apache.http.nio.protocol.AbstractAsyncResponseConsumer;
 import org.apache.http.nio.protocol.BasicAsyncRequestProducer;
+import org.apache.http.nio.protocol.HttpAsyncRequestProducer;
 import org.apache.http.protocol.HttpContext;
 
 /** Calls through Apache HttpAsyncClient 4, with a consumer that suspends its input. */
@@ -52,6 +60,10 @@ public final class Async4Driver implements Driver {
 
   @Override
   public void call(Job job) throws Exception {
+    if (job.order.text("via").equals("pipelining")) {
+      pipeline(job);
+      return;
+    }
     CloseableHttpAsyncClient client =
         clients.computeIfAbsent(Classic.clientKey(job), key -> newClient(job));
     HttpRequestBase request = request(job);
@@ -62,7 +74,7 @@ public final class Async4Driver implements Driver {
     job.begin();
     Future<Boolean> future =
         client.execute(
-            new Producer(request, job, pipe), new Reader(job, pipe), context, new Callback(pipe));
+            producer(request, job, pipe), new Reader(job, pipe), context, new Callback(pipe));
     if (job.order.flag("reused")) {
       request.setURI(request.getURI().resolve("/next"));
       request.setHeader("X-Tenant", "next");
@@ -72,6 +84,16 @@ public final class Async4Driver implements Driver {
             ? new Thread(() -> Classic.close(client))::start
             : job.order.flag("derived") ? request::abort : () -> future.cancel(true));
     pipe.finish(future);
+  }
+
+  private static HttpAsyncRequestProducer producer(HttpRequestBase request, Job job, Pipe pipe)
+      throws IOException {
+    if (!job.order.text("source").equals("zero-copy")) {
+      return new Producer(request, job, pipe);
+    }
+    File file = Files.write(Files.createTempFile("upload", null), job.upload()).toFile();
+    file.deleteOnExit();
+    return HttpAsyncMethods.createZeroCopyPut(request.getURI(), file, null);
   }
 
   private static CloseableHttpAsyncClient newClient(Job job) {
@@ -112,6 +134,18 @@ public final class Async4Driver implements Driver {
       Classic.occupy(() -> pool.requestConnection(route, null, 0, 0, SECONDS, null).get());
     }
     return client;
+  }
+
+  private static void pipeline(Job job) throws Exception {
+    HttpRequestBase request = request(job);
+    try (CloseableHttpPipeliningClient client = HttpAsyncClients.createPipelining()) {
+      client.start();
+      job.begin();
+      HttpHost host = URIUtils.extractHost(request.getURI());
+      List<HttpResponse> responses =
+          client.execute(host, Collections.<HttpRequest>singletonList(request), null).get();
+      job.seen.put("status", responses.get(0).getStatusLine().getStatusCode());
+    }
   }
 
   private static Job jobIn(HttpContext context) {
