@@ -160,6 +160,8 @@ final class ConnectIT {
       session.run(BORROW);
       Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
       rig.awaitRunning(0);
+      // A cancel that is slow, as on a busy machine, costs the connection.
+      session.run(BORROW);
       rig.proxy.blackHole();
       Expect.unknownOutcome(session.attempt(EXECUTE, rig.increment()));
     }

@@ -109,6 +109,10 @@ abstract class JdbcScenario extends Scenario {
             () -> {
               ask(Cue.AWAIT_WORK);
               // Nothing shows when an embedded database has begun, so one cancel may be too early.
+              if (dialect.isEmbedded()) {
+                // SQLite keeps the transaction if a cancel meets the parser, and else rolls back.
+                Thread.sleep(300);
+              }
               do {
                 statement.cancel();
               } while (dialect.isEmbedded() && !ended.await(100, TimeUnit.MILLISECONDS));
