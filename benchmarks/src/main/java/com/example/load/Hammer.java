@@ -18,7 +18,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import org.apache.hc.client5.http.async.methods.SimpleRequestBuilder;
@@ -29,21 +33,31 @@ import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.http.impl.client.BasicResponseHandler;
 
 /**
- * Calls a URL with one client for the milliseconds on each line of input, and prints the calls per
- * second.
+ * Calls a URL with one client, from so many threads, for the milliseconds on each line of input,
+ * and prints the calls per second.
  */
 public final class Hammer {
   private Hammer() {}
 
   public static void main(String[] arguments) throws Exception {
     Callable<?> call = callBy(arguments[0], arguments[1]);
+    int callers = Integer.parseInt(arguments[2]);
+    ExecutorService threads = Executors.newFixedThreadPool(callers);
     BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String millis = orders.readLine(); millis != null; millis = orders.readLine()) {
       long nanos = MILLISECONDS.toNanos(Long.parseLong(millis));
       long start = System.nanoTime();
+      Callable<Long> caller =
+          () -> {
+            long made = 0;
+            for (; System.nanoTime() - start < nanos; made++) {
+              requireNonNull(call.call());
+            }
+            return made;
+          };
       long calls = 0;
-      for (; System.nanoTime() - start < nanos; calls++) {
-        requireNonNull(call.call());
+      for (Future<Long> made : threads.invokeAll(Collections.nCopies(callers, caller))) {
+        calls += made.get();
       }
       System.out.println(calls * 1e9 / (System.nanoTime() - start));
     }

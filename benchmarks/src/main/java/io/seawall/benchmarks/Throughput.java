@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * Calls per second from one thread over loopback. Warm JVMs take short turns in random order, so
- * that drift hits all alike.
+ * Calls per second over loopback, from one thread or from -Dthreads. Warm JVMs take short turns in
+ * random order, so that drift hits all alike.
  */
 final class Throughput {
   /** No two JVMs compile alike, so each round has new ones. */
@@ -122,6 +122,6 @@ final class Throughput {
   private static Jvm hammer(String client, String url) throws IOException {
     return Benchmarks.atFullSpeed(Jvm.of(Hammer.class))
         .withJarsIn(Path.of("target/dependency"))
-        .args(client, url);
+        .args(client, url, System.getProperty("threads", "1"));
   }
 }
