@@ -130,6 +130,7 @@ public final class Clock extends Alarm {
   /** Waits may overlap, as when one thread writes while another reads. */
   synchronized void beginWait() {
     if (!stopped && waits++ == 0) {
+      disarmStepGrace();
       permit().resumeWaiting();
       waitingSince = watchdog.now();
       rearm(waitingSince);
@@ -184,6 +185,7 @@ public final class Clock extends Alarm {
   /** Stops for good. Returns the time that the application has waited. */
   synchronized long stop() {
     disarm();
+    disarmStepGrace();
     waitedNanos += waits > 0 ? watchdog.now() - waitingSince : 0;
     waits = 0;
     stopped = true;
@@ -217,6 +219,13 @@ public final class Clock extends Alarm {
 
   private Permit permit() {
     return requireNonNull(attempt).permit;
+  }
+
+  /** Left armed, it would keep the whole call in memory, and then wake a timer for nothing. */
+  private void disarmStepGrace() {
+    if (stepGrace != null) {
+      stepGrace.disarm();
+    }
   }
 
   /** Returns whether that was the last wait. */

@@ -130,6 +130,16 @@ class CallTest {
   }
 
   @Test
+  void anAttemptThatEndsBetweenTwoStepsLeavesNoAlarm() {
+    FakeCall call = call("timeout: 1s, bulkhead: 1").begin();
+    call.last().endStep();
+    call.last().answer("ok");
+    world.run(20);
+
+    assertThat(call.guard.watchdog.scan()).isFalse();
+  }
+
+  @Test
   void aServerIsNotToldOfADeadlineThatWasHandedOff() {
     Deadline own = new Deadline(world.now(), 1000 * MS, 1000 * MS);
 

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,10 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
   private final Target real;
   private final Object client;
   private final @Nullable OpenCalls<AsyncCall> open;
+
+  /** For the set of open calls. An object's first identity hash costs a call into the JVM. */
+  private final int hash = ThreadLocalRandom.current().nextInt();
+
   private volatile @Nullable AsyncAttempt latest;
   private volatile boolean hasEnded;
 
@@ -169,6 +174,16 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
 
   final void failWith(Throwable failure) {
     fail(failure instanceof Exception ? (Exception) failure : new ExecutionException(failure));
+  }
+
+  @Override
+  public final int hashCode() {
+    return hash;
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return this == other;
   }
 
   private void forget() {

@@ -7,25 +7,27 @@ import java.util.List;
 public final class Hooks {
   public final List<Client> clients;
 
-  private final List<Hook> hooks = new ArrayList<>();
+  private final Hook[] hooks;
   private final List<Client> owners = new ArrayList<>();
 
   public Hooks(List<Client> clients) {
     this.clients = clients;
+    List<Hook> all = new ArrayList<>();
     for (Client client : clients) {
       for (Hook hook : client.hooks) {
-        hooks.add(hook);
+        all.add(hook);
         owners.add(client);
       }
     }
+    hooks = all.toArray(new Hook[0]);
   }
 
   public int size() {
-    return hooks.size();
+    return hooks.length;
   }
 
   public Hook get(int id) {
-    return hooks.get(id);
+    return hooks[id];
   }
 
   Client clientOf(int id) {
