@@ -1,5 +1,6 @@
 package io.seawall.client.apacheasync.v5;
 
+import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.apache.ApacheCall;
 import io.seawall.client.apacheasync.AsyncCall;
 import io.seawall.client.apacheasync.AsyncHooks;
@@ -26,6 +27,8 @@ public final class Adapter5 implements Adapter {
   private static final NamedField STAGE = new NamedField("handler");
   private static final NamedField NEXT = new NamedField("next");
   private static final String CACHE = "org.apache.hc.client5.http.impl.cache.AsyncCachingExec";
+
+  private static final WeakIdentityMap<Object, Boolean> CACHING = new WeakIdentityMap<>();
 
   private final Routes routes;
 
@@ -73,6 +76,11 @@ public final class Adapter5 implements Adapter {
   }
 
   static boolean hasCache(Object client) {
+    Boolean known = CACHING.get(client);
+    return known != null ? known : CACHING.getOrCreate(client, () -> chainHasCache(client));
+  }
+
+  private static boolean chainHasCache(Object client) {
     for (Object link = CHAIN.of(client); link != null; link = NEXT.of(link)) {
       Object stage = STAGE.of(link);
       if (stage != null && stage.getClass().getName().equals(CACHE)) {
