@@ -1,5 +1,7 @@
 package com.example.load;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
+
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ManagedChannelBuilder;
@@ -26,7 +28,11 @@ public final class GrpcEcho implements Callable<byte[]> {
 
   private final Channel channel;
 
-  public GrpcEcho() throws IOException {
+  private final boolean setsDeadline;
+
+  /** Seawall's timeout is gRPC's deadline, which has a cost of its own on both sides. */
+  public GrpcEcho(boolean setsDeadline) throws IOException {
+    this.setsDeadline = setsDeadline;
     ServerServiceDefinition service =
         ServerServiceDefinition.builder("load.Echo")
             .addMethod(
@@ -48,7 +54,9 @@ public final class GrpcEcho implements Callable<byte[]> {
 
   @Override
   public byte[] call() {
-    return ClientCalls.blockingUnaryCall(channel, ECHO, CallOptions.DEFAULT, new byte[16]);
+    CallOptions options =
+        setsDeadline ? CallOptions.DEFAULT.withDeadlineAfter(2, MINUTES) : CallOptions.DEFAULT;
+    return ClientCalls.blockingUnaryCall(channel, ECHO, options, new byte[16]);
   }
 
   private static final class Bytes implements MethodDescriptor.Marshaller<byte[]> {

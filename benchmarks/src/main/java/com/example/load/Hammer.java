@@ -97,7 +97,10 @@ public final class Hammer {
         return () -> apache.execute(SimpleRequestBuilder.get(url).build(), null).get();
       }
       case "gRPC" -> {
-        return new GrpcEcho();
+        return new GrpcEcho(false);
+      }
+      case "gRPC with a deadline of its own" -> {
+        return new GrpcEcho(true);
       }
       case "Reactor Netty" -> {
         var reactorNetty = reactor.netty.http.client.HttpClient.create();

@@ -44,7 +44,8 @@ final class Throughput {
             "Apache HttpAsyncClient 4",
             "Apache HttpClient 5 async",
             "Reactor Netty",
-            "gRPC")) {
+            "gRPC",
+            "gRPC with a deadline of its own")) {
       if (isChosen(client)) {
         measure(client, url);
       }
