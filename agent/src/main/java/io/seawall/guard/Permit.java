@@ -155,6 +155,10 @@ public class Permit implements RequestKind {
     sampleForLimit(reply.isOverloaded);
     BreakerSettings breaker = guard.policy.breaker;
     if (breaker != null && reply.failsBreaker) {
+      // The server's own word, which no pause of this JVM explains.
+      if ((set(BREAKER_TOLD) & BREAKER_TOLD) == 0) {
+        breakerPermit.record(Outcome.FAILURE, start, guard.watchdog.now());
+      }
       settle(Outcome.FAILURE);
       return;
     }

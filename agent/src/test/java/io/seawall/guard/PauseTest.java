@@ -93,6 +93,14 @@ class PauseTest {
   }
 
   @Test
+  void aPauseDoesNotExcuseAnErrorThatTheServerSent() {
+    Permit refused = admitted(world.guard("breaker: {consecutive-failures: 1, open: 5s}"));
+    world.skip(3_000);
+    FakeWorld.answer(refused, 503);
+    assertThat(world.breakerChanges).containsExactly(BreakerState.OPEN);
+  }
+
+  @Test
   void aShortPauseDoesNotExcuseALongHang() {
     Guard guard = world.guard("breaker: {consecutive-failures: 1, open: 5s}");
     Permit hanging = admitted(guard);
