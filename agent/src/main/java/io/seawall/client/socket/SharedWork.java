@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * Runs work that may block on a thread of ours, once for all who want it at the same time. Nothing
  * queues, since work that hangs would then hold up work that does not.
  */
-final class SharedWork {
+public final class SharedWork {
   private static final int IDLE_SECONDS = 10;
 
   private final Executor threads;
   private final Map<Object, Set<Share>> running = new HashMap<>();
 
-  SharedWork(String purpose, int mostThreads) {
+  public SharedWork(String purpose, int mostThreads) {
     threads =
         new ThreadPoolExecutor(
             0,
@@ -41,7 +41,7 @@ final class SharedWork {
    * Starts the work, unless that of an equal key is running. Cancelling the result leaves the work
    * to the others. Returns null if there is no thread for it.
    */
-  synchronized @Nullable CompletableFuture<@Nullable Object> join(Object key, Action work) {
+  public synchronized @Nullable CompletableFuture<@Nullable Object> join(Object key, Action work) {
     Set<Share> shares = running.get(key);
     if (shares == null) {
       try {

@@ -2,10 +2,10 @@ package io.seawall.client.apacheasync.v4;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.NamedField;
 import io.seawall.client.apacheasync.AsyncCall;
 import io.seawall.client.apacheasync.AsyncHooks;
 import io.seawall.client.apacheasync.AsyncHooks.Operation;
-import io.seawall.client.apacheasync.NamedField;
 import io.seawall.client.apacheasync.Origin;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;

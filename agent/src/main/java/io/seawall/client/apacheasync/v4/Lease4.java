@@ -1,7 +1,7 @@
 package io.seawall.client.apacheasync.v4;
 
+import io.seawall.client.NamedField;
 import io.seawall.client.apacheasync.AsyncThread;
-import io.seawall.client.apacheasync.NamedField;
 import io.seawall.client.apacheasync.TimedConnect;
 import io.seawall.client.http.Stage;
 import io.seawall.client.socket.Dialer;

@@ -1,11 +1,11 @@
 package io.seawall.client.apacheasync.v5;
 
+import io.seawall.client.NamedField;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.apache.ApacheCall;
 import io.seawall.client.apacheasync.AsyncCall;
 import io.seawall.client.apacheasync.AsyncHooks;
 import io.seawall.client.apacheasync.AsyncHooks.Operation;
-import io.seawall.client.apacheasync.NamedField;
 import io.seawall.client.apacheasync.Origin;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;

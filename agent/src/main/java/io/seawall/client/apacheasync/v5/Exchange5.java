@@ -2,8 +2,8 @@ package io.seawall.client.apacheasync.v5;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.seawall.client.NamedField;
 import io.seawall.client.apacheasync.AsyncAttempt;
-import io.seawall.client.apacheasync.NamedField;
 import io.seawall.client.http.DeadlineHeader;
 import io.seawall.client.http.Stage;
 import io.seawall.guard.Alarm;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.call.Attempt;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.MissingSections;
-import io.seawall.client.apacheasync.NamedField;
+import io.seawall.client.NamedField;
 import io.seawall.client.http.Stage;
 import io.seawall.guard.Guard;
 import io.seawall.jvm.Privileged;

@@ -1,6 +1,6 @@
 package io.seawall.client.apacheasync.v5;
 
-import io.seawall.client.apacheasync.NamedField;
+import io.seawall.client.NamedField;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hc.client5.http.async.AsyncExecRuntime;

@@ -16,7 +16,6 @@ import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.TimeoutKind;
-import io.seawall.jvm.log.Log;
 import io.seawall.policy.settings.GrpcCodes;
 import io.seawall.policy.settings.RetrySettings;
 import java.io.IOException;
@@ -228,10 +227,7 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
         || (status.getCode() == Status.Code.UNKNOWN && status.getCause() instanceof IOException);
   }
 
-  /**
-   * Calls in flight finish on the old connection, streams too, and later ones get a new one. The
-   * name is resolved anew as well, so a resolver that has yet to answer is left to finish.
-   */
+  /** A replacement resolves the name anew, so a resolver that has yet to answer is left alone. */
   private void noteSilence(boolean byACallersDeadline) {
     if (guard.enforces()
         && !wire.wasHeard()
@@ -239,8 +235,7 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
         && Internals.hasSubchannels(rpc.channel)
         && rpc.state.silence.timedOut(
             guard.watchdog.now(), rpc.channel.getState(false) == ConnectivityState.READY)) {
-      Log.once("a silent connection to " + guard.destination + " is replaced");
-      rpc.channel.enterIdle();
+      Replacement.begin(rpc.channel, guard.destination);
     }
   }
 

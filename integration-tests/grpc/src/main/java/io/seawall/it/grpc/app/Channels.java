@@ -40,9 +40,11 @@ final class Channels {
     return BY_PORT.computeIfAbsent(port, absent -> open(port, setup));
   }
 
+  @SuppressWarnings("deprecation") // Its successor would change every channel in the JVM.
   private static ManagedChannel open(String port, String setup) {
+    String host = setup.equals("named") ? "orders.test" : "127.0.0.1";
     ManagedChannelBuilder<?> builder =
-        ManagedChannelBuilder.forTarget("127.0.0.1:" + port)
+        ManagedChannelBuilder.forTarget(host + ":" + port)
             .usePlaintext()
             .intercept(new Interceptor());
     if (setup.equals("direct")) {
@@ -54,6 +56,8 @@ final class Channels {
             Uninterruptibles.sleepUninterruptibly(6500, MILLISECONDS);
             return null;
           });
+    } else if (setup.equals("registry")) {
+      builder.nameResolverFactory(new Registry(Integer.parseInt(port)));
     } else if (setup.equals("retries")) {
       configure(
           builder,

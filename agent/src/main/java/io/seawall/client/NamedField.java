@@ -1,4 +1,4 @@
-package io.seawall.client.apacheasync;
+package io.seawall.client;
 
 import io.seawall.jvm.JdkInternals;
 import java.lang.reflect.Field;
