@@ -58,7 +58,8 @@ public final class AsyncHooks {
   private static Client version4() {
     return new Client(
             PACKAGE + "v4.Adapter4", "org.apache.http.nio.client.HttpAsyncClient", hooks4())
-        .borrowing("io.seawall.client.apache.v4.ContextState")
+        .borrowing(
+            "io.seawall.client.apache.v4.ContextState", "io.seawall.client.apache.v4.Headers")
         .named(VERSION_4, "4.1")
         .since(OLDEST_4)
         .knownBy("org/apache/http", "/impl/nio/client/CloseableHttpAsyncClientBase")
@@ -74,7 +75,8 @@ public final class AsyncHooks {
   private static Client version5() {
     return new Client(
             PACKAGE + "v5.Adapter5", "org.apache.hc.client5.http.async.HttpAsyncClient", hooks5())
-        .borrowing("io.seawall.client.apache.v5.ContextState")
+        .borrowing(
+            "io.seawall.client.apache.v5.ContextState", "io.seawall.client.apache.v5.Headers")
         .named(VERSION_5, "5.1", "5.6")
         .since(OLDEST_5)
         .knownBy("org/apache/hc/client5/http", "/impl/async/AbstractHttpAsyncClientBase")

@@ -19,7 +19,6 @@ import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpEntityEnclosingRequest;
 import org.apache.http.HttpHost;
-import org.apache.http.HttpMessage;
 import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
 import org.apache.http.HttpVersion;
@@ -122,13 +121,13 @@ abstract class Apache4Call extends ApacheCall<HttpResponse> {
 
   @Override
   protected final List<String> headers(HttpResponse response, String name) {
-    return values(response, name);
+    return Headers.valuesOf(response, name);
   }
 
   @Override
   protected final void addDeadline(Object sent, DeadlineHeader deadline, Destination host) {
     HttpRequest outgoing = (HttpRequest) sent;
-    List<String> values = deadline.valuesFor(host, values(outgoing, deadline.name));
+    List<String> values = deadline.valuesFor(host, Headers.valuesOf(outgoing, deadline.name));
     outgoing.removeHeaders(deadline.name);
     values.forEach(value -> outgoing.addHeader(deadline.name, value));
   }
@@ -141,14 +140,6 @@ abstract class Apache4Call extends ApacheCall<HttpResponse> {
   @Override
   protected final CompletableFuture<HttpResponse> respond(Canned response) {
     return CompletableFuture.completedFuture(new CannedResponse(response));
-  }
-
-  private static List<String> values(HttpMessage message, String name) {
-    List<String> values = new ArrayList<>(1);
-    for (Header header : message.getHeaders(name)) {
-      values.add(String.valueOf(header.getValue()));
-    }
-    return values;
   }
 
   @Override

@@ -15,7 +15,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.reflect.Method;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +32,6 @@ import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.HttpMessage;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpVersion;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
@@ -137,7 +135,7 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
 
   @Override
   protected @Nullable String header(String name) {
-    return joined(values(request, name));
+    return joined(Headers.valuesOf(request, name));
   }
 
   @Override
@@ -163,13 +161,13 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
 
   @Override
   protected List<String> headers(ClassicHttpResponse response, String name) {
-    return values(response, name);
+    return Headers.valuesOf(response, name);
   }
 
   @Override
   protected void addDeadline(Object sent, DeadlineHeader deadline, Destination host) {
     HttpRequest outgoing = (HttpRequest) sent;
-    List<String> values = deadline.valuesFor(host, values(outgoing, deadline.name));
+    List<String> values = deadline.valuesFor(host, Headers.valuesOf(outgoing, deadline.name));
     outgoing.removeHeaders(deadline.name);
     values.forEach(value -> outgoing.addHeader(deadline.name, value));
   }
@@ -201,14 +199,6 @@ final class Apache5Call extends ApacheCall<ClassicHttpResponse> {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private static List<String> values(HttpMessage message, String name) {
-    List<String> values = new ArrayList<>(1);
-    for (Header header : message.getHeaders(name)) {
-      values.add(String.valueOf(header.getValue()));
-    }
-    return values;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.seawall.client.apacheasync.v4;
 
 import io.seawall.client.Causes;
+import io.seawall.client.apache.v4.Headers;
 import io.seawall.client.apacheasync.AsyncAttempt;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
@@ -102,7 +103,7 @@ final class Attempt4 extends AsyncAttempt implements FutureCallback<Object> {
     }
     if (deadline != null && !isTunnel) {
       String name = deadline.name;
-      List<String> present = Call4.valuesOf(request, name);
+      List<String> present = Headers.valuesOf(request, name);
       List<String> wanted = deadlineValues(present);
       if (!wanted.equals(present)) {
         request.removeHeaders(name);
@@ -117,7 +118,7 @@ final class Attempt4 extends AsyncAttempt implements FutureCallback<Object> {
     HttpResponse response = (HttpResponse) invocation.arguments()[0];
     int status = response.getStatusLine().getStatusCode();
     if (!isTunnel || status >= HttpStatus.SC_INTERNAL_SERVER_ERROR) {
-      serverAnswered(status, Call4.valuesOf(response, HttpHeaders.RETRY_AFTER));
+      serverAnswered(status, Headers.valuesOf(response, HttpHeaders.RETRY_AFTER));
     }
     try {
       return invocation.proceed();

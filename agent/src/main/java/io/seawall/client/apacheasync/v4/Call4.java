@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.apache.ApacheCall;
 import io.seawall.client.apache.v4.ContextState;
+import io.seawall.client.apache.v4.Headers;
 import io.seawall.client.apacheasync.AsyncAttempt;
 import io.seawall.client.apacheasync.AsyncCall;
 import io.seawall.client.apacheasync.Origin;
@@ -12,15 +13,11 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpEntityEnclosingRequest;
-import org.apache.http.HttpMessage;
 import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
 import org.apache.http.HttpVersion;
@@ -159,19 +156,11 @@ final class Call4 extends AsyncCall {
   @Override
   protected @Nullable String header(String name) {
     HttpRequest kept = copy;
-    return joined(valuesOf(kept != null ? kept : request, name));
+    return joined(Headers.valuesOf(kept != null ? kept : request, name));
   }
 
   @Override
   protected Throwable cancellation() {
     return new CancellationException("Request execution cancelled");
-  }
-
-  static List<String> valuesOf(HttpMessage message, String name) {
-    List<String> values = new ArrayList<>(0);
-    for (Header header : message.getHeaders(name)) {
-      values.add(String.valueOf(header.getValue()));
-    }
-    return values;
   }
 }

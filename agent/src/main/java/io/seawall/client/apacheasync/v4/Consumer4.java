@@ -1,5 +1,6 @@
 package io.seawall.client.apacheasync.v4;
 
+import io.seawall.client.apache.v4.Headers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.http.Header;
@@ -36,7 +37,7 @@ final class Consumer4 implements HttpAsyncResponseConsumer<Object> {
         response.getStatusLine().getStatusCode(),
         type == null ? null : type.getValue(),
         response.containsHeader(HttpHeaders.CONTENT_LENGTH),
-        Call4.valuesOf(response, HttpHeaders.RETRY_AFTER),
+        Headers.valuesOf(response, HttpHeaders.RETRY_AFTER),
         body -> new Replay(call, body).start(response))) {
       return;
     }

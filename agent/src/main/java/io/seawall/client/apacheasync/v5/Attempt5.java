@@ -1,5 +1,6 @@
 package io.seawall.client.apacheasync.v5;
 
+import io.seawall.client.apache.v5.Headers;
 import io.seawall.client.apacheasync.AsyncAttempt;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
@@ -87,7 +88,7 @@ final class Attempt5 extends AsyncAttempt implements AsyncExecCallback {
         response.getCode(),
         details == null ? null : details.getContentType(),
         response.containsHeader(HttpHeaders.CONTENT_LENGTH),
-        Call5.valuesOf(response, HttpHeaders.RETRY_AFTER),
+        Headers.valuesOf(response, HttpHeaders.RETRY_AFTER),
         body -> call.deliver(response, details, body))) {
       return new Holder();
     }

@@ -3,6 +3,7 @@ package io.seawall.client.apacheasync.v5;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.apache.v5.ContextState;
+import io.seawall.client.apache.v5.Headers;
 import io.seawall.client.apacheasync.AsyncAttempt;
 import io.seawall.client.apacheasync.AsyncCall;
 import io.seawall.client.apacheasync.Origin;
@@ -14,19 +15,15 @@ import io.seawall.policy.Policy;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hc.client5.http.async.AsyncExecCallback;
 import org.apache.hc.client5.http.async.AsyncExecChain.Scope;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.core5.http.EntityDetails;
-import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.HttpVersion;
-import org.apache.hc.core5.http.MessageHeaders;
 import org.apache.hc.core5.http.impl.IncomingEntityDetails;
 import org.apache.hc.core5.http.message.BasicHttpResponse;
 import org.apache.hc.core5.http.nio.AsyncDataConsumer;
@@ -164,20 +161,12 @@ final class Call5 extends AsyncCall {
 
   @Override
   protected @Nullable String header(String name) {
-    return joined(valuesOf(request, name));
+    return joined(Headers.valuesOf(request, name));
   }
 
   /** What the client gives a consumer whose wait for a connection is cancelled. */
   @Override
   protected Throwable cancellation() {
     return new InterruptedIOException();
-  }
-
-  static List<String> valuesOf(MessageHeaders message, String name) {
-    List<String> values = new ArrayList<>(0);
-    for (Header header : message.getHeaders(name)) {
-      values.add(String.valueOf(header.getValue()));
-    }
-    return values;
   }
 }

@@ -3,6 +3,7 @@ package io.seawall.client.apacheasync.v5;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.client.NamedField;
+import io.seawall.client.apache.v5.Headers;
 import io.seawall.client.apacheasync.AsyncAttempt;
 import io.seawall.client.http.DeadlineHeader;
 import io.seawall.client.http.Stage;
@@ -146,7 +147,7 @@ final class Exchange5 implements AsyncClientExchangeHandler {
   private void setDeadline(HttpRequest request) {
     DeadlineHeader header = attempt.deadline;
     if (header != null && !isTunnel) {
-      List<String> present = Call5.valuesOf(request, header.name);
+      List<String> present = Headers.valuesOf(request, header.name);
       List<String> wanted = attempt.deadlineValues(present);
       if (!wanted.equals(present)) {
         request.removeHeaders(header.name);
@@ -184,7 +185,7 @@ final class Exchange5 implements AsyncClientExchangeHandler {
     }
     int status = response.getCode();
     if (!isTunnel || status >= HttpStatus.SC_SERVER_ERROR) {
-      attempt.serverAnswered(status, Call5.valuesOf(response, HttpHeaders.RETRY_AFTER));
+      attempt.serverAnswered(status, Headers.valuesOf(response, HttpHeaders.RETRY_AFTER));
     }
     if (details == null) {
       responseEnds();
