@@ -6,6 +6,7 @@ import io.grpc.Attributes;
 import io.grpc.EquivalentAddressGroup;
 import io.grpc.NameResolver;
 import io.grpc.Status;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -37,7 +38,7 @@ final class Registry extends NameResolver.Factory {
         if (isDown.getAndSet(true)) {
           listener.onError(Status.UNAVAILABLE.withDescription("The registry is down"));
         } else {
-          InetSocketAddress server = new InetSocketAddress("127.0.0.1", port);
+          InetSocketAddress server = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
           listener.onAddresses(singletonList(new EquivalentAddressGroup(server)), Attributes.EMPTY);
         }
       }
