@@ -23,6 +23,7 @@ final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
   private final HttpAttempt<?> owner;
   private final CompletableFuture<Object> result = new CompletableFuture<>();
   private final AtomicBoolean askedForResult = new AtomicBoolean();
+  private final AtomicBoolean subscribed = new AtomicBoolean();
   private final AtomicBoolean over = new AtomicBoolean();
   private volatile Flow.@Nullable Subscription client;
 
@@ -61,7 +62,7 @@ final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
   @Override
   public void onSubscribe(Flow.Subscription subscription) {
     client = subscription;
-    application.onSubscribe(this);
+    subscribeApplication();
     owner.endWaitForResult();
     if (owner.hasTimedOut()) {
       abort(owner.timeoutException());
@@ -131,12 +132,18 @@ final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
     }
     owner.bodyEnded(reason);
     try {
-      if (client != null) {
-        application.onError(reason);
-      }
+      // The client may hand out a stream before it subscribes, so a reader can be waiting already.
+      subscribeApplication();
+      application.onError(reason);
     } finally {
       cancelClient();
       result.completeExceptionally(reason);
+    }
+  }
+
+  private void subscribeApplication() {
+    if (subscribed.compareAndSet(false, true)) {
+      application.onSubscribe(this);
     }
   }
 
