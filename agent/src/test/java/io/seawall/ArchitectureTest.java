@@ -99,6 +99,12 @@ class ArchitectureTest {
         .accessField(Protocol.class, "JDBC")
         .orShould()
         .accessField(Protocol.class, "GRPC")
+        .orShould()
+        .accessField(Protocol.class, "REDIS")
+        .orShould()
+        .accessField(Protocol.class, "TCP")
+        .orShould()
+        .accessField(Protocol.class, "CALL")
         .check(AGENT);
   }
 

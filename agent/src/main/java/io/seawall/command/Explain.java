@@ -18,8 +18,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -34,8 +32,6 @@ import picocli.CommandLine.Spec;
         "%nExample:%n  explain policies.yaml https://api.internal/orders --class com.acme.Billing")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Explain implements Callable<Integer> {
-  private static final Pattern PATH = Pattern.compile("[^/]*//[^/?#]*([^?#]*)");
-
   @Spec private CommandSpec command;
 
   @Parameters(index = "0", paramLabel = "FILE", description = "The policy file.")
@@ -61,8 +57,7 @@ final class Explain implements Callable<Integer> {
   public Integer call() throws InvalidPolicyException, IOException {
     PolicyFile policies = PolicyReader.read(file);
     Destination destination = destination();
-    Matcher path = PATH.matcher(url.trim());
-    String pathOrNone = path.lookingAt() ? path.group(1) : "";
+    String pathOrNone = destination.protocol.pathOf(url);
     PrintWriter out = command.commandLine().getOut();
     out.println(
         "Destination: "
@@ -73,7 +68,7 @@ final class Explain implements Callable<Integer> {
       if (key == null) {
         out.println("Policy '" + policy.name + "' matches:");
         policy.canonicalText.printTo(out);
-        out.println(WorstCase.of(policy, destination.protocol, pathOrNone));
+        out.println(WorstCase.of(policy, destination, pathOrNone));
         return Commands.SUCCESS;
       }
       boolean unasked = key.equals("class") && callers.isEmpty();

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.seawall.policy.Durations;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
+import io.seawall.policy.destination.Destination;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.settings.RetrySettings;
 import io.seawall.policy.settings.TimeoutSettings;
@@ -14,12 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class WorstCase {
   private WorstCase() {}
 
-  static String of(Policy policy, Protocol protocol, String path) {
+  static String of(Policy policy, Destination destination, String path) {
+    Protocol protocol = destination.protocol;
     if (policy.mode != Mode.ENFORCE) {
       return "Worst-case wait: no limit, since the mode is " + policy.mode.word() + ".";
     }
     TimeoutSettings timeout = policy.timeout;
-    String ofWholeCalls = ofWholeCalls(policy, protocol, policy.retryFor(protocol, path));
+    String ofWholeCalls =
+        protocol.has(Protocol.TIMED_BY_WAITS)
+            ? ofEachWait(policy, destination)
+            : ofWholeCalls(policy, protocol, policy.retryFor(protocol, path));
     return protocol.has("timeout.connect") && timeout.connectNanos < timeout.oneAttemptNanos
         ? ofWholeCalls
             + "\nA try waits at most "
@@ -28,12 +33,30 @@ final class WorstCase {
         : ofWholeCalls;
   }
 
+  private static String ofEachWait(Policy policy, Destination destination) {
+    long nanos = Math.min(policy.timeout.oneAttemptNanos, policy.timeout.idleNanos);
+    String limit = nanos == TimeoutSettings.NONE ? "no limit" : Durations.format(nanos);
+    return policy.match.namesPortOf(destination)
+        ? "Worst-case wait for a connect, a handshake, a greeting or an answer: "
+            + limit
+            + " each."
+            + untimed(destination.protocol)
+        : "Worst-case wait for a connect or a handshake: "
+            + limit
+            + " each.\nAn answer has no limit, since the policy names no port.";
+  }
+
+  private static String untimed(Protocol protocol) {
+    return protocol.untimed().isEmpty() ? "" : "\n" + protocol.untimed();
+  }
+
   private static String ofWholeCalls(
       Policy policy, Protocol protocol, @Nullable RetrySettings retry) {
     if (protocol.has(Protocol.CALLS_LOOK_ALIKE)) {
       return "Worst-case wait for a unary call: "
           + describe(policy, protocol, retry)
-          + ".\nA stream has no limit."
+          + "."
+          + untimed(protocol)
           + (retry != null || !policy.asksForRetries()
               ? ""
               : policy.inheritsRetry
@@ -41,7 +64,7 @@ final class WorstCase {
                   : "\nIt is not retried, since path does not name this method with no wildcard.");
     }
     if (!protocol.has("retry.statements")) {
-      return "Worst-case wait: " + describe(policy, protocol, retry) + ".";
+      return "Worst-case wait: " + describe(policy, protocol, retry) + "." + untimed(protocol);
     }
     return "Worst-case wait for a connection: "
         + describe(policy, protocol, retry)

@@ -8,7 +8,6 @@ import io.seawall.inbound.ServerWatch;
 import io.seawall.instrument.hook.Client;
 import io.seawall.instrument.hook.Dispatcher;
 import io.seawall.instrument.hook.Hooks;
-import io.seawall.instrument.weave.TaskTransformer;
 import io.seawall.instrument.weave.Transformer;
 import io.seawall.jvm.CpuTime;
 import io.seawall.jvm.HelperPools;
@@ -49,12 +48,13 @@ final class Assembly {
             new CpuTime(),
             new GuardLog(clock));
     ServerWatch servers = new ServerWatch(watchdog);
-    Deployment deployment =
-        new Deployment(policies, environment, clock, servers, new TaskTransformer(instrumentation));
     Hooks hooks = hooks();
+    Transformer transformer = new Transformer(hooks);
+    Deployment deployment =
+        new Deployment(
+            policies, environment, clock, servers, new OptionalHooks(instrumentation, transformer));
     new HelperThreads("watchdog").newThread(watchdog).start();
     Dispatcher.install(hooks, deployment.routes);
-    Transformer transformer = new Transformer(hooks);
     transformer.install(instrumentation, servers);
     deployment.start();
     return transformer;

@@ -4,7 +4,6 @@ import io.seawall.guard.Environment;
 import io.seawall.guard.route.Routes;
 import io.seawall.guard.route.Rules;
 import io.seawall.inbound.ServerWatch;
-import io.seawall.instrument.weave.TaskTransformer;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.measure.Meters;
 import io.seawall.monitor.report.Report;
@@ -21,21 +20,21 @@ public final class Deployment {
 
   private final LongSupplier clock;
   private final ServerWatch servers;
-  private final TaskTransformer tasks;
+  private final OptionalHooks hooks;
   private @Nullable Meters meters;
   private boolean showsOutputs;
   private boolean fileIsValid = true;
   private long reloads;
   private long failedReloads;
 
-  public Deployment(
+  Deployment(
       Revision first,
       Environment environment,
       LongSupplier clock,
       ServerWatch servers,
-      TaskTransformer tasks) {
+      OptionalHooks hooks) {
     this.servers = servers;
-    this.tasks = tasks;
+    this.hooks = hooks;
     this.clock = clock;
     inForce = first;
     routes = new Routes(rulesOf(first.content), environment);
@@ -47,7 +46,7 @@ public final class Deployment {
       new PolicyWatcher(this).start();
     }
     servers.start();
-    prepareInbound();
+    prepareHooks();
     startOutputsIfAsked();
   }
 
@@ -56,7 +55,7 @@ public final class Deployment {
     inForce = next;
     fileIsValid = true;
     reloads++;
-    prepareInbound();
+    prepareHooks();
     startOutputsIfAsked();
   }
 
@@ -98,13 +97,11 @@ public final class Deployment {
     return meters;
   }
 
-  private void prepareInbound() {
+  private void prepareHooks() {
     if (routes.hasInboundRoutes()) {
       servers.inboundIsWanted();
     }
-    if (routes.hasDeadlines()) {
-      tasks.install();
-    }
+    hooks.fit(inForce.content, routes);
   }
 
   private void startOutputsIfAsked() {

@@ -14,6 +14,7 @@ import io.seawall.policy.settings.RateLimitSettings;
 import io.seawall.policy.settings.RetrySettings;
 import io.seawall.policy.settings.Section;
 import io.seawall.policy.settings.TimeoutSettings;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What applies to the calls that match. A section that is off is null. */
@@ -55,7 +56,8 @@ public final class Policy {
     this.match = match;
     this.canonicalText = canonicalText;
     timeout = policy.isOn("timeout") ? new TimeoutSettings(policy.get("timeout")) : OFF;
-    retry = policy.isOn("retry") ? new RetrySettings(policy.get("retry")) : null;
+    boolean retries = policy.isOn("retry") && mayRetryAny(match.protocols, inheritsRetry);
+    retry = retries ? new RetrySettings(policy.get("retry")) : null;
     breaker = policy.isOn("breaker") ? new BreakerSettings(policy.get("breaker")) : null;
     rateLimit = policy.isOn("rate-limit") ? new RateLimitSettings(policy.get("rate-limit")) : null;
     if (policy.has("max-concurrent")) {
@@ -91,6 +93,32 @@ public final class Policy {
     fallback = null;
     fault = null;
     deadlineHeader = null;
+  }
+
+  /** The same, less the sections that the protocol cannot have. */
+  private Policy(Policy whole, Protocol protocol) {
+    name = whole.name;
+    mode = whole.mode;
+    match = whole.match;
+    timeout = whole.timeout;
+    inheritsRetry = whole.inheritsRetry;
+    retry = protocol.has("retry") ? whole.retry : null;
+    breaker = whole.breaker;
+    rateLimit = protocol.has("rate-limit") ? whole.rateLimit : null;
+    bulkhead = protocol.has("bulkhead") ? whole.bulkhead : null;
+    fallback = whole.fallback;
+    fault = protocol.has("fault") ? whole.fault : null;
+    deadlineHeader = whole.deadlineHeader;
+    canonicalText = whole.canonicalText;
+  }
+
+  private static boolean mayRetryAny(List<Protocol> protocols, boolean inherited) {
+    return !inherited || !Protocol.having(Protocol.OWN_RETRY_ONLY, protocols).equals(protocols);
+  }
+
+  /** What a guard for this protocol runs. An adapter skips the other sections that it lacks. */
+  public Policy forProtocol(Protocol protocol) {
+    return protocol.coveredByDefault || this == UNMATCHED ? this : new Policy(this, protocol);
   }
 
   /** Whether it asks for retries at all, for calls of some protocol or path. */

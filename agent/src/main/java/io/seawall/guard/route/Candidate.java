@@ -52,7 +52,9 @@ final class Candidate {
   private synchronized Guard createGuard(Environment environment) {
     if (guard == null) {
       Meter meter = meters == null ? null : meters.of(policy, destination);
-      guard = new Guard(policy, destination, environment, meter, previous);
+      guard =
+          new Guard(
+              policy.forProtocol(destination.protocol), destination, environment, meter, previous);
       previous = null;
     }
     return guard;

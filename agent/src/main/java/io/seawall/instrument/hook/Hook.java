@@ -25,6 +25,7 @@ public final class Hook {
   private boolean seesResult;
   private boolean needsDialer;
   private boolean needsDeadlines;
+  private boolean watchesSockets;
 
   private Hook(String owner, String name, String descriptor, Enum<?> operation, boolean notice) {
     this.owner = owner;
@@ -66,7 +67,13 @@ public final class Hook {
     return this;
   }
 
-  /** Says that the method is not public after all, so only reflection can call it. */
+  /** For a prologue: it is there only while a policy or the report needs to see every socket. */
+  public Hook onlyWhileWatchingSockets() {
+    watchesSockets = true;
+    return this;
+  }
+
+  /** Says that the method or its class is not public, so only reflection can call it. */
   public Hook asProtected() {
     isProtected = true;
     return this;
@@ -100,6 +107,10 @@ public final class Hook {
     return seesResult;
   }
 
+  public boolean watchesSockets() {
+    return watchesSockets;
+  }
+
   boolean needsDialer() {
     return needsDialer;
   }
@@ -108,7 +119,7 @@ public final class Hook {
     return needsDeadlines;
   }
 
-  boolean isProtected() {
+  public boolean isProtected() {
     return isProtected;
   }
 

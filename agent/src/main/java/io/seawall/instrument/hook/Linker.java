@@ -138,14 +138,15 @@ final class Linker {
       return NOWHERE;
     }
     try {
-      for (Method method : type.getMethods()) {
-        if (method.getName().equals(hook.name)
-            && Type.getMethodDescriptor(method).equals(hook.descriptor)) {
-          // Linked now, while a fault can still leave the method to run by itself.
-          return targetFor(type, id).adapter == null
-              ? NOWHERE
-              : method.getDeclaringClass().getName();
-        }
+      Method method = among(type.getMethods(), hook);
+      for (Class<?> each = type;
+          method == null && hook.isProtected() && each != null;
+          each = each.getSuperclass()) {
+        method = among(each.getDeclaredMethods(), hook);
+      }
+      // Linked now, while a fault can still leave the method to run by itself.
+      if (method != null && targetFor(type, id).adapter != null) {
+        return method.getDeclaringClass().getName();
       }
     } catch (ReflectiveOperationException | LinkageError fault) {
       if (!isOfAStoppedApplication(fault)) {
@@ -153,6 +154,16 @@ final class Linker {
       }
     }
     return NOWHERE;
+  }
+
+  private static @Nullable Method among(Method[] methods, Hook hook) {
+    for (Method method : methods) {
+      if (method.getName().equals(hook.name)
+          && Type.getMethodDescriptor(method).equals(hook.descriptor)) {
+        return method;
+      }
+    }
+    return null;
   }
 
   /**

@@ -102,7 +102,7 @@ final class ClassRewriter extends ClassVisitor {
           continue;
         } else if (index.hooks.get(hook).notice) {
           BridgeCalls.notice(mv, hook, descriptor);
-        } else if (isPublic) {
+        } else if (isPublic || index.hooks.get(hook).isProtected()) {
           BridgeCalls.prologue(mv, hook, descriptor, binaryName(), hasFrames);
         } else {
           continue;

@@ -23,12 +23,21 @@ final class HookIndex {
   /** Any other class needs rewriting only if it mentions one of these types. */
   final Set<String> telltaleTypes = new HashSet<>();
 
+  /** Those whose code depends on whether sockets are watched. */
+  final Set<String> socketClasses = new HashSet<>();
+
   private final Map<String, List<Integer>> idsByName = new HashMap<>();
 
-  HookIndex(Hooks hooks) {
+  HookIndex(Hooks hooks, boolean watchesSockets) {
     this.hooks = hooks;
     for (int id = 0; id < hooks.size(); id++) {
       Hook hook = hooks.get(id);
+      if (hook.watchesSockets()) {
+        socketClasses.addAll(hook.prologueClasses());
+        if (!watchesSockets) {
+          continue;
+        }
+      }
       List<Integer> ids = new ArrayList<>(named(hook.name));
       ids.add(id);
       idsByName.put(hook.name, ids);

@@ -20,14 +20,15 @@ public final class Transformer implements ClassFileTransformer {
     "io.opentelemetry.javaagent.", "datadog.trace.", "co.elastic.apm.agent.", "com.newrelic."
   };
 
-  private final HookIndex index;
+  private volatile HookIndex index;
+  private boolean watchesSockets;
   private final TypeScan telltales;
   private final UncoveredClients uncovered;
 
   private volatile @Nullable Consumer<String> listener;
 
   public Transformer(Hooks hooks) {
-    index = new HookIndex(hooks);
+    index = new HookIndex(hooks, false);
     List<String> types = new ArrayList<>(index.telltaleTypes);
     types.addAll(UncoveredClients.NETTY_CLIENTS);
     telltales = new TypeScan(types);
@@ -48,6 +49,24 @@ public final class Transformer implements ClassFileTransformer {
       classes.accept(name);
       if (index.namedClasses.contains(name) && !isAnAgents(loaded.getClassLoader())) {
         instrumentation.retransformClasses(loaded);
+      }
+    }
+  }
+
+  /** Adds or removes the hooks on all sockets. A wait that has begun keeps the code that it has. */
+  public synchronized void watchSockets(boolean wanted, Instrumentation instrumentation) {
+    if (wanted == watchesSockets) {
+      return;
+    }
+    watchesSockets = wanted;
+    index = new HookIndex(index.hooks, wanted);
+    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+      if (index.socketClasses.contains(loaded.getName().replace('.', '/'))) {
+        try {
+          instrumentation.retransformClasses(loaded);
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError fault) {
+          cannotRewrite(loaded.getName(), fault);
+        }
       }
     }
   }

@@ -24,7 +24,7 @@ public final class Destination {
   /** False for a JDBC URL that is not understood, or only in part. */
   public final boolean recognised;
 
-  /** Stands in for the addresses where there are none, such as {@code jdbc:h2}. */
+  /** Stands in for the addresses where there are none, such as {@code jdbc:h2} or a class. */
   public final String scheme;
 
   /** The scheme, also where there are addresses. It plays no part in equality. */
@@ -51,6 +51,11 @@ public final class Destination {
   public static Destination of(Protocol protocol, String host, int port) {
     return new Destination(
         protocol, "", Collections.singletonList(new Address(host, port)), null, true);
+  }
+
+  /** The methods of a class or interface, by its binary name. */
+  public static Destination ofClass(String name) {
+    return new Destination(Protocol.CALL, name, Collections.<Address>emptyList(), null, true);
   }
 
   public static Destination http(String host, int port) {

@@ -1,5 +1,6 @@
 package io.seawall.policy.destination;
 
+import io.seawall.jvm.log.Text;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.util.ArrayList;
@@ -7,6 +8,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,15 @@ public abstract class Protocol {
    * only where a policy singles it out, and its silence says little.
    */
   public static final String CALLS_LOOK_ALIKE = "calls-look-alike";
+
+  /** For {@link #has}: a {@code retry} from {@code defaults} does not apply. */
+  public static final String OWN_RETRY_ONLY = "own-retry-only";
+
+  /**
+   * For {@link #has}: Seawall sees bytes and no calls, so it times each wait by itself, and an
+   * answer only where a policy names the port.
+   */
+  public static final String TIMED_BY_WAITS = "timed-by-waits";
 
   private static final List<Protocol> ROWS = new ArrayList<>();
 
@@ -63,10 +75,80 @@ public abstract class Protocol {
           "grpc://host/package.Service/Method",
           "host class path",
           "timeout retry retry.max-retry-after breaker bulkhead rate-limit fault inbound "
-              + CALLS_LOOK_ALIKE) {
+              + CALLS_LOOK_ALIKE
+              + " "
+              + OWN_RETRY_ONLY) {
         @Override
         public @Nullable Destination destinationOf(String url) {
           return url.regionMatches(true, 0, "grpc://", 0, 7) ? GrpcTarget.ofUrl(url) : null;
+        }
+
+        @Override
+        public String untimed() {
+          return "A stream has no limit.";
+        }
+      };
+
+  public static final Protocol REDIS =
+      new Protocol(
+          "Redis",
+          /* coveredByDefault= */ false,
+          "redis://host:port rediss://host:port",
+          "host class",
+          "timeout breaker bulkhead rate-limit fault") {
+        @Override
+        public @Nullable Destination destinationOf(String url) {
+          return serverOf(url, 6379);
+        }
+
+        @Override
+        public String untimed() {
+          return "Blocking commands and subscriptions have no limit.";
+        }
+      };
+
+  public static final Protocol TCP =
+      new Protocol(
+          "TCP",
+          /* coveredByDefault= */ false,
+          "tcp://host:port",
+          "host class",
+          "timeout timeout.connect breaker " + TIMED_BY_WAITS) {
+        @Override
+        public @Nullable Destination destinationOf(String url) {
+          return serverOf(url, Address.UNKNOWN_PORT);
+        }
+
+        @Override
+        public String untimed() {
+          return "A thread that reads in the background has no limit.";
+        }
+      };
+
+  /** Methods that the user names. A destination is a class, and a path is {@code Class#method}. */
+  public static final Protocol CALL =
+      new Protocol(
+          "call",
+          /* coveredByDefault= */ false,
+          "call://package.Class#method",
+          "call class",
+          "timeout retry breaker bulkhead rate-limit fault " + OWN_RETRY_ONLY) {
+        @Override
+        public @Nullable Destination destinationOf(String url) {
+          String method = pathOf(url);
+          return Text.isMadeOf(method, "._$#") && method.indexOf('#') > 0
+              ? Destination.ofClass(method.substring(0, method.indexOf('#')))
+              : null;
+        }
+
+        @Override
+        public String pathOf(String url) {
+          return url.trim().replaceFirst("^call://", "");
+        }
+
+        @Override
+        public String untimed() {
+          return "A method that only computes cannot be ended.";
         }
       };
 
@@ -107,6 +189,30 @@ public abstract class Protocol {
 
   /** Null if the URL is another protocol's, or cannot be read. */
   public abstract @Nullable Destination destinationOf(String url);
+
+  /** What {@code match} tests of such a URL besides its destination. */
+  public String pathOf(String url) {
+    Matcher path = Pattern.compile("[^/]*//[^/?#]*([^?#]*)").matcher(url.trim());
+    return path.lookingAt() ? path.group(1) : "";
+  }
+
+  /** A sentence on the calls that no timeout ends, if there are any to mention. */
+  public String untimed() {
+    return "";
+  }
+
+  /** Reads a URL of which only the host and the port count. */
+  final @Nullable Destination serverOf(String url, int usualPort) {
+    // A password may hold any character, so all up to the last @ goes.
+    Matcher parts =
+        Pattern.compile("(?s)(\\w+)://(?:.*@)?(\\[.*]|[^:/?#]+)(?::([0-9]{1,5}))?(?:[/?#].*)?")
+            .matcher(url.trim());
+    if (!parts.matches() || !schemes().contains(parts.group(1).toLowerCase(Locale.ROOT))) {
+      return null;
+    }
+    int port = parts.group(3) == null ? usualPort : Integer.parseInt(parts.group(3));
+    return port == Address.UNKNOWN_PORT ? null : Destination.of(this, parts.group(2), port);
+  }
 
   /** Whether a match key such as {@code path}, or a section such as {@code retry}, applies. */
   public final boolean has(String key) {

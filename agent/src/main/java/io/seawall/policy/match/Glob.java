@@ -11,6 +11,8 @@ enum Glob {
 
   /** A class's name covers its nested classes and lambdas. */
   CLASS('.'),
+  /** A method's name, which never has the separator. */
+  METHOD('#'),
 
   /** {@code /x/**} is {@code /x}, alone or followed by a slash and anything. */
   PATH('/'),

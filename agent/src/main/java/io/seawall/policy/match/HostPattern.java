@@ -35,6 +35,10 @@ public final class HostPattern {
         && (colon < 0 || HostList.port(pattern.substring(colon + 1)) == address.port);
   }
 
+  static boolean hasPort(String pattern) {
+    return colonIn(pattern) >= 0;
+  }
+
   static boolean coversAllOf(String pattern, String other) {
     Address ours = requireNonNull(parse(pattern)).written;
     Address theirs = requireNonNull(parse(other)).written;

@@ -16,7 +16,7 @@ public final class Match {
 
   static {
     List<String> any = Collections.emptyList();
-    ANY = new Match(any, any, Protocol.all(), any, any, any);
+    ANY = new Match(any, any, Protocol.all(), any, any, any, any);
   }
 
   private final String[] hosts;
@@ -25,6 +25,8 @@ public final class Match {
   private final Glob pathKind;
   private final String[] methods;
   private final String[] databases;
+
+  public final List<CallPattern> calls;
 
   /** Those whose calls can match. For example, a {@code path} rules out JDBC. */
   public final List<Protocol> protocols;
@@ -36,7 +38,16 @@ public final class Match {
       List<Protocol> named,
       List<String> paths,
       List<String> methods,
-      List<String> databases) {
+      List<String> databases,
+      List<String> calls) {
+    List<CallPattern> patterns = new ArrayList<>(calls.size());
+    for (String call : calls) {
+      patterns.add(new CallPattern(call));
+    }
+    this.calls =
+        calls.isEmpty()
+            ? Collections.<CallPattern>emptyList()
+            : Collections.unmodifiableList(patterns);
     this.hosts = hosts.toArray(new String[0]);
     this.classes = classes.toArray(new String[0]);
     this.paths = paths.toArray(new String[0]);
@@ -48,6 +59,7 @@ public final class Match {
     possible = paths.isEmpty() ? possible : Protocol.having("path", possible);
     possible = methods.isEmpty() ? possible : Protocol.having("method", possible);
     possible = databases.isEmpty() ? possible : Protocol.having("database", possible);
+    possible = calls.isEmpty() ? possible : Protocol.having("call", possible);
     this.protocols = Collections.unmodifiableList(possible);
   }
 
@@ -58,6 +70,7 @@ public final class Match {
     this.pathKind = pathKind;
     methods = other.methods;
     databases = other.databases;
+    calls = other.calls;
     protocols = other.protocols;
   }
 
@@ -66,23 +79,40 @@ public final class Match {
     return new Match(this, Glob.TIDY_PATH);
   }
 
-  /** Tests {@code protocol}, {@code host} and {@code database}. */
+  /** Tests {@code protocol}, {@code host}, {@code database} and the class in {@code call}. */
   public boolean coversDestination(Destination destination) {
     String database = destination.database;
     return protocols.contains(destination.protocol)
         && (databases.length == 0 || (database != null && any(Glob.NAME, databases, database)))
-        && (hosts.length == 0 || coversAnyOf(destination.addresses));
+        && (hosts.length == 0 || coversAnyOf(destination.addresses))
+        && (calls.isEmpty() || coversType(destination.scheme));
   }
 
-  /** Whether it has a {@code path} or a {@code method}. */
+  /** Whether a {@code host} that covers the destination names its port too. */
+  public boolean namesPortOf(Destination destination) {
+    for (String host : hosts) {
+      for (Address address : destination.addresses) {
+        if (HostPattern.hasPort(host) && HostPattern.covers(host, address)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether it has a {@code path}, a {@code method} or a {@code call}. */
   public boolean namesRequests() {
-    return paths.length > 0 || methods.length > 0;
+    return paths.length > 0 || methods.length > 0 || !calls.isEmpty();
   }
 
-  /** Tests {@code method} and {@code path}. The path has no query; an empty one is {@code /}. */
+  /**
+   * Tests {@code method}, {@code path} and {@code call}. The path has no query; an empty one is
+   * {@code /}.
+   */
   public boolean coversRequest(String method, String path) {
     return (methods.length == 0 || coversMethod(method))
-        && (paths.length == 0 || any(pathKind, paths, path.isEmpty() ? "/" : path));
+        && (paths.length == 0 || any(pathKind, paths, path.isEmpty() ? "/" : path))
+        && (calls.isEmpty() || coversCall(path));
   }
 
   /** Whether one of its paths is this very one, and has no wildcard. */
@@ -140,7 +170,7 @@ public final class Match {
       return "method";
     }
     if (!coversRequest(method, path)) {
-      return "path";
+      return calls.isEmpty() ? "path" : "call";
     }
     for (String caller : callers) {
       if (coversClass(caller)) {
@@ -161,6 +191,15 @@ public final class Match {
         return false;
       }
     }
+    for (CallPattern theirs : other.calls) {
+      boolean covered = false;
+      for (CallPattern call : calls) {
+        covered |= call.coversAllOf(theirs);
+      }
+      if (!covered) {
+        return false;
+      }
+    }
     return protocols.containsAll(other.protocols)
         && (hosts.length == 0 || other.hosts.length > 0)
         && (methods.length == 0
@@ -173,7 +212,7 @@ public final class Match {
 
   /** What comparing it costs: the number of its patterns, and one more. */
   public int size() {
-    return 1 + hosts.length + classes.length + paths.length + databases.length;
+    return 1 + hosts.length + classes.length + paths.length + databases.length + calls.size();
   }
 
   private static boolean coverAllOf(Glob kind, String[] ours, String[] theirs) {
@@ -195,6 +234,24 @@ public final class Match {
         if (HostPattern.covers(host, addresses.get(i))) {
           return true;
         }
+      }
+    }
+    return false;
+  }
+
+  private boolean coversType(String binaryName) {
+    for (CallPattern call : calls) {
+      if (call.coversType(binaryName)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean coversCall(String path) {
+    for (CallPattern call : calls) {
+      if (call.covers(path)) {
+        return true;
       }
     }
     return false;

@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,23 +24,23 @@ public final class CanonicalText extends PolicyText {
   /** Empty for a section that is off. */
   private final List<CanonicalText> children;
 
-  /** A comment for the line of a policy's {@code retry}. It counts in equality. */
-  private final String retryRemark;
+  /** Comments for the lines of a policy's sections. They count in equality. */
+  private final Map<String, String> remarks;
 
   private CanonicalText(Key key, List<String> values, List<CanonicalText> children) {
-    this(key, values, children, "");
+    this(key, values, children, Collections.<String, String>emptyMap());
   }
 
   private CanonicalText(
-      Key key, List<String> values, List<CanonicalText> children, String retryRemark) {
-    this.retryRemark = retryRemark;
+      Key key, List<String> values, List<CanonicalText> children, Map<String, String> remarks) {
+    this.remarks = remarks;
     this.key = key;
     this.values = values;
     this.children = children;
   }
 
   /** An item of {@code policies} or {@code inbound}, with a line for each section. */
-  static CanonicalText policy(Setting policy, Mode mode, String retryRemark) {
+  static CanonicalText policy(Setting policy, Mode mode, Map<String, String> remarks) {
     List<CanonicalText> lines = new ArrayList<>(policy.key.children.size());
     for (Key key : policy.key.children) {
       if (key.kind == Kind.MODE) {
@@ -48,7 +49,7 @@ public final class CanonicalText extends PolicyText {
         lines.add(of(policy.get(key.name)));
       }
     }
-    return new CanonicalText(policy.key, policy.values, lines, retryRemark);
+    return new CanonicalText(policy.key, policy.values, lines, remarks);
   }
 
   static CanonicalText of(Setting setting) {
@@ -97,7 +98,7 @@ public final class CanonicalText extends PolicyText {
     for (int i = 0; i < children.size(); i++) {
       out.print((i == 0 ? "" : between) + children.get(i).key.name + ": ");
       children.get(i).printTo(out);
-      out.print(children.get(i).key.name.equals("retry") ? retryRemark : "");
+      out.print(remarks.getOrDefault(children.get(i).key.name, ""));
     }
     out.print(end);
   }
@@ -116,7 +117,7 @@ public final class CanonicalText extends PolicyText {
     return other instanceof CanonicalText
         && key.name.equals(((CanonicalText) other).key.name)
         && values.equals(((CanonicalText) other).values)
-        && retryRemark.equals(((CanonicalText) other).retryRemark)
+        && remarks.equals(((CanonicalText) other).remarks)
         && children.equals(((CanonicalText) other).children);
   }
 

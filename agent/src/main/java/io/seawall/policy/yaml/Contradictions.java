@@ -117,7 +117,11 @@ final class Contradictions {
     if (!words.isEmpty()) {
       conditions.put("protocol: " + String.join(", ", words), Protocol.named(words));
     }
-    List<Protocol> left = words.isEmpty() ? Protocol.named(words) : Protocol.all();
+    boolean hasCall = match.find("call") != null && !match.lacks("call");
+    if (!hasCall && !Protocol.having("call", Protocol.named(words)).isEmpty()) {
+      findings.error(at, "protocol: call names no method", "add call, with " + Kind.CALL.expected);
+    }
+    List<Protocol> left = words.isEmpty() && !hasCall ? Protocol.named(words) : Protocol.all();
     String reason = "no protocol named";
     for (Map.Entry<String, List<Protocol>> condition : conditions.entrySet()) {
       List<Protocol> both = new ArrayList<>(left);

@@ -37,7 +37,8 @@ final class Keys {
                   "database",
                   Kind.DATABASE,
                   "",
-                  "The database, service name, SID or alias in a JDBC URL.")));
+                  "The database, service name, SID or alias in a JDBC URL."),
+              list("call", Kind.CALL, "", "A method to protect, as Class#method.")));
 
   private static final Key TIMEOUT =
       section(

@@ -64,6 +64,7 @@ enum Kind {
   HEADER("the name of a header alone, such as Idempotency-Key"),
   HOST("a host such as api.internal, \"*.internal:8443\" or \"[::1]:8080\""),
   CLASS("a class such as com.acme.Billing, or a package such as com.acme.**"),
+  CALL("a class and a method, in quotes, such as \"com.acme.Ledger#post*\""),
   PATH("a path such as /orders/* or /api/**"),
   DATABASE("the name of a database alone, such as orders"),
   FILE("the path of a file, such as seawall-report.yaml"),
@@ -107,6 +108,7 @@ enum Kind {
         || this == BODY
         || this == HOST
         || this == CLASS
+        || this == CALL
         || this == PATH
         || this == DATABASE
         || this == FILE
@@ -166,6 +168,14 @@ enum Kind {
       case CLASS:
         boolean dotted = !text.startsWith(".") && !text.endsWith(".") && !text.contains("..");
         return dotted && Text.isMadeOf(text, "._$*") ? text : null;
+      case CALL:
+        int hash = text.indexOf('#');
+        return hash > 0
+                && CLASS.canonical(text.substring(0, hash)) != null
+                && hash + 1 < text.length()
+                && Text.isMadeOf(text.substring(hash + 1), "_$*")
+            ? text
+            : null;
       case PATH:
         boolean rooted = text.startsWith("/") || text.startsWith("**");
         return rooted && Text.isMadeOf(text, "/*-._~%!$&'()+,;=:@") ? text : null;

@@ -27,27 +27,19 @@ final class Policies {
     Setting match = inbound.get("match");
     List<String> any = Collections.emptyList();
     List<Protocol> served = Protocol.having("inbound", Protocol.named(match.list("protocol")));
-    Match requests = new Match(any, any, served, match.list("path"), match.list("method"), any);
+    Match requests =
+        new Match(any, any, served, match.list("path"), match.list("method"), any, any);
     return new InboundPolicy(inbound, policy(inbound, ceiling, requests, false));
   }
 
   private static Policy policy(Setting policy, Mode ceiling, Match match, boolean inheritsRetry) {
     Mode mode = mode(policy).cappedBy(ceiling);
-    List<Protocol> unretried = Protocol.having(Protocol.CALLS_LOOK_ALIKE, match.protocols);
-    if (!inheritsRetry || unretried.isEmpty()) {
-      return new Policy(policy, mode, match, inheritsRetry, CanonicalText.policy(policy, mode, ""));
-    }
-    // What check prints may be used as a file, in which the section would be the policy's own.
-    Setting applied = unretried.equals(match.protocols) ? withoutRetry(policy) : policy;
-    String remark = "  # An inherited retry is not for " + unretried.get(0).title + ".";
-    return new Policy(applied, mode, match, true, CanonicalText.policy(applied, mode, remark));
-  }
-
-  private static Setting withoutRetry(Setting policy) {
-    Setting retry = policy.get("retry");
-    return ImpliedValues.with(
+    return new Policy(
         policy,
-        Setting.branch(retry.key, retry.node, false, Collections.<String, Setting>emptyMap()));
+        mode,
+        match,
+        inheritsRetry,
+        Inapplicable.textOf(policy, mode, match, inheritsRetry));
   }
 
   static Outputs outputs(Setting file) {
@@ -72,9 +64,10 @@ final class Policies {
     return new Match(
         match.list("host"),
         match.list("class"),
-        Protocol.named(match.list("protocol")),
+        match.has("call") ? Protocol.all() : Protocol.named(match.list("protocol")),
         match.list("path"),
         match.list("method"),
-        match.list("database"));
+        match.list("database"),
+        match.list("call"));
   }
 }

@@ -1,0 +1,41 @@
+package io.seawall.lifecycle;
+
+import io.seawall.guard.route.Routes;
+import io.seawall.instrument.weave.TaskTransformer;
+import io.seawall.instrument.weave.Transformer;
+import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
+import io.seawall.policy.PolicyFile;
+import io.seawall.policy.destination.Protocol;
+import java.lang.instrument.Instrumentation;
+
+/** The hooks that are put in only for a policy file that needs them. */
+final class OptionalHooks {
+  private final Instrumentation instrumentation;
+  private final Transformer transformer;
+  private final TaskTransformer tasks;
+
+  OptionalHooks(Instrumentation instrumentation, Transformer transformer) {
+    this.instrumentation = instrumentation;
+    this.transformer = transformer;
+    tasks = new TaskTransformer(instrumentation);
+  }
+
+  void fit(PolicyFile file, Routes routes) {
+    if (routes.hasDeadlines()) {
+      tasks.install();
+    }
+    boolean reports = file.outputs.report != null && file.mode != Mode.OFF;
+    transformer.watchSockets(
+        reports || names(file, Protocol.TCP) || names(file, Protocol.CALL), instrumentation);
+  }
+
+  private static boolean names(PolicyFile file, Protocol protocol) {
+    for (Policy policy : file.policies) {
+      if (policy.mode != Mode.OFF && policy.match.protocols.contains(protocol)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
