@@ -15,7 +15,8 @@ public final class Frameworks {
               + " com.google.common com.google.api com.google.cloud com.google.inject"
               + " com.fasterxml com.amazonaws software.amazon com.azure com.netflix"
               + " io.github.resilience4j dev.failsafe io.micrometer io.opentelemetry net.bytebuddy"
-              + " net.sf.cglib ch.qos.logback org.aspectj"
+              + " net.sf.cglib ch.qos.logback org.aspectj com.jcraft com.unboundid com.mongodb"
+              + " com.rabbitmq com.datastax org.asynchttpclient io.vertx io.r2dbc"
               + packagesOfClients());
   private static final Pattern MIGRATION = packages("org.flywaydb liquibase");
 

@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "scan",
     description =
-        "Lists the remote call sites in an application, and the clients in it that Seawall does not cover. It runs none of the code.")
+        "Lists the remote clients in an application, how a policy matches each, and their call sites. It runs none of the code.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Scan implements Callable<Integer> {
   @Spec private CommandSpec command;

@@ -49,10 +49,15 @@ final class Assembly {
             new GuardLog(clock));
     ServerWatch servers = new ServerWatch(watchdog);
     Hooks hooks = hooks();
-    Transformer transformer = new Transformer(hooks);
+    NamedInFile named = new NamedInFile(policies.content);
+    Transformer transformer = new Transformer(hooks, named);
     Deployment deployment =
         new Deployment(
-            policies, environment, clock, servers, new OptionalHooks(instrumentation, transformer));
+            policies,
+            environment,
+            clock,
+            servers,
+            new OptionalHooks(instrumentation, transformer, named));
     new HelperThreads("watchdog").newThread(watchdog).start();
     Dispatcher.install(hooks, deployment.routes);
     transformer.install(instrumentation, servers);

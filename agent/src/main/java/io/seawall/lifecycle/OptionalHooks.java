@@ -4,7 +4,6 @@ import io.seawall.guard.route.Routes;
 import io.seawall.instrument.weave.TaskTransformer;
 import io.seawall.instrument.weave.Transformer;
 import io.seawall.policy.Mode;
-import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.destination.Protocol;
 import java.lang.instrument.Instrumentation;
@@ -14,28 +13,22 @@ final class OptionalHooks {
   private final Instrumentation instrumentation;
   private final Transformer transformer;
   private final TaskTransformer tasks;
+  private final NamedInFile named;
 
-  OptionalHooks(Instrumentation instrumentation, Transformer transformer) {
+  OptionalHooks(Instrumentation instrumentation, Transformer transformer, NamedInFile named) {
+    this.named = named;
     this.instrumentation = instrumentation;
     this.transformer = transformer;
     tasks = new TaskTransformer(instrumentation);
   }
 
   void fit(PolicyFile file, Routes routes) {
+    named.replace(file);
     if (routes.hasDeadlines()) {
       tasks.install();
     }
     boolean reports = file.outputs.report != null && file.mode != Mode.OFF;
     transformer.watchSockets(
-        reports || names(file, Protocol.TCP) || names(file, Protocol.CALL), instrumentation);
-  }
-
-  private static boolean names(PolicyFile file, Protocol protocol) {
-    for (Policy policy : file.policies) {
-      if (policy.mode != Mode.OFF && policy.match.protocols.contains(protocol)) {
-        return true;
-      }
-    }
-    return false;
+        reports || named.has(Protocol.TCP) || named.has(Protocol.CALL), instrumentation);
   }
 }

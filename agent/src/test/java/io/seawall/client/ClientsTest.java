@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.weave.OtherClient;
 import io.seawall.instrument.weave.UncoveredClients;
+import io.seawall.policy.yaml.PolicyReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +53,20 @@ class ClientsTest {
   }
 
   @Test
+  void theDocsGiveEachOtherClientTheMatchThatScanPrintsAndCheckTakesIt() throws Exception {
+    List<String> rows = page().lines().filter(line -> line.startsWith("| ")).toList();
+    for (OtherClient client : OtherClient.ALL) {
+      assertThat(rows)
+          .as(client.name)
+          .anyMatch(row -> row.contains(client.name) && row.contains(client.match()));
+      String file = "policies: [{name: a, match: {" + client.match() + "}, timeout: 1s}]";
+      assertThat(PolicyReader.parse(file).policies.get(0).match.protocols)
+          .extracting(protocol -> protocol.word)
+          .containsExactly(client.protocol);
+    }
+  }
+
+  @Test
   void theDocsNameTheOldestVersions() throws IOException {
     assertThat(row("Old versions").split("\\. ", -1)[0].split(", ", -1))
         .containsExactlyInAnyOrderElementsOf(
@@ -84,20 +100,21 @@ class ClientsTest {
           shaded/netty/bootstrap/Bootstrap,                   a relocated Netty
           """)
   void aClassGivesAwayOnlyWhatIsNotCovered(String className, String client) {
-    assertThat(new UncoveredClients(Clients.ALL).nameOf(className)).isEqualTo(client);
+    OtherClient found = new UncoveredClients(Clients.ALL).of(className);
+    assertThat(found == null ? null : found.name).isEqualTo(client);
   }
 
   @Test
   void aDescriptorAloneTakesAClientOffTheUncoveredList() {
     String telltale = "org/apache/thrift/TServiceClient";
-    assertThat(new UncoveredClients(List.of()).nameOf(telltale)).isEqualTo("Thrift");
+    assertThat(new UncoveredClients(List.of()).of(telltale).name).isEqualTo("Thrift");
     Client thrift =
         new Client("a.Adapter", "a.Anchor", List.of())
             .named("Thrift")
             .knownBy("org/apache", "/thrift/TServiceClient");
     UncoveredClients uncovered = new UncoveredClients(List.of(thrift));
-    assertThat(uncovered.nameOf(telltale)).isNull();
-    assertThat(uncovered.nameOf("shaded/" + telltale)).isEqualTo("a relocated Thrift");
+    assertThat(uncovered.of(telltale)).isNull();
+    assertThat(uncovered.of("shaded/" + telltale).name).isEqualTo("a relocated Thrift");
   }
 
   @ParameterizedTest

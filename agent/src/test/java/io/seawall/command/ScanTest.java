@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -60,7 +61,39 @@ class ScanTest {
         .contains(
             "com.acme.A.load  WebClient post",
             "com.acme.B.load  Reactor Netty get",
-            "does not cover: none");
+            "a policy must name: none");
+  }
+
+  @Test
+  void leadsWithEachClientUnderTheMatchThatCoversIt() throws IOException {
+    Map<String, byte[]> classes = new HashMap<>();
+    for (int i = 0; i < 100; i++) {
+      classes.put(i + ".class", calling("com/acme/Dao" + i));
+    }
+    classes.put("A.class", calling("com/acme/A", "javax/naming/ldap/LdapContext", "search"));
+    classes.put("B.class", calling("com/acme/B", "jakarta/ws/rs/client/Invocation$Builder", "get"));
+    classes.put("C.class", calling("com/jcraft/jsch/Session", "java/net/Socket", "<init>"));
+    classes.put("D.class", calling("redis/clients/jedis/Protocol", "a/B", "c"));
+    classes.put("E.class", calling("io/r2dbc/spi/Statement", "a/B", "c"));
+    classes.put("F.class", calling("shaded/okhttp3/internal/http/HttpEngine", "a/B", "c"));
+    assertThat(run("scan", file("shop.jar", zip(classes))).out())
+        .startsWith(
+            """
+            Read 106 classes.
+
+            Clients, by what a policy's match needs. A number counts the sites in your own code.
+              host
+                JAX-RS (1), JDBC (100)
+              protocol: redis
+                Jedis
+              protocol: tcp
+                a relocated OkHttp, JNDI LDAP (1), Socket
+              call: ["com.jcraft.jsch.Session#connect", "com.jcraft.jsch.ChannelSftp#*"]
+                JSch
+              call: "your.Class#method", around each use of
+                R2DBC
+
+            """);
   }
 
   @Test

@@ -87,7 +87,8 @@ final class Growth {
     measure(
         "Transforming classes of clients and drivers",
         size -> {
-          Transformer transformer = new Transformer(new io.seawall.instrument.hook.Hooks(clients));
+          Transformer transformer =
+              new Transformer(new io.seawall.instrument.hook.Hooks(clients), client -> false);
           IntStream.range(0, size)
               .forEach(
                   i ->

@@ -51,6 +51,7 @@ public final class ApacheHooks {
     return new Client(PACKAGE + "v4.Adapter4", "org.apache.http.client.HttpClient", client4())
         .named("Apache HttpClient", "4.5")
         .since(OLDEST_VERSION)
+        .onBlockingSockets()
         .knownBy("org/apache/http", "/impl/execchain/MainClientExec")
         .knownBy("org/apache/http", "/impl/client/DefaultRequestDirector")
         .calledThrough(
@@ -68,6 +69,7 @@ public final class ApacheHooks {
     return new Client(
             PACKAGE + "v5.Adapter5", "org.apache.hc.client5.http.classic.HttpClient", client5())
         .named("Apache HttpClient", "5.1", "5.6")
+        .onBlockingSockets()
         .knownBy("org/apache/hc/client5/http", "/impl/classic/MainClientExec")
         .calledThrough(
             new Api(

@@ -93,6 +93,7 @@ public final class OkHttpHooks {
                     .onlyWithin(TRANSMITS)))
         .named("OkHttp", "3.12", "4.12", "5.5")
         .since(OLDEST_VERSION)
+        .onBlockingSockets()
         .inPackages("okhttp3", "okio")
         .knownBy("okhttp3", "/internal/http/CallServerInterceptor")
         // The engine before 3.4.

@@ -24,8 +24,13 @@ public final class SocketWaits {
      */
     void begins(Closeable socket) throws IOException;
 
-    /** Follows each {@link #begins} that did not throw. */
-    void ends();
+    /**
+     * Follows each {@link #begins} that did not throw.
+     *
+     * @return if the listener has closed the socket, what the wait throws instead of its own
+     *     failure
+     */
+    @Nullable IOException ends();
   }
 
   private @Nullable Listener listener;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.seawall.client.Clients;
 import io.seawall.client.Frameworks;
+import io.seawall.instrument.weave.OtherClient;
 import io.seawall.instrument.weave.UncoveredClients;
 import io.seawall.jvm.log.Text;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ public final class Inventory {
   private final Map<String, Map<String, Integer>> librarySites = new TreeMap<>();
   private final Map<String, Set<String>> uncovered = new TreeMap<>();
   private final List<String> unreadable = new ArrayList<>();
+  private final Summary summary = new Summary();
   private long classes;
 
   public Inventory(boolean listsLibraries) {
@@ -33,12 +35,13 @@ public final class Inventory {
   public void add(String container, String entry, byte[] classFile) {
     try {
       ClassReader reader = new ClassReader(classFile);
-      String client = uncoveredClients.nameOf(reader.getClassName());
+      OtherClient client = uncoveredClients.of(reader.getClassName());
       if (client == null) {
         client = uncoveredClients.usedBy(reader.getClassName(), classFile);
       }
       if (client != null) {
-        uncovered.computeIfAbsent(client, key -> new TreeSet<>()).add(container);
+        uncovered.computeIfAbsent(client.name, key -> new TreeSet<>()).add(container);
+        summary.addClient(client);
       }
       String name = reader.getClassName().replace('/', '.');
       reader.accept(
@@ -62,6 +65,7 @@ public final class Inventory {
   public String text() {
     List<String> lines = new ArrayList<>();
     lines.add("Read " + classes + (classes == 1 ? " class." : " classes."));
+    lines.addAll(summary.lines());
     heading(lines, "Remote call sites", sitesByContainer);
     sitesByContainer.forEach(
         (container, sites) -> {
@@ -80,13 +84,14 @@ public final class Inventory {
                           .map(count -> count.getKey() + " (" + count.getValue() + ")")
                           .collect(joining(", "))));
     }
-    heading(lines, "Clients that Seawall does not cover", uncovered);
+    heading(lines, "Where the clients are that a policy must name", uncovered);
     uncovered.forEach(
         (client, containers) -> lines.add("  " + client + ", in " + String.join(", ", containers)));
     return lines.stream().map(line -> Text.printable(line) + "\n").collect(joining());
   }
 
   private void found(String container, String className, String api, String site) {
+    summary.addSite(api, Frameworks.includes(className));
     if (listsLibraries || !Frameworks.includes(className)) {
       sitesByContainer.computeIfAbsent(container, key -> new ArrayList<>()).add(site);
     } else {

@@ -42,6 +42,7 @@ public final class Client {
   List<String> borrowed = Collections.emptyList();
 
   private String name = "";
+  private boolean hasBlockingSockets;
   private List<String> testedVersions = Collections.emptyList();
   private @Nullable String oldestVersion;
   private List<Api> apis = Collections.emptyList();
@@ -109,6 +110,16 @@ public final class Client {
   public Client knownBy(String root, String ending) {
     telltales.put(root + ending, ending);
     return this;
+  }
+
+  /** Says that {@code protocol: tcp} can protect a relocated copy. */
+  public Client onBlockingSockets() {
+    hasBlockingSockets = true;
+    return this;
+  }
+
+  public boolean hasBlockingSockets() {
+    return hasBlockingSockets;
   }
 
   public String name() {

@@ -11,6 +11,7 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the classes to rewrite as they load. It works from their bytes and loads none. */
@@ -24,10 +25,13 @@ public final class Transformer implements ClassFileTransformer {
   private boolean watchesSockets;
   private final TypeScan telltales;
   private final UncoveredClients uncovered;
+  private final Predicate<OtherClient> isNamed;
 
   private volatile @Nullable Consumer<String> listener;
 
-  public Transformer(Hooks hooks) {
+  /** The predicate tells whether the policy file covers a client, so that the log need not. */
+  public Transformer(Hooks hooks, Predicate<OtherClient> isNamed) {
+    this.isNamed = isNamed;
     index = new HookIndex(hooks, false);
     List<String> types = new ArrayList<>(index.telltaleTypes);
     types.addAll(UncoveredClients.NETTY_CLIENTS);
@@ -108,12 +112,12 @@ public final class Transformer implements ClassFileTransformer {
   }
 
   void noteIfUncovered(String internalName) {
-    note(uncovered.nameOf(internalName));
+    note(uncovered.of(internalName));
   }
 
-  private static void note(@Nullable String client) {
-    if (client != null) {
-      Log.unprotected("calls through " + client + " are not protected");
+  private void note(@Nullable OtherClient client) {
+    if (client != null && !isNamed.test(client)) {
+      Log.unprotected(client.warning());
     }
   }
 

@@ -19,7 +19,7 @@ class RewritingTest {
   private static final String APPLICATION = SampleApplication.class.getName();
   private static final String MIXED = "1 2.5 c 4 true";
 
-  private final Transformer transformer = new Transformer(SampleClient.HOOKS);
+  private final Transformer transformer = new Transformer(SampleClient.HOOKS, client -> false);
   private final List<String> received = new ArrayList<>();
   private final List<String> sites = new ArrayList<>();
 
