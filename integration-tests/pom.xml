@@ -18,6 +18,7 @@
     <module>http</module>
     <module>jdbc</module>
     <module>grpc</module>
+    <module>reach</module>
     <module>twin</module>
     <module>demo</module>
     <module>spring</module>

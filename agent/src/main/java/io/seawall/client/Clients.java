@@ -7,6 +7,7 @@ import io.seawall.client.feign.FeignHooks;
 import io.seawall.client.grpc.GrpcHooks;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
+import io.seawall.client.ldap.LdapHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
 import io.seawall.client.reactor.ReactorHooks;
 import io.seawall.client.socket.DialHooks;
@@ -38,6 +39,7 @@ public final class Clients {
     clients.add(FeignHooks.client());
     clients.add(AzureHooks.client());
     clients.add(GrpcHooks.client());
+    clients.add(LdapHooks.client());
     clients.addAll(ReactorHooks.clients());
     ALL = Collections.unmodifiableList(clients);
   }

@@ -1,0 +1,96 @@
+package io.seawall.client.ldap;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.jvm.JdkInternals;
+import io.seawall.policy.destination.Destination;
+import io.seawall.policy.destination.Protocol;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.net.Socket;
+import javax.naming.ldap.Control;
+import org.jspecify.annotations.Nullable;
+
+/** The members of the JDK's LDAP provider that the adapter needs. None is exported. */
+final class Provider {
+  /** Controls that keep a search open for changes: persistent search, sync, LCUP and AD's. */
+  private static final String[] WATCHES = {
+    "2.16.840.1.113730.3.4.3", "1.3.6.1.4.1.4203.1.9.1.1", "1.3.6.1.1.7.1", "1.2.840.113556.1.4.528"
+  };
+
+  private static final byte SEARCH = 0x63;
+
+  private final Field host = field("Connection", "host");
+  private final Field port = field("Connection", "port");
+  private final Field socket = field("Connection", "sock");
+  private final Field connection = field("LdapClient", "conn");
+  private final Field bytes = field("Ber", "buf");
+  private final Field length = field("Ber", "offset");
+  private final Method cancel = JdkInternals.method(type("LdapRequest"), "cancel");
+  private final Method abandon =
+      JdkInternals.method(
+          type("Connection"), "abandonRequest", type("LdapRequest"), Control[].class);
+
+  Provider() throws ReflectiveOperationException {}
+
+  Destination destinationOf(Object ofConnection) {
+    String name = (String) requireNonNull(JdkInternals.get(host, ofConnection));
+    return Destination.of(
+        Protocol.TCP, name, (Integer) requireNonNull(JdkInternals.get(port, ofConnection)));
+  }
+
+  /** Null once the connection is closed. */
+  @Nullable Socket socketOf(Object ofConnection) {
+    return (Socket) JdkInternals.get(socket, ofConnection);
+  }
+
+  @Nullable Object connectionOf(Object client) {
+    return JdkInternals.get(connection, client);
+  }
+
+  /** Whether the encoded request is a search whose replies come only when an entry changes. */
+  boolean watchesForChanges(Object encoder) {
+    byte[] message = (byte[]) requireNonNull(JdkInternals.get(bytes, encoder));
+    int end = (Integer) requireNonNull(JdkInternals.get(length, encoder));
+    // The operation follows the tag and length of the message, and its id.
+    int id = 2 + (message[1] < 0 ? message[1] & 0x7f : 0);
+    if (message[id + 2 + message[id + 1]] != SEARCH) {
+      return false;
+    }
+    String text = new String(message, 0, end, ISO_8859_1);
+    for (String control : WATCHES) {
+      // With the length before it, so that no longer id matches.
+      if (text.contains((char) control.length() + control)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Wakes the thread that waits for the request's reply. It does not block. */
+  void cancel(Object request) {
+    invoke(cancel, request);
+  }
+
+  /** Tells the server, as the provider does after its own timeout. */
+  void abandon(Object ofConnection, Object request) {
+    invoke(abandon, ofConnection, request, null);
+  }
+
+  private static void invoke(Method method, Object receiver, @Nullable Object... arguments) {
+    try {
+      method.invoke(receiver, arguments);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Field field(String owner, String name) throws ReflectiveOperationException {
+    return JdkInternals.field(type(owner), name);
+  }
+
+  private static Class<?> type(String name) throws ReflectiveOperationException {
+    return JdkInternals.bootClass("com.sun.jndi.ldap." + name);
+  }
+}
