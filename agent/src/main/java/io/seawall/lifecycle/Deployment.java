@@ -6,8 +6,10 @@ import io.seawall.guard.route.Rules;
 import io.seawall.inbound.ServerWatch;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.measure.Meters;
+import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Report;
 import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +82,11 @@ public final class Deployment {
     report.mode = file.mode.word();
     report.reportFile = file.outputs.report == null ? "" : file.outputs.report;
     report.keptSettings.addAll(file.asWritten);
+    for (Policy policy : file.policies) {
+      if (!policy.match.calls.isEmpty() && policy.mode != Mode.OFF) {
+        report.callPolicies.add(CallPolicy.of(policy));
+      }
+    }
     report.unprotected.addAll(Log.allUnprotected());
     meters().describe(report, file, routes.guards());
     return report;

@@ -1,14 +1,17 @@
 package io.seawall.command.suggest;
 
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
 
 import io.seawall.client.Frameworks;
+import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Latency;
 import io.seawall.policy.Durations;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.yaml.CanonicalText;
-import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -37,10 +40,14 @@ final class DestinationPolicies {
   }
 
   private void write() {
-    if (evidence.hosts.isEmpty() && evidence.database.isEmpty()) {
+    if (evidence.hosts.isEmpty() && evidence.database.isEmpty() && evidence.methods == null) {
       note(
           evidence.destination
               + ": no policy of its own, since its URL names no host or database.");
+      return;
+    }
+    if (evidence.canHave(Protocol.TIMED_BY_WAITS)) {
+      writeSocketLimits();
       return;
     }
     Latency usual = new Latency();
@@ -67,7 +74,7 @@ final class DestinationPolicies {
     } else if (!slowCallers.isEmpty()
         && evidence.latency.count() >= TimeoutChoice.ENOUGH_CALLS
         && text.length() == 0
-        && !readsAtLength()) {
+        && !evidence.readsAtLength()) {
       // Slow is simply how this destination answers.
       writeUsual(evidence.latency);
     } else {
@@ -82,8 +89,17 @@ final class DestinationPolicies {
     }
   }
 
-  private boolean readsAtLength() {
-    return evidence.callers.values().stream().anyMatch(caller -> caller.longReads > 0);
+  private void writeSocketLimits() {
+    noteCallers();
+    begin(evidence.destination, null);
+    String doubt = SocketDoubts.about(evidence);
+    if (doubt == null) {
+      reason("This only ends hangs, since a socket does not show which answers may take long.");
+    } else {
+      reason(doubt);
+      key("mode", "observe");
+    }
+    writeHangLimits();
   }
 
   private static boolean hasATimeout(Caller caller) {
@@ -114,12 +130,16 @@ final class DestinationPolicies {
         : " reads long responses, which a timeout would cut. To end stalls, replace the mode with timeout: {idle: 60s}.";
   }
 
-  private void writeUsual(Latency usual) {
+  private void noteCallers() {
     String callers = evidence.callers.keySet().stream().limit(5).collect(joining(", "));
     note(
         callers.isEmpty()
             ? "No calling class was seen."
             : "Called by " + callers + (evidence.callers.size() > 5 ? " and others." : "."));
+  }
+
+  private void writeUsual(Latency usual) {
+    noteCallers();
     begin(evidence.destination, null);
     Caller unknown = evidence.callers.get(Caller.UNKNOWN);
     if (unknown != null && unknown.longReads > 0) {
@@ -165,9 +185,10 @@ final class DestinationPolicies {
   }
 
   private void writeHangLimits() {
-    for (Protocol protocol : Protocol.named(Collections.singletonList(evidence.protocol))) {
+    for (Protocol protocol : Protocol.named(singletonList(evidence.protocol))) {
       text.append(
-          HangLimits.keys(protocol, evidence.latency.max(), evidence.streams > 0, readsAtLength()));
+          HangLimits.keys(
+              protocol, evidence.latency.max(), evidence.streams > 0, evidence.readsAtLength()));
     }
   }
 
@@ -178,17 +199,26 @@ final class DestinationPolicies {
       name = stem + " " + copy;
     }
     text.append("  - name: ").append(literal(name)).append('\n');
-    String hosts = evidence.hosts.stream().map(DestinationPolicies::literal).collect(joining(", "));
+    List<String> classes = className == null ? emptyList() : singletonList(className);
+    CallPolicy methods = evidence.methods;
     key(
         "match",
-        "{protocol: "
-            + literal(evidence.protocol)
-            + (hosts.isEmpty()
-                ? ""
-                : ", host: " + (evidence.hosts.size() == 1 ? hosts : "[" + hosts + "]"))
-            + (evidence.database.isEmpty() ? "" : ", database: " + literal(evidence.database))
-            + (className == null ? "" : ", class: " + literal(className))
-            + "}");
+        methods == null
+            ? "{protocol: "
+                + literal(evidence.protocol)
+                + condition(", host: ", evidence.hosts)
+                + (evidence.database.isEmpty() ? "" : ", database: " + literal(evidence.database))
+                + condition(", class: ", classes)
+                + "}"
+            : "{"
+                + condition("call: ", methods.calls)
+                + condition(", class: ", classes.isEmpty() ? methods.classes : classes)
+                + "}");
+  }
+
+  private static String condition(String key, List<String> values) {
+    String list = values.stream().map(DestinationPolicies::literal).collect(joining(", "));
+    return values.isEmpty() ? "" : key + (values.size() == 1 ? list : "[" + list + "]");
   }
 
   /** No text of a report may read the environment; in a match, the question mark is refused. */

@@ -1,6 +1,7 @@
 package io.seawall.command.suggest;
 
 import io.seawall.guard.Count;
+import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Latency;
@@ -10,13 +11,21 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What all the reports say of one destination. */
 final class Evidence {
+  /** The word of the protocol whose calls a match names by {@code call}. */
+  static final String METHODS = Protocol.having("call", Protocol.all()).get(0).word;
+
   final String destination;
   final String protocol;
   final List<String> hosts;
   final String database;
+
+  /** Where this stands for the methods that a policy names, that policy. */
+  final @Nullable CallPolicy methods;
+
   final Latency latency = new Latency();
   final Map<String, Caller> callers = new TreeMap<>();
   long calls;
@@ -34,6 +43,15 @@ final class Evidence {
     protocol = first.protocol;
     hosts = first.hosts;
     database = first.database;
+    methods = null;
+  }
+
+  Evidence(CallPolicy methods) {
+    destination = methods.name;
+    protocol = METHODS;
+    hosts = Collections.emptyList();
+    database = "";
+    this.methods = methods;
   }
 
   void add(Traffic traffic) {
@@ -50,6 +68,10 @@ final class Evidence {
   /** Whether a policy for this destination may have the section. */
   boolean canHave(String section) {
     return !Protocol.having(section, Protocol.named(Collections.singletonList(protocol))).isEmpty();
+  }
+
+  boolean readsAtLength() {
+    return callers.values().stream().anyMatch(caller -> caller.longReads > 0);
   }
 
   /** Whether slow calls are what this class does, as in a long poll, a download or a report. */

@@ -15,7 +15,7 @@ final class HangLimits {
 
   /**
    * For a statement, which shows no progress, and for a stream or a long poll, which may have
-   * nothing to say.
+   * nothing to say. It is also what SMTP gives a server to accept a message.
    */
   private static final long LONG_SILENCE_SECONDS = 600;
 
@@ -27,18 +27,20 @@ final class HangLimits {
   static String keys(
       Protocol protocol, long slowestMicros, boolean hasStreams, boolean hasLongReads) {
     boolean statements = protocol.has("retry.statements");
-    boolean mayPoll = protocol.has(Protocol.CALLS_LOOK_ALIKE);
-    long least = statements || mayPoll || hasStreams ? LONG_SILENCE_SECONDS : IDLE_SECONDS;
+    boolean mayPoll = protocol.has(Protocol.CALLS_LOOK_ALIKE) || protocol.has("call");
+    boolean seesOnlyWaits = protocol.has(Protocol.TIMED_BY_WAITS);
+    long least =
+        statements || mayPoll || seesOnlyWaits || hasStreams ? LONG_SILENCE_SECONDS : IDLE_SECONDS;
     String silence = seconds(Math.max(least, MARGIN * (MICROSECONDS.toSeconds(slowestMicros) + 1)));
+    // On a socket, idle would cut a background reader.
     String timeout =
-        mayPoll
-            ? silence
-            : "{connect: "
+        protocol.has("timeout.connect")
+            ? "{connect: "
                 + seconds(CONNECT_SECONDS)
-                + (statements ? ", attempt: " + silence : "")
-                + ", idle: "
-                + silence
-                + "}";
+                + (statements || seesOnlyWaits ? ", attempt: " + silence : "")
+                + (seesOnlyWaits ? "" : ", idle: " + silence)
+                + "}"
+            : silence;
     // Polls that run into the application's deadline look like a hang to a breaker.
     return line(protocol, "timeout", timeout)
         + line(protocol, "bulkhead", "auto")

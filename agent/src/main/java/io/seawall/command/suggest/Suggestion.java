@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.seawall.jvm.log.Text;
+import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.destination.Protocol;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,6 +43,7 @@ public final class Suggestion {
           + "    mode: off\n";
 
   private final Map<String, Evidence> destinations = new TreeMap<>();
+  private final Map<String, Evidence> callPolicies = new LinkedHashMap<>();
   private final Set<String> remarks = new TreeSet<>();
   private int reports;
   private final KeptSettings kept = new KeptSettings();
@@ -48,6 +51,11 @@ public final class Suggestion {
   public void add(Report report) {
     reports++;
     kept.add(report);
+    for (CallPolicy policy : report.callPolicies) {
+      if (!policy.calls.isEmpty()) {
+        callPolicies.putIfAbsent(policy.name, new Evidence(policy));
+      }
+    }
     for (Traffic traffic : report.traffic) {
       if (traffic.protocol.equals(Traffic.INBOUND)) {
         continue;
@@ -60,6 +68,11 @@ public final class Suggestion {
               "Policy '"
                   + traffic.policy
                   + "' is off, so its calls were not measured; copy it to the top of the policies.");
+        }
+      } else if (traffic.protocol.equals(Evidence.METHODS)) {
+        Evidence methods = callPolicies.get(traffic.policy);
+        if (methods != null) {
+          methods.add(traffic);
         }
       } else {
         destinations
@@ -74,6 +87,8 @@ public final class Suggestion {
     StringBuilder policies = new StringBuilder(MIGRATIONS);
     List<Evidence> busiestFirst = new ArrayList<>(destinations.values());
     busiestFirst.sort(Comparator.comparingLong((Evidence evidence) -> evidence.calls).reversed());
+    // These may overlap, so they keep their order.
+    busiestFirst.addAll(0, callPolicies.values());
     Set<String> names = new HashSet<>(Collections.singleton("migrations"));
     String catchAlls = catchAlls(names);
     long bytes = 0;

@@ -30,6 +30,9 @@ public final class Report {
   /** The policy file's outputs and inbound policies, as lines of YAML with their variables. */
   public final List<String> keptSettings = new ArrayList<>();
 
+  /** In the file's order, without those that are off. */
+  public final List<CallPolicy> callPolicies = new ArrayList<>();
+
   public final List<String> unusedPolicies = new ArrayList<>();
 
   /** What the agent has logged that it does not protect. */

@@ -144,6 +144,10 @@ public final class Match {
     return starts.isEmpty() ? Collections.singletonList("") : starts;
   }
 
+  public List<String> classes() {
+    return Collections.unmodifiableList(Arrays.asList(classes));
+  }
+
   public boolean namesClasses() {
     return classes.length > 0;
   }

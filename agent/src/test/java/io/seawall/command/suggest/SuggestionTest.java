@@ -3,10 +3,13 @@ package io.seawall.command.suggest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.guard.Count;
+import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import io.seawall.monitor.report.yaml.ReportReader;
+import io.seawall.monitor.report.yaml.ReportWriter;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
@@ -137,6 +140,70 @@ class SuggestionTest {
         .filteredOn(policy -> policy.name.contains("api"))
         .singleElement()
         .matches(policy -> policy.breaker == null);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mq:61613, 5000, 0.01, 0, ENFORCE",
+    "mq:61613, 999, 0.01, 0, OBSERVE",
+    "mq:61613, 0, 0, 0, OBSERVE",
+    "mq:61613, 5000, 0.01, 1, OBSERVE",
+    "mq:61613, 5000, 20, 0, OBSERVE",
+    "smtp:25, 3, 20, 1, ENFORCE"
+  })
+  void aSocketIsOnlyObservedWhereAWaitMayBeALongPoll(
+      String host, long answers, double seconds, long longReads, Mode mode) throws Exception {
+    Traffic traffic = traffic(host, answers, (long) (seconds * SECOND));
+    traffic.protocol = "tcp";
+    traffic.caller("a.Consumer").longReads = longReads;
+    PolicyFile file = PolicyReader.parse(text(traffic));
+    Policy policy = named(host, file);
+    assertThat(policy.mode).isEqualTo(mode);
+    assertThat(policy.timeout.attemptNanos).isEqualTo(600_000_000_000L);
+    assertThat(policy.timeout.idleNanos).isEqualTo(TimeoutSettings.NONE);
+    assertThat(file.warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, 60", "5000, 1"})
+  void redisGetsATimeoutForEachCommand(long calls, long seconds) throws Exception {
+    Traffic traffic = traffic("cache:6379", calls, 300);
+    traffic.protocol = "redis";
+    PolicyFile file = PolicyReader.parse(text(traffic));
+    assertThat(named("cache:6379", file).timeout.attemptNanos).isEqualTo(seconds * SECOND * 1000);
+    assertThat(file.warnings).isEmpty();
+  }
+
+  @Test
+  void policiesThatNameMethodsKeepTheirMatchAndOrderAndGetLimitsFromTheirTraffic()
+      throws Exception {
+    Report report = new Report();
+    for (String name : List.of("quiet", "busy")) {
+      CallPolicy policy = new CallPolicy();
+      policy.name = name;
+      policy.calls.addAll(List.of("v.Ledger#" + name + "*", "v.Books#*"));
+      policy.classes.add("a." + name + ".**");
+      report.callPolicies.add(policy);
+    }
+    for (String type : List.of("v.Ledger", "v.Books")) {
+      Traffic traffic = traffic(type, 600, 300);
+      traffic.protocol = "call";
+      traffic.policy = "busy";
+      report.traffic.add(traffic);
+    }
+    Suggestion suggestion = new Suggestion();
+    suggestion.add(ReportReader.parse(ReportWriter.text(report)));
+    assertThat(suggestion.text())
+        .containsSubsequence(
+            "{call: ['v.Ledger#quiet*', 'v.Books#*'], class: a.quiet.**}",
+            "timeout: 10m",
+            "{call: ['v.Ledger#busy*', 'v.Books#*'], class: a.busy.**}",
+            "timeout: 1s");
+    assertThat(PolicyReader.parse(suggestion.text()).warnings).isEmpty();
+  }
+
+  private static Policy named(String name, PolicyFile file) {
+    return file.policies.stream().filter(each -> each.name.equals(name)).findFirst().orElseThrow();
   }
 
   private static Traffic traffic(String host, long calls, long micros) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import io.seawall.guard.Count;
+import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
@@ -135,6 +136,9 @@ public final class ReportReader {
       case "kept-settings":
         fields.texts(key, report.keptSettings);
         break;
+      case "call-policies":
+        fields.list(key, this::readCallPolicy);
+        break;
       case "unused-policies":
         fields.texts(key, report.unusedPolicies);
         break;
@@ -147,6 +151,24 @@ public final class ReportReader {
       default:
         fields.skip();
     }
+  }
+
+  private void readCallPolicy() {
+    CallPolicy policy = new CallPolicy();
+    fields.mapping(
+        "call-policies",
+        key -> {
+          if (key.equals("name")) {
+            policy.name = fields.text(key);
+          } else if (key.equals("call")) {
+            fields.texts(key, policy.calls);
+          } else if (key.equals("class")) {
+            fields.texts(key, policy.classes);
+          } else {
+            fields.skip();
+          }
+        });
+    report.callPolicies.add(policy);
   }
 
   private void readDestination() {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.util.stream.Collectors.joining;
 
+import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
@@ -25,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Writes a report as YAML. docs/rollout.md describes the format. */
+/** Writes a report as YAML. docs/monitoring.md describes the format. */
 public final class ReportWriter {
   static final int VERSION = 1;
 
@@ -72,6 +73,9 @@ public final class ReportWriter {
     if (!report.keptSettings.isEmpty()) {
       top.put("kept-settings", report.keptSettings);
     }
+    if (!report.callPolicies.isEmpty()) {
+      top.put("call-policies", report.callPolicies.stream().map(ReportWriter::fields).iterator());
+    }
     top.put("unused-policies", report.unusedPolicies);
     top.put("not-protected", report.unprotected);
     top.put("destinations", report.traffic.stream().map(ReportWriter::fields).iterator());
@@ -109,6 +113,14 @@ public final class ReportWriter {
     List<Object> callers = new ArrayList<>();
     traffic.callers.forEach((name, caller) -> callers.add(fields(name, caller)));
     fields.put("callers", callers);
+    return withoutBlanks(fields);
+  }
+
+  private static Map<String, Object> fields(CallPolicy policy) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("name", policy.name);
+    fields.put("call", policy.calls);
+    fields.put("class", policy.classes);
     return withoutBlanks(fields);
   }
 
