@@ -3,6 +3,7 @@ package io.seawall.call;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,22 @@ public abstract class Attempt<R> {
 
   public final @Nullable Throwable failure() {
     return failure;
+  }
+
+  /**
+   * Hides this thread's waits on sockets from its listener, if a timeout of this attempt will end
+   * them. Returns the listener, to be put back in a {@code finally}.
+   */
+  public final @Nullable Object claimSocketWaits(ThreadContext context) {
+    Object listener = context.socketListener();
+    if (listener != null && permit.guard.enforces() && isUnderATimeout()) {
+      context.swapSocketListener(null);
+    }
+    return listener;
+  }
+
+  boolean isUnderATimeout() {
+    return allowanceNanos() != TimeoutSettings.NONE;
   }
 
   /** Sends it under the clock. Now or later, it gets a result or a failure. */

@@ -15,8 +15,11 @@ public abstract class BlockingAttempt<R> extends Attempt<R> {
   /** The thread's own. It times a later attempt once {@link #send} has returned. */
   protected final Clock clock;
 
+  private final ThreadContext thread;
+
   protected BlockingAttempt(Permit permit, ThreadContext context) {
     super(permit);
+    thread = context;
     clock = context.freeClock(permit.guard.watchdog);
   }
 
@@ -32,12 +35,14 @@ public abstract class BlockingAttempt<R> extends Attempt<R> {
 
   @Override
   final void start() {
+    Object listener = claimSocketWaits(thread);
     try {
       clock.startSingleWait(this);
       setOutcome(send(), null);
     } catch (Throwable thrown) {
       setOutcome(null, thrown);
     } finally {
+      thread.swapSocketListener(listener);
       clock.free();
     }
     permit.end(judge());

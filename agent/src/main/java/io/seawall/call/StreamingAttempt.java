@@ -6,6 +6,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.policy.settings.TimeoutSettings;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -244,7 +245,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   @Override
   final void start() {
     startClock();
-    send();
+    sendFromThisThread();
   }
 
   final void startClock() {
@@ -261,7 +262,22 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
     suspended = false;
     setOutcome(null, null);
     clock.beginWait();
-    send();
+    sendFromThisThread();
+  }
+
+  private void sendFromThisThread() {
+    ThreadContext thread = ThreadContext.current();
+    Object listener = claimSocketWaits(thread);
+    try {
+      send();
+    } finally {
+      thread.swapSocketListener(listener);
+    }
+  }
+
+  @Override
+  final boolean isUnderATimeout() {
+    return clock.timeToRing() != TimeoutSettings.NONE;
   }
 
   @Override

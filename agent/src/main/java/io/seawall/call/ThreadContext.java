@@ -54,6 +54,7 @@ public final class ThreadContext {
   private @Nullable SocketScope sockets;
   private @Nullable Attempt<?> attempt;
   private @Nullable Object dialer;
+  private @Nullable Object socketListener;
   private boolean servesRequest;
   private @Nullable Deadline deadline;
   private boolean inheritsDeadline;
@@ -160,6 +161,20 @@ public final class ThreadContext {
   public @Nullable Object swapDialer(@Nullable Object next) {
     Object before = dialer;
     dialer = next;
+    return before;
+  }
+
+  /** The {@code SocketWaits.Listener} that hears on which socket this thread waits. */
+  public @Nullable Object socketListener() {
+    return socketListener;
+  }
+
+  /** Returns the listener before, to be put back in a {@code finally}. */
+  public @Nullable Object swapSocketListener(@Nullable Object next) {
+    Object before = socketListener;
+    if (before != next) {
+      socketListener = next;
+    }
     return before;
   }
 

@@ -12,6 +12,7 @@ import io.seawall.client.okhttp.OkHttpHooks;
 import io.seawall.client.reactor.ReactorHooks;
 import io.seawall.client.socket.DialHooks;
 import io.seawall.client.socket.SocketHooks;
+import io.seawall.client.tcp.TcpHooks;
 import io.seawall.client.url.UrlHooks;
 import io.seawall.instrument.hook.Client;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class Clients {
     clients.addAll(JdbcHooks.clients());
     // In this order, or a connect would be announced twice: to its prologue and to its body.
     clients.add(DialHooks.client());
+    clients.add(TcpHooks.client());
     clients.add(SocketHooks.client());
     clients.addAll(ApacheHooks.clients());
     clients.addAll(AsyncHooks.clients());

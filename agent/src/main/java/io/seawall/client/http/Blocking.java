@@ -1,5 +1,6 @@
 package io.seawall.client.http;
 
+import io.seawall.call.ThreadContext;
 import java.io.Closeable;
 import java.io.IOException;
 
@@ -11,7 +12,7 @@ public interface Blocking<T> {
   static <T> T timed(HttpAttempt<?> owner, Blocking<T> action) throws IOException {
     try {
       if (owner.beginWait()) {
-        return action.run();
+        return claiming(owner, action);
       }
     } catch (IOException e) {
       if (owner.bodyEnded(e)) {
@@ -23,6 +24,17 @@ public interface Blocking<T> {
     throw owner.timeoutInBody();
   }
 
+  /** Runs it within a wait that has begun, and leaves its socket to the attempt's timeout. */
+  static <T> T claiming(HttpAttempt<?> owner, Blocking<T> action) throws IOException {
+    ThreadContext thread = ThreadContext.current();
+    Object listener = owner.claimSocketWaits(thread);
+    try {
+      return action.run();
+    } finally {
+      thread.swapSocketListener(listener);
+    }
+  }
+
   /**
    * Closes a body whose client may read the rest of it first. A timeout ends that wait, but is not
    * thrown: the application wanted no more of the body.
@@ -30,7 +42,12 @@ public interface Blocking<T> {
   static void close(HttpAttempt<?> owner, Closeable body) throws IOException {
     owner.beginWait();
     try {
-      body.close();
+      claiming(
+          owner,
+          () -> {
+            body.close();
+            return body;
+          });
     } catch (IOException e) {
       if (owner.bodyEnded(e)) {
         throw e;

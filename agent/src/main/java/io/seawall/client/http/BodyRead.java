@@ -1,5 +1,6 @@
 package io.seawall.client.http;
 
+import io.seawall.call.ThreadContext;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 
@@ -11,6 +12,8 @@ public interface BodyRead {
   static long timed(HttpAttempt<?> owner, BodyRead source) throws IOException {
     boolean inTime = owner.beginWait();
     long result = -1;
+    ThreadContext thread = ThreadContext.current();
+    Object listener = owner.claimSocketWaits(thread);
     try {
       if (inTime) {
         result = source.read();
@@ -20,6 +23,7 @@ public interface BodyRead {
     } catch (IOException e) {
       throw owner.bodyEnded(e) ? e : owner.timeoutInBody();
     } finally {
+      thread.swapSocketListener(listener);
       inTime = owner.endWait();
     }
     if (!inTime) {

@@ -118,8 +118,13 @@ final class DriverTimeout extends Alarm {
 
   @Nullable Object proceedUnderItself(Action action, JdbcThread thread, long nanos)
       throws Throwable {
-    return proceedUnder(
-        this, action, thread, nanos, deadline != null && deadline.isHandedOff() ? ownNanos : nanos);
+    long firmNanos = deadline != null && deadline.isHandedOff() ? ownNanos : nanos;
+    Object listener = thread.context.swapSocketListener(null);
+    try {
+      return proceedUnder(this, action, thread, nanos, firmNanos);
+    } finally {
+      thread.context.swapSocketListener(listener);
+    }
   }
 
   @Override

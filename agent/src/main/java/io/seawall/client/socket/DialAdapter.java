@@ -8,6 +8,7 @@ import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
 import java.net.InetAddress;
+import java.net.Socket;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,16 @@ public final class DialAdapter implements Adapter {
         dialer.order((InetAddress[]) invocation.receiver());
         return null;
       case CONNECT:
-        SocketConnect.run(invocation, dialer);
-        return null;
+        return SocketWaits.hear(
+            invocation.context(),
+            Transports.carrierOf((Socket) invocation.receiver()),
+            new Action() {
+              @Override
+              public @Nullable Object proceed() throws Throwable {
+                SocketConnect.run(invocation, dialer);
+                return null;
+              }
+            });
       case OPEN_SERVER:
         return dialer.tryEachAddress(invocation);
     }

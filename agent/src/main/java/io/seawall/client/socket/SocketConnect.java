@@ -4,7 +4,6 @@ import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.seawall.call.SocketScope;
 import io.seawall.guard.Problem;
 import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
@@ -60,9 +59,7 @@ final class SocketConnect implements Dial.Line {
 
   @Override
   public void cut(ConnectException reason) {
-    SocketScope scope = new SocketScope();
-    scope.admit(socket, 0);
-    scope.abort();
+    Transports.cut(socket);
   }
 
   @Override

@@ -2,7 +2,9 @@ package io.seawall.client.socket;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.call.SocketScope;
 import io.seawall.jvm.JdkInternals;
+import java.io.Closeable;
 import java.lang.reflect.Field;
 import java.net.Socket;
 
@@ -17,6 +19,20 @@ public final class Transports {
     return UNDER_TLS.getDeclaringClass().isInstance(socket)
         ? (Socket) requireNonNull(JdkInternals.get(UNDER_TLS, socket))
         : socket;
+  }
+
+  /** Like {@link #under}, but for the socket of a channel it is that channel. */
+  public static Closeable carrierOf(Socket socket) {
+    Socket raw = under(socket);
+    // Only the JDK's own adaptor has a channel, and a subclass may refuse to be asked.
+    return raw.getClass().getName().equals("sun.nio.ch.SocketAdaptor") ? raw.getChannel() : raw;
+  }
+
+  /** Closes a carrier from any thread, without blocking, and drops what it has yet to send. */
+  public static void cut(Closeable carrier) {
+    SocketScope scope = new SocketScope();
+    scope.admit(carrier, 0);
+    scope.abort();
   }
 
   /** Whether a connect that is under way goes through a proxy, or may. */

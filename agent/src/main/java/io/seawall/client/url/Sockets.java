@@ -41,7 +41,7 @@ final class Sockets {
     // The attempt's own is set as it opens a socket.
     Object outerDialer = context.swapDialer(null);
     try {
-      return action.run();
+      return Blocking.claiming(owner, action);
     } finally {
       context.swapDialer(outerDialer);
       context.swapSockets(outerScope);

@@ -1,0 +1,37 @@
+package io.seawall.client.tcp;
+
+import io.seawall.client.NamedField;
+import io.seawall.client.socket.Transports;
+import java.io.Closeable;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the socket or channel on which a hooked method of the JDK's waits. */
+final class Carriers {
+  private static final NamedField SOCKET_OF_STREAM = new NamedField("socket", "parent", "this$0");
+
+  /** Early updates of Java 8 have it. There {@code isBlocking} waits for a thread that reads. */
+  private static final NamedField BLOCKING = new NamedField("blocking");
+
+  private Carriers() {}
+
+  /** Null if the method does not block. */
+  static @Nullable Closeable of(Object receiver) {
+    if (receiver instanceof SocketChannel) {
+      return isBlocking((SocketChannel) receiver) ? (SocketChannel) receiver : null;
+    }
+    Socket socket = socketOf(receiver);
+    return socket == null ? null : Transports.carrierOf(socket);
+  }
+
+  /** The socket itself, or that of a stream. */
+  static @Nullable Socket socketOf(Object receiver) {
+    return (Socket) (receiver instanceof Socket ? receiver : SOCKET_OF_STREAM.of(receiver));
+  }
+
+  private static boolean isBlocking(SocketChannel channel) {
+    Object blocking = BLOCKING.of(channel);
+    return blocking instanceof Boolean ? (Boolean) blocking : channel.isBlocking();
+  }
+}
