@@ -37,6 +37,11 @@ public abstract class Attempt<R> {
     return permit.timed().allowanceNanos();
   }
 
+  /** The timeout that sets {@link #allowanceNanos}. */
+  protected TimeoutKind timeoutKind() {
+    return permit.timed().timeoutKind();
+  }
+
   /** Whether it waits for its turn in the client. The watchdog asks, so this takes no lock. */
   protected boolean isQueued() {
     return false;
@@ -97,7 +102,7 @@ public abstract class Attempt<R> {
     if (permit.guard.enforces()) {
       expire();
     } else if (!timed.hasEnded()) {
-      timed.guard.timedOut(idle ? TimeoutKind.IDLE : timed.timeoutKind());
+      timed.guard.timedOut(idle ? TimeoutKind.IDLE : timeoutKind());
       timed.endAsTimedOut(wasFlowing());
     }
   }

@@ -19,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class LdapAdapter implements Adapter {
   private final Routes routes;
   private final Provider provider = new Provider();
-  private final Set<Object> watches = weakSet();
-  private final Set<Object> suspectConnections = weakSet();
+  private final Timeouts timeouts = new Timeouts();
+  private final Results results = new Results(timeouts);
+  private final Binds binds = new Binds(provider, timeouts);
+
+  /** One that was written before the hooks were put in is not here, and may be a watch. */
+  private final Set<Object> requestsToTime = weakSet();
 
   public LdapAdapter(Routes routes) throws ReflectiveOperationException {
     this.routes = routes;
@@ -34,44 +38,55 @@ public final class LdapAdapter implements Adapter {
       case AWAIT_REPLY:
         return awaitReply(invocation);
       case RELEASE:
-        return suspectConnections.contains(provider.connectionOf(invocation.receiver()))
+        return timeouts.haveHappenedOn(provider.connectionOf(invocation.receiver()))
             ? invocation.proceed(invocation.receiver(), invocation.arguments()[0], true)
             : invocation.proceed();
+      case BIND_IF_DUE:
+        return binds.bindIfDue(invocation);
+      case STEP:
+        return results.step(invocation);
+      case HAS_MORE_ELEMENTS:
+        return results.hasMoreElements(invocation);
+      case NEXT_ELEMENT:
+        return results.nextElement(invocation);
     }
     throw new AssertionError();
   }
 
   private @Nullable Object write(Invocation invocation) throws Throwable {
     Object connection = invocation.receiver();
-    boolean isWatch = provider.watchesForChanges(invocation.arguments()[0]);
     Guard guard = guardOf(connection);
+    if (guard == null) {
+      return invocation.proceed();
+    }
+    boolean isWatch = provider.watchesForChanges(invocation.arguments()[0]);
     Object request =
-        guard == null || !guard.enforces()
-            ? invocation.proceed()
-            : new TimedWrite(guard, provider.socketOf(connection)).proceed(invocation);
-    if (isWatch) {
-      watches.add(requireNonNull(request));
+        guard.enforces()
+            ? new TimedWrite(guard, provider.socketOf(connection), timeouts).proceed(invocation)
+            : invocation.proceed();
+    if (!isWatch) {
+      requestsToTime.add(requireNonNull(request));
     }
     return request;
   }
 
   private @Nullable Object awaitReply(Invocation invocation) throws Throwable {
     Guard guard =
-        watches.contains(invocation.arguments()[0]) ? null : guardOf(invocation.receiver());
+        requestsToTime.contains(invocation.arguments()[0]) ? guardOf(invocation.receiver()) : null;
     return guard == null
         ? invocation.proceed()
-        : new ReplyWait(guard, invocation, provider, suspectConnections).await();
+        : new ReplyWait(guard, invocation, provider, timeouts).await();
   }
 
   private @Nullable Guard guardOf(Object connection) {
     Destination server = provider.destinationOf(connection);
-    Guard guard = routes.to(server).guard("", "", null);
+    Guard guard = Guard.unlessOff(routes.to(server).guard("", "", null));
     return guard != null && (Guard.isUnmatched(guard) || guard.written.match.namesPortOf(server))
         ? guard
         : null;
   }
 
-  private static Set<Object> weakSet() {
+  static Set<Object> weakSet() {
     return Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   }
 }

@@ -11,11 +11,17 @@ import java.util.Arrays;
 public final class LdapHooks {
   private static final String PACKAGE = "com/sun/jndi/ldap/";
   private static final String REQUEST = "L" + PACKAGE + "LdapRequest;";
+  private static final String RESULTS = "AbstractLdapNamingEnumeration";
+  private static final String RESULT = "Ljavax/naming/NameClassPair;";
 
   enum Operation {
     WRITE,
     AWAIT_REPLY,
-    RELEASE
+    RELEASE,
+    BIND_IF_DUE,
+    STEP,
+    HAS_MORE_ELEMENTS,
+    NEXT_ELEMENT
   }
 
   private LdapHooks() {}
@@ -35,7 +41,12 @@ public final class LdapHooks {
                 "readReply",
                 "(" + REQUEST + ")L" + PACKAGE + "BerDecoder;",
                 Operation.AWAIT_REPLY),
-            hook("LdapClient", "close", "([Ljavax/naming/ldap/Control;Z)V", Operation.RELEASE)));
+            hook("LdapClient", "close", "([Ljavax/naming/ldap/Control;Z)V", Operation.RELEASE),
+            hook("LdapCtx", "ensureOpen", "(Z)V", Operation.BIND_IF_DUE),
+            hook(RESULTS, "hasMore", "()Z", Operation.STEP),
+            hook(RESULTS, "next", "()" + RESULT, Operation.STEP),
+            hook(RESULTS, "hasMoreElements", "()Z", Operation.HAS_MORE_ELEMENTS),
+            hook(RESULTS, "nextElement", "()" + RESULT, Operation.NEXT_ELEMENT)));
   }
 
   private static Hook hook(String type, String name, String descriptor, Operation operation) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.jvm.JdkInternals;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.destination.Protocol;
+import java.io.BufferedOutputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.Socket;
@@ -20,13 +21,21 @@ final class Provider {
   };
 
   private static final byte SEARCH = 0x63;
+  private static final byte ENTRY = 0x64;
+  private static final byte REFERENCE = 0x73;
+  private static final byte INTERMEDIATE = 0x79;
 
   private final Field host = field("Connection", "host");
   private final Field port = field("Connection", "port");
   private final Field socket = field("Connection", "sock");
+  private final Field output = field("Connection", "outStream");
   private final Field connection = field("LdapClient", "conn");
   private final Field bytes = field("Ber", "buf");
   private final Field length = field("Ber", "offset");
+  private final Field client = field("LdapCtx", "clnt");
+  private final Field isBindDone = field("LdapCtx", "sharable");
+  private final Method disconnect =
+      JdkInternals.method(type("LdapCtx"), "closeConnection", boolean.class);
   private final Method cancel = JdkInternals.method(type("LdapRequest"), "cancel");
   private final Method abandon =
       JdkInternals.method(
@@ -53,9 +62,7 @@ final class Provider {
   boolean watchesForChanges(Object encoder) {
     byte[] message = (byte[]) requireNonNull(JdkInternals.get(bytes, encoder));
     int end = (Integer) requireNonNull(JdkInternals.get(length, encoder));
-    // The operation follows the tag and length of the message, and its id.
-    int id = 2 + (message[1] < 0 ? message[1] & 0x7f : 0);
-    if (message[id + 2 + message[id + 1]] != SEARCH) {
+    if (operationOf(message) != SEARCH) {
       return false;
     }
     String text = new String(message, 0, end, ISO_8859_1);
@@ -68,19 +75,53 @@ final class Provider {
     return false;
   }
 
+  /** Whether no further reply to its request follows this one. */
+  boolean isLast(Object decoder) {
+    byte operation = operationOf((byte[]) requireNonNull(JdkInternals.get(bytes, decoder)));
+    return operation != ENTRY && operation != REFERENCE && operation != INTERMEDIATE;
+  }
+
+  /** It follows the tag and length of the message, and its id. */
+  private static byte operationOf(byte[] message) {
+    int id = 2 + (message[1] < 0 ? message[1] & 0x7f : 0);
+    return message[id + 2 + message[id + 1]];
+  }
+
+  /** Null if the context has none at present. */
+  @Nullable Object connectionOfContext(Object context) {
+    Object ofContext = JdkInternals.get(client, context);
+    return ofContext == null ? null : connectionOf(ofContext);
+  }
+
+  /** Makes the context open a new connection at its next operation. */
+  void disconnect(Object context) {
+    invoke(disconnect, context, true);
+  }
+
+  /** Makes the context bind at its next operation, as a change of its credentials does. */
+  void askForBind(Object context) {
+    JdkInternals.set(isBindDone, context, false);
+  }
+
+  /** StartTLS puts its own stream in the place of the provider's. Only later JDKs have a flag. */
+  boolean hasStartedTls(Object ofConnection) {
+    return !(JdkInternals.get(output, ofConnection) instanceof BufferedOutputStream);
+  }
+
   /** Wakes the thread that waits for the request's reply. It does not block. */
   void cancel(Object request) {
     invoke(cancel, request);
   }
 
   /** Tells the server, as the provider does after its own timeout. */
-  void abandon(Object ofConnection, Object request) {
-    invoke(abandon, ofConnection, request, null);
+  @Nullable Object abandon(Object ofConnection, Object request) {
+    return invoke(abandon, ofConnection, request, null);
   }
 
-  private static void invoke(Method method, Object receiver, @Nullable Object... arguments) {
+  private static @Nullable Object invoke(
+      Method method, Object receiver, @Nullable Object... arguments) {
     try {
-      method.invoke(receiver, arguments);
+      return method.invoke(receiver, arguments);
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

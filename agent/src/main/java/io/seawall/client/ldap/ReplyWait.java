@@ -1,5 +1,7 @@
 package io.seawall.client.ldap;
 
+import static java.util.Objects.requireNonNull;
+
 import io.seawall.call.Attempt;
 import io.seawall.call.BlockingAttempt;
 import io.seawall.call.Call;
@@ -10,8 +12,6 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.guard.TimeoutKind;
 import io.seawall.instrument.hook.Invocation;
-import java.net.SocketTimeoutException;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.naming.CommunicationException;
 import javax.naming.InterruptedNamingException;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class ReplyWait extends Call<Object> {
   private final Invocation invocation;
   private final Provider provider;
-  private final Set<Object> suspectConnections;
+  private final Timeouts timeouts;
   private final Object request;
 
-  ReplyWait(Guard guard, Invocation invocation, Provider provider, Set<Object> suspectConnections) {
+  ReplyWait(Guard guard, Invocation invocation, Provider provider, Timeouts timeouts) {
     super(guard);
     this.invocation = invocation;
     this.provider = provider;
-    this.suspectConnections = suspectConnections;
+    this.timeouts = timeouts;
     request = invocation.arguments()[0];
   }
 
@@ -46,7 +46,7 @@ final class ReplyWait extends Call<Object> {
   @Override
   protected Throwable exceptionFor(Problem problem) {
     NamingException failure = new CommunicationException(problem.message());
-    failure.setRootCause(new SocketTimeoutException(problem.message()));
+    failure.setRootCause(timeouts.exceptionFor(problem));
     return failure;
   }
 
@@ -74,22 +74,28 @@ final class ReplyWait extends Call<Object> {
     }
 
     @Override
+    protected TimeoutKind timeoutKind() {
+      return allowanceNanos() < super.allowanceNanos() ? TimeoutKind.IDLE : super.timeoutKind();
+    }
+
+    @Override
     protected @Nullable Object send() throws Throwable {
       try {
         Object reply = invocation.proceed();
-        // A reply that wins the race is kept. A search then fails at its next wait.
-        decided.set(true);
-        return reply;
+        // A last reply is kept even if the timeout was first, since it may confirm a write.
+        if (decided.compareAndSet(false, true) || provider.isLast(requireNonNull(reply))) {
+          return reply;
+        }
       } catch (NamingException failure) {
         if (decided.compareAndSet(false, true)) {
           throw failure;
         }
       }
       Object connection = invocation.receiver();
-      suspectConnections.add(connection);
-      provider.abandon(connection, request);
-      boolean idle = allowanceNanos() < super.allowanceNanos();
-      throw exceptionFor(guard.timedOut(idle ? TimeoutKind.IDLE : permit.timeoutKind()));
+      timeouts.happenedOn(connection);
+      new TimedWrite(guard, provider.socketOf(connection), timeouts)
+          .proceed(() -> provider.abandon(connection, request));
+      throw exceptionFor(guard.timedOut(timeoutKind()));
     }
 
     @Override

@@ -6,11 +6,10 @@ import io.seawall.guard.Alarm;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.TimeoutKind;
-import io.seawall.instrument.hook.Invocation;
+import io.seawall.instrument.hook.Action;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,21 +18,23 @@ import org.jspecify.annotations.Nullable;
 final class TimedWrite extends Alarm {
   private final Guard guard;
   private final @Nullable Socket socket;
+  private final Timeouts timeouts;
 
-  TimedWrite(Guard guard, @Nullable Socket socket) {
+  TimedWrite(Guard guard, @Nullable Socket socket, Timeouts timeouts) {
     super(guard.watchdog);
     this.guard = guard;
     this.socket = socket;
+    this.timeouts = timeouts;
   }
 
-  @Nullable Object proceed(Invocation invocation) throws Throwable {
+  @Nullable Object proceed(Action write) throws Throwable {
     TimeoutSettings timeout = guard.policy.timeout;
     long nanos = Math.min(timeout.oneAttemptNanos, timeout.idleNanos);
     if (nanos != TimeoutSettings.NONE) {
       armAfter(nanos);
     }
     try {
-      return invocation.proceed();
+      return write.proceed();
     } catch (IOException failure) {
       if (!hasRung()) {
         throw failure;
@@ -43,7 +44,7 @@ final class TimedWrite extends Alarm {
           nanos == timeout.attemptNanos
               ? TimeoutKind.ATTEMPT
               : nanos == timeout.idleNanos ? TimeoutKind.IDLE : TimeoutKind.TOTAL;
-      throw new SocketTimeoutException(guard.timedOut(kind).message());
+      throw timeouts.exceptionFor(guard.timedOut(kind));
     } finally {
       disarm();
     }

@@ -1,16 +1,21 @@
 package io.seawall.it.reach.app;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Enumeration;
 import java.util.Hashtable;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
 import javax.naming.Context;
 import javax.naming.NamingEnumeration;
 import javax.naming.NamingException;
+import javax.naming.PartialResultException;
 import javax.naming.directory.Attributes;
 import javax.naming.directory.BasicAttributes;
 import javax.naming.directory.DirContext;
@@ -21,19 +26,43 @@ import javax.naming.event.NamingEvent;
 import javax.naming.event.NamingExceptionEvent;
 import javax.naming.event.ObjectChangeListener;
 import javax.naming.ldap.InitialLdapContext;
+import javax.naming.ldap.LdapContext;
+import javax.naming.ldap.StartTlsRequest;
+import javax.naming.ldap.StartTlsResponse;
 
 /** JNDI's LDAP client. The first word of each job is a server's URL, which also names a context. */
+@SuppressWarnings("BanJNDI") // JNDI is what is tested, against servers that the tests start.
 public final class Directory {
   public static final String BASE = "dc=test";
 
-  private static final Map<String, DirContext> KEPT = new ConcurrentHashMap<>();
+  private static final int MOST_RESULTS = 6;
+  private static final String POOL = "com.sun.jndi.ldap.connect.pool";
+  private static final Map<String, LdapContext> KEPT = new ConcurrentHashMap<>();
+  private static final BlockingQueue<String> CHANGES = new LinkedBlockingQueue<>();
 
   private Directory() {}
 
-  /** Logs in, and keeps the context. */
+  /** Logs in, and keeps the context. Further words are names and values for its environment. */
   public static String open(String[] words) throws NamingException {
-    KEPT.put(words[0], connect(words[0], false));
+    KEPT.put(words[0], connect(words[0], Arrays.copyOfRange(words, 1, words.length)));
     return "open";
+  }
+
+  public static String close(String[] words) throws NamingException {
+    kept(words).close();
+    return "closed";
+  }
+
+  public static String startTls(String[] words) throws NamingException, IOException {
+    ((StartTlsResponse) kept(words).extendedOperation(new StartTlsRequest())).negotiate();
+    return "secure";
+  }
+
+  /** Takes a name and a password, with which JNDI binds before the context's next operation. */
+  public static String become(String[] words) throws NamingException {
+    kept(words).addToEnvironment(Context.SECURITY_PRINCIPAL, words[1]);
+    kept(words).addToEnvironment(Context.SECURITY_CREDENTIALS, words[2]);
+    return "due";
   }
 
   public static String search(String[] words) throws NamingException {
@@ -42,11 +71,61 @@ public final class Directory {
 
   /** Searches in a context from JNDI's pool. */
   public static String pooled(String[] words) throws NamingException {
-    DirContext context = connect(words[0], true);
+    DirContext context = connect(words[0], POOL, "true");
     try {
       return namesIn(context, words[1]);
     } finally {
       context.close();
+    }
+  }
+
+  /** Searches as code that takes the results for a plain {@code Enumeration} does. */
+  public static String enumerate(String[] words) throws NamingException {
+    StringJoiner names = new StringJoiner(" ");
+    Enumeration<SearchResult> results = results(kept(words), words[1]);
+    while (results.hasMoreElements()) {
+      names.add(results.nextElement().getName());
+    }
+    return names.toString();
+  }
+
+  /** Takes the second result without asking whether there is one. */
+  public static String second(String[] words) throws NamingException {
+    Enumeration<SearchResult> results = results(kept(words), words[1]);
+    results.nextElement();
+    SearchResult second = results.nextElement();
+    return second == null ? "none" : second.getName();
+  }
+
+  /** Reads on after a first failure, and counts the results. */
+  public static int persevere(String[] words) throws NamingException {
+    NamingEnumeration<SearchResult> results = results(kept(words), words[1]);
+    int count = 0;
+    for (boolean failed = false; ; failed = true) {
+      try {
+        for (; results.hasMore(); count++) {
+          results.next();
+        }
+        return count;
+      } catch (NamingException e) {
+        if (failed) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Ignores partial results, as clients of Active Directory do, and counts the results. */
+  public static int lenient(String[] words) throws NamingException {
+    NamingEnumeration<SearchResult> results = results(kept(words), words[1]);
+    int count = 0;
+    try {
+      for (; results.hasMore(); count++) {
+        results.next();
+      }
+      return count;
+    } catch (PartialResultException ignored) {
+      return count;
     }
   }
 
@@ -59,9 +138,8 @@ public final class Directory {
     return "added";
   }
 
-  /** Waits for the first change, by a persistent search. */
-  public static String watch(String[] words) throws Exception {
-    CompletableFuture<String> changed = new CompletableFuture<>();
+  /** Starts a persistent search. */
+  public static String watch(String[] words) throws NamingException {
     EventContext events = (EventContext) kept(words).lookup(BASE);
     events.addNamingListener(
         "",
@@ -69,38 +147,51 @@ public final class Directory {
         new ObjectChangeListener() {
           @Override
           public void objectChanged(NamingEvent event) {
-            changed.complete(event.getNewBinding().getName());
+            CHANGES.add(event.getNewBinding().getName());
           }
 
           @Override
           public void namingExceptionThrown(NamingExceptionEvent event) {
-            changed.completeExceptionally(event.getException());
+            CHANGES.add(event.getException().toString());
           }
         });
-    return changed.get(50, SECONDS);
+    return "watching";
   }
 
-  private static DirContext kept(String[] words) {
+  public static String nextChange(String[] words) throws InterruptedException {
+    return CHANGES.take();
+  }
+
+  private static LdapContext kept(String[] words) {
     return requireNonNull(KEPT.get(words[0]));
   }
 
   private static String namesIn(DirContext context, String filter) throws NamingException {
     TreeSet<String> names = new TreeSet<>();
-    NamingEnumeration<SearchResult> results = context.search(BASE, filter, new SearchControls());
+    NamingEnumeration<SearchResult> results = results(context, filter);
     while (results.hasMore()) {
       names.add(results.next().getName());
     }
     return String.join(" ", names);
   }
 
+  private static NamingEnumeration<SearchResult> results(DirContext context, String filter)
+      throws NamingException {
+    SearchControls controls = new SearchControls();
+    controls.setCountLimit(MOST_RESULTS);
+    return context.search(BASE, filter, controls);
+  }
+
   @SuppressWarnings("JdkObsolete") // JNDI takes nothing else.
-  private static DirContext connect(String url, boolean pooled) throws NamingException {
+  private static LdapContext connect(String url, String... more) throws NamingException {
     Hashtable<String, String> environment = new Hashtable<>();
     environment.put(Context.INITIAL_CONTEXT_FACTORY, "com.sun.jndi.ldap.LdapCtxFactory");
     environment.put(Context.PROVIDER_URL, url);
     environment.put(Context.SECURITY_PRINCIPAL, "cn=admin");
     environment.put(Context.SECURITY_CREDENTIALS, "admin");
-    environment.put("com.sun.jndi.ldap.connect.pool", "" + pooled);
+    for (int i = 0; i < more.length; i += 2) {
+      environment.put(more[i], more[i + 1]);
+    }
     return new InitialLdapContext(environment, null);
   }
 }

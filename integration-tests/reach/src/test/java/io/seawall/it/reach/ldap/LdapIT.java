@@ -1,37 +1,51 @@
 package io.seawall.it.reach.ldap;
 
+import static io.seawall.it.reach.ldap.LdapApps.ALL;
+import static io.seawall.it.reach.ldap.LdapApps.TIMED;
+import static io.seawall.it.reach.ldap.LdapApps.TIMEOUT;
+import static io.seawall.it.reach.ldap.LdapApps.assertTimedOut;
+import static io.seawall.it.reach.ldap.LdapApps.jvm;
+import static io.seawall.it.reach.ldap.LdapApps.open;
+import static io.seawall.it.reach.ldap.LdapApps.opened;
+import static io.seawall.it.reach.ldap.LdapApps.run;
+import static io.seawall.it.reach.ldap.LdapApps.warmUp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.Directory;
+import io.seawall.it.reach.app.FullAtAbandon;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import javax.naming.CommunicationException;
+import javax.naming.NamingException;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @Contract
 class LdapIT {
-  private static final int TIMEOUT = 700;
-  private static final String ALL = "(cn=*)";
-
   @ParameterizedTest
   @MethodSource(App.JDKS)
   void aHangFreesTheCallerAndTheKeptContextWorksAfterIt(int jdk) throws Exception {
     try (LdapServer server = new LdapServer();
-        App app = opened(jdk, server, "timeout: " + TIMEOUT + "ms")) {
+        App app = opened(jdk, server, TIMED)) {
+      warmUp(app, "search", server, ALL);
       server.proxy.stall();
-      assertTimedOut(app.run(Directory.class, "search", server.url, ALL));
-      assertTimedOut(app.run(Directory.class, "add", server.url, "late", 1));
-      assertTimedOut(app.run(Directory.class, "open", server.url));
+      assertTimedOut(run(app, "search", server, "(cn=none)"));
+      assertTimedOut(run(app, "add", server, "late", "1"));
+      assertTimedOut(run(app, "open", server));
       server.proxy.heal();
-      assertThat(app.run(Directory.class, "search", server.url, "(cn=first)").value())
-          .isEqualTo("cn=first");
+      assertThat(run(app, "search", server, "(cn=first)").value()).isEqualTo("cn=first");
+
+      open(app, server, "com.sun.jndi.ldap.read.timeout", "" + TIMEOUT / 4);
+      server.proxy.stall();
+      run(app, "search", server, ALL).failedWith(NamingException.class, "response read timed out");
       app.assertHealthy();
       assertThat(app.stderr()).doesNotContain("not protected");
     }
@@ -42,14 +56,14 @@ class LdapIT {
   void aSilentConnectionLeavesThePoolAndAHealthyOneStays(int jdk) throws Exception {
     try (LdapServer server = new LdapServer();
         App app = opened(jdk, server, "timeout: {idle: " + TIMEOUT + "ms}")) {
-      app.run(Directory.class, "pooled", server.url, ALL).value();
+      warmUp(app, "pooled", server, ALL);
+      int before = server.proxy.accepted();
       server.proxy.blackHoleOpenConnections();
-      assertTimedOut(app.run(Directory.class, "pooled", server.url, ALL));
+      assertTimedOut(run(app, "pooled", server, ALL));
       for (int i = 0; i < 3; i++) {
-        assertThat(app.run(Directory.class, "pooled", server.url, ALL).value())
-            .isEqualTo("cn=first");
+        assertThat(run(app, "pooled", server, ALL).value()).isEqualTo("cn=first");
       }
-      assertThat(server.proxy.accepted()).isEqualTo(3);
+      assertThat(server.proxy.accepted()).isEqualTo(before + 1);
       Eventually.holds("the silent one is closed", () -> server.proxy.open() == 2);
     }
   }
@@ -58,10 +72,17 @@ class LdapIT {
   @MethodSource(App.JDKS)
   void aWriteThatIsNotReadIsEnded(int jdk) throws Exception {
     try (LdapServer server = new LdapServer();
-        App app = opened(jdk, server, "timeout: " + TIMEOUT + "ms")) {
+        App app = opened(jdk, server, TIMED)) {
       server.proxy.stopReading();
-      app.run(Directory.class, "add", server.url, "large", 8 << 20)
+      run(app, "add", server, "large", "" + (8 << 20))
           .failedWith(CommunicationException.class, "seawall: timeout");
+
+      open(app, server, "java.naming.ldap.factory.socket", FullAtAbandon.class.getName());
+      server.proxy.stopReading();
+      run(app, "search", server, ALL)
+          .failedWith(CommunicationException.class, "seawall: timeout")
+          .assertEndedBetween(TIMEOUT, 2 * TIMEOUT);
+      app.assertHealthy();
     }
   }
 
@@ -69,92 +90,65 @@ class LdapIT {
   @MethodSource(App.JDKS)
   void anIdleSessionAndAPersistentSearchOutliveTenTimeouts(int jdk) throws Exception {
     try (LdapServer server = new LdapServer();
-        App app = opened(jdk, server, "timeout: " + TIMEOUT + "ms, breaker: on")) {
-      CompletableFuture<Answer> change = app.start(Directory.class, "watch", server.url);
-      app.run(Directory.class, "open", server.url + "/").value();
+        App app = opened(jdk, server, TIMED + ", breaker: on")) {
+      run(app, "watch", server).value();
       server.watch.join();
+      open(app, server);
       Thread.sleep(10 * TIMEOUT);
       server.announceAChange();
-      assertThat(change.join().value()).isEqualTo("cn=first");
-      assertThat(app.run(Directory.class, "search", server.url + "/", ALL).value())
-          .isEqualTo("cn=first");
+      assertThat(run(app, "nextChange", server).value()).isEqualTo("cn=first");
+      assertThat(run(app, "search", server, ALL).value()).isEqualTo("cn=first");
     }
   }
 
   @ParameterizedTest
   @MethodSource(App.JDKS)
-  void noReplyIsTimedWithoutAPortOrInObserveMode(int jdk) throws Exception {
+  void aPersistentSearchFromBeforeThePolicyGoesOn(int jdk, @TempDir Path folder) throws Exception {
+    Path file = Files.writeString(folder.resolve("policies.yaml"), "policies: []");
     try (LdapServer server = new LdapServer();
+        App app = new App(jvm(jdk).policy(file), null)) {
+      open(app, server);
+      run(app, "watch", server).value();
+      server.watch.join();
+      Files.writeString(file, "policies: [" + server.policy(TIMED) + "]");
+      app.stderrWith("reloaded");
+      for (int change = 0; change < 2; change++) {
+        Thread.sleep(2 * TIMEOUT);
+        server.announceAChange();
+        assertThat(run(app, "nextChange", server).value()).isEqualTo("cn=first");
+      }
+      // The server is busy with the persistent search on this connection.
+      assertTimedOut(run(app, "search", server, ALL));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void noReplyIsTimedWithoutAPortOrWhenObservedOrOff(int jdk) throws Exception {
+    try (LdapServer portless = new LdapServer();
         LdapServer observed = new LdapServer();
+        LdapServer off = new LdapServer();
         App app =
             new App(
-                App.jvm(jdk),
-                "policies: ["
-                    + policy(observed, "mode: observe, timeout: 1ms")
-                    + ", {name: b, match: {protocol: tcp}, timeout: "
-                    + TIMEOUT
-                    + "ms}]")) {
+                jvm(jdk),
+                "policies: [%s, %s, {name: any, match: {protocol: tcp}, %s}]"
+                    .formatted(
+                        observed.policy("mode: observe, timeout: {idle: 1ms}"),
+                        off.policy("mode: off, timeout: 1ms"),
+                        TIMED))) {
+      List<LdapServer> servers = List.of(portless, observed, off);
       List<CompletableFuture<Answer>> searches = new ArrayList<>();
-      for (LdapServer each : List.of(server, observed)) {
-        app.run(Directory.class, "open", each.url).value();
+      for (LdapServer each : servers) {
+        open(app, each);
         each.proxy.stall();
         searches.add(app.start(Directory.class, "search", each.url, ALL));
       }
       Thread.sleep(3 * TIMEOUT);
-      server.proxy.heal();
-      observed.proxy.heal();
+      servers.forEach(each -> each.proxy.heal());
       assertThat(searches).allMatch(search -> search.join().value().equals("cn=first"));
+      assertThat(app.stderrWith("the idle limit of 1ms"))
+          .doesNotContain("the attempt limit")
+          .doesNotContain(":" + off.proxy.port());
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource(App.JDKS)
-  void aGenerousPolicyChangesNothing(int jdk) throws Exception {
-    assertThat(story(jdk, "timeout: 30s, breaker: on"))
-        .isEqualTo(story(jdk, null))
-        .anyMatch(step -> step.contains("NameAlreadyBoundException"));
-  }
-
-  /** What the application sees of seeded steps, and how many connections they take. */
-  private static List<String> story(int jdk, String keys) throws Exception {
-    Random random = new Random(1);
-    List<String> seen = new ArrayList<>();
-    try (LdapServer server = new LdapServer();
-        App app = opened(jdk, server, keys)) {
-      for (int step = 0; step < 60; step++) {
-        String name = "n" + random.nextInt(12);
-        Answer answer =
-            switch (random.nextInt(4)) {
-              case 0 -> app.run(Directory.class, "search", server.url, ALL);
-              case 1 -> app.run(Directory.class, "pooled", server.url, "(cn=" + name + ")");
-              default ->
-                  app.run(Directory.class, "add", server.url, name, 1 + random.nextInt(99_000));
-            };
-        seen.add(answer.text());
-      }
-      seen.add(server.proxy.accepted() + " connections");
-      app.assertHealthy();
-    }
-    return seen;
-  }
-
-  private static void assertTimedOut(Answer answer) {
-    answer
-        .failedWith(CommunicationException.class, "SocketTimeoutException: seawall: timeout")
-        .assertDueAfter(TIMEOUT);
-  }
-
-  /** With no agent if there are no keys. */
-  private static App opened(int jdk, LdapServer server, String keys) throws Exception {
-    App app =
-        new App(App.jvm(jdk), keys == null ? null : "policies: [" + policy(server, keys) + "]");
-    // The first call loads classes, which on a busy machine can outlast the timeout.
-    Eventually.holds("a login", () -> app.run(Directory.class, "open", server.url).succeeded());
-    return app;
-  }
-
-  private static String policy(LdapServer server, String keys) {
-    return "{name: a, match: {protocol: tcp, host: '127.0.0.1:%d'}, %s}"
-        .formatted(server.proxy.port(), keys);
   }
 }

@@ -33,6 +33,11 @@ public final class Tls {
     };
   }
 
+  /** For a server that is not one of the project's own. */
+  public static SSLContext context() {
+    return CONTEXT;
+  }
+
   static Socket serverSide(Socket raw, Wire wire) throws IOException {
     SSLSocket socket = (SSLSocket) CONTEXT.getSocketFactory().createSocket(raw, null, true);
     SSLParameters parameters = socket.getSSLParameters();
