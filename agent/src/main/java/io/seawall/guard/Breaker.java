@@ -57,7 +57,7 @@ final class Breaker {
       long timeLeft = Math.min(permit.timeLeft(now), permit.ownDeadlineNanos());
       return open.admits(permit.role, permit, timeLeft, now) ? open : null;
     }
-    return current instanceof HalfOpenPhase && permit.role == Role.CALL
+    return current instanceof HalfOpenPhase && permit.role.mayBeAProbe()
         ? ((HalfOpenPhase) current).tryProbe(now)
         : (BreakerPermit) current;
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public enum Count {
   CALLS("Calls that the application made.", "Calls"),
-  CONNECTS("JDBC logins and waits for a pooled connection."),
+  CONNECTS("TCP connects, JDBC logins and waits for a pooled connection."),
   SUCCESSES("Tries that the destination answered, other than with a server error."),
   FAILURES("Tries that ended in an I/O error, a timeout or a server error.", "Failed"),
   STREAMS("Tries that became an event stream or another protocol."),

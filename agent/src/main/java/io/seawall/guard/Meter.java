@@ -26,6 +26,11 @@ public interface Meter {
    */
   void stillReading();
 
+  /** Like {@link #stillReading}, for another thread that is still blocked on its answer. */
+  default void stillWaiting(Thread waiter) {
+    stillReading();
+  }
+
   /** Counts what a guard did or, in observe mode, would have done. */
   void count(Count count);
 

@@ -1,9 +1,12 @@
 package io.seawall.guard;
 
-/** The part that a call plays. All but the first exist for JDBC's pools and transactions. */
+/** The part that a call plays. Most exist for JDBC's pools and transactions. */
 public enum Role {
   /** May be rejected, and may be a probe. */
   CALL(true, true),
+
+  /** Opens a socket. It is a {@link #CALL} to the breaker, and a connect to the meter. */
+  DIAL(true, true),
 
   /** A wait for a connection. These have a bulkhead of their own, and pass a half-open breaker. */
   CONNECT(true, false),
@@ -27,5 +30,9 @@ public enum Role {
   Role(boolean mayBeRejected, boolean provesHealth) {
     this.mayBeRejected = mayBeRejected;
     this.provesHealth = provesHealth;
+  }
+
+  boolean mayBeAProbe() {
+    return mayBeRejected && provesHealth;
   }
 }

@@ -35,6 +35,9 @@ public final class Policy {
   /** Whether {@code retry} is on only by {@code defaults}. */
   public final boolean inheritsRetry;
 
+  /** On a socket, {@code idle} cuts background readers, so it must be asked for there. */
+  private final boolean inheritsIdle;
+
   public final @Nullable BreakerSettings breaker;
   public final @Nullable RateLimitSettings rateLimit;
   public final @Nullable BulkheadSettings bulkhead;
@@ -49,7 +52,13 @@ public final class Policy {
 
   /** Reads an item of {@code policies} or of {@code inbound}. */
   public Policy(
-      Section policy, Mode mode, Match match, boolean inheritsRetry, PolicyText canonicalText) {
+      Section policy,
+      Mode mode,
+      Match match,
+      boolean inheritsRetry,
+      boolean inheritsIdle,
+      PolicyText canonicalText) {
+    this.inheritsIdle = inheritsIdle;
     this.inheritsRetry = inheritsRetry;
     this.name = policy.text("name");
     this.mode = mode;
@@ -87,6 +96,7 @@ public final class Policy {
     this.retry = retry;
     canonicalText = text;
     timeout = OFF;
+    inheritsIdle = false;
     breaker = null;
     rateLimit = null;
     bulkhead = null;
@@ -100,7 +110,11 @@ public final class Policy {
     name = whole.name;
     mode = whole.mode;
     match = whole.match;
-    timeout = whole.timeout;
+    inheritsIdle = whole.inheritsIdle;
+    timeout =
+        inheritsIdle && protocol.has(Protocol.TIMED_BY_WAITS)
+            ? whole.timeout.withoutIdle()
+            : whole.timeout;
     inheritsRetry = whole.inheritsRetry;
     retry = protocol.has("retry") ? whole.retry : null;
     breaker = whole.breaker;

@@ -82,6 +82,26 @@ class NamedProtocolsTest {
   }
 
   @Test
+  void idleCutsASocketOnlyWhereThePolicyItselfHasIt() throws Exception {
+    String text =
+        """
+        defaults: {timeout: {attempt: 5s, idle: 1s}}
+        policies:
+          - {name: own, match: {protocol: tcp, host: "a:1"}, timeout: {idle: 1s}}
+          - {name: inherited, match: {protocol: tcp, host: "b:1"}}
+          - {name: both, match: {protocol: [http, tcp]}, timeout: 2s}
+        """;
+    String printed = run("check", file(text)).out();
+    assertThat(PolicyReader.parse(text).policies)
+        .extracting(policy -> policy.forProtocol(Protocol.TCP).timeout.idleNanos)
+        .containsExactly(1_000_000_000L, Long.MAX_VALUE, Long.MAX_VALUE);
+    assertThat(PolicyReader.parse(text).policies.get(2).timeout.idleNanos).isEqualTo(1_000_000_000);
+    assertThat(printed).contains("# An inherited idle is not for TCP.");
+    assertThat(PolicyReader.parse(printed).policies.get(1).timeout.idleNanos)
+        .isEqualTo(Long.MAX_VALUE);
+  }
+
+  @Test
   void aWiderCallHidesALaterOne() throws IOException {
     String wide = "{name: a, match: {call: a.*#post*}}";
     String narrow = "{name: b, match: {call: a.B#postAll}}";

@@ -1,5 +1,6 @@
 package io.seawall.client.socket;
 
+import io.seawall.call.ThreadContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -32,6 +33,7 @@ interface Probes {
     }
 
     private static InetSocketAddress connect(InetSocketAddress address) throws IOException {
+      ThreadContext.current().workForAgent();
       InetSocketAddress resolved =
           address.isUnresolved()
               ? new InetSocketAddress(address.getHostString(), address.getPort())

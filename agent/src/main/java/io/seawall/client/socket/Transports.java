@@ -7,16 +7,18 @@ import io.seawall.jvm.JdkInternals;
 import java.io.Closeable;
 import java.lang.reflect.Field;
 import java.net.Socket;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the socket that really carries a connection, for {@link SocketScope#adopt}. */
 public final class Transports {
-  private static final Field UNDER_TLS = underTls();
+  /** Null in a JDK with TLS of its own, such as IBM's. */
+  private static final @Nullable Field UNDER_TLS = underTls();
 
   private Transports() {}
 
   /** The socket over which the JDK has layered TLS, or else the given one. */
   public static Socket under(Socket socket) {
-    return UNDER_TLS.getDeclaringClass().isInstance(socket)
+    return UNDER_TLS != null && UNDER_TLS.getDeclaringClass().isInstance(socket)
         ? (Socket) requireNonNull(JdkInternals.get(UNDER_TLS, socket))
         : socket;
   }
@@ -52,12 +54,12 @@ public final class Transports {
     }
   }
 
-  private static Field underTls() {
+  private static @Nullable Field underTls() {
     try {
       return JdkInternals.field(
           JdkInternals.bootClass("sun.security.ssl.BaseSSLSocketImpl"), "self");
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
+    } catch (ReflectiveOperationException absent) {
+      return null;
     }
   }
 }

@@ -3,6 +3,7 @@ package io.seawall.client.tcp;
 import io.seawall.client.NamedField;
 import io.seawall.client.socket.Transports;
 import java.io.Closeable;
+import java.io.IOException;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,9 @@ final class Carriers {
 
   /** Early updates of Java 8 have it. There {@code isBlocking} waits for a thread that reads. */
   private static final NamedField BLOCKING = new NamedField("blocking");
+
+  /** TLS was rewritten in Java 11 and 8u261. Its earlier classes have no hooks. */
+  private static final NamedField CONTEXT_OF_TLS = new NamedField("conContext");
 
   private Carriers() {}
 
@@ -28,6 +32,27 @@ final class Carriers {
   /** The socket itself, or that of a stream. */
   static @Nullable Socket socketOf(Object receiver) {
     return (Socket) (receiver instanceof Socket ? receiver : SOCKET_OF_STREAM.of(receiver));
+  }
+
+  static boolean hasHookedStreams(Object tlsSocket) {
+    return CONTEXT_OF_TLS.of(tlsSocket) != null;
+  }
+
+  static boolean isOpen(Closeable carrier) {
+    return carrier instanceof Socket
+        ? !((Socket) carrier).isClosed()
+        : ((SocketChannel) carrier).isOpen();
+  }
+
+  /** For the thread that waited, since it may block. */
+  static void closeQuietly(@Nullable Closeable socket) {
+    try {
+      if (socket != null) {
+        socket.close();
+      }
+    } catch (IOException alreadyBroken) {
+      // The caller is about to get the exception that matters.
+    }
   }
 
   private static boolean isBlocking(SocketChannel channel) {

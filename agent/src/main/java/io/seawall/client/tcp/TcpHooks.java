@@ -26,7 +26,12 @@ public final class TcpHooks {
   enum Operation {
     CONNECT,
     READ,
-    WRITE
+    WRITE,
+    ANNOUNCE_CONNECT,
+    BEGIN_TLS,
+    HANDSHAKE,
+    READ_TLS,
+    WRITE_TLS
   }
 
   private TcpHooks() {}
@@ -49,7 +54,20 @@ public final class TcpHooks {
             // What the streams of a channel's socket() wait in.
             hidden(ADAPTOR + "$SocketInputStream", "read", "(" + BUFFER + ")I", Operation.READ),
             hidden(CHANNEL_IMPL, "blockingRead", "([BIIJ)I", Operation.READ),
-            hidden(CHANNEL_IMPL, "blockingWriteFully", "([BII)V", Operation.WRITE)));
+            hidden(CHANNEL_IMPL, "blockingWriteFully", "([BII)V", Operation.WRITE),
+            // These also show the connects that the prologues above pass over.
+            notice(SOCKET, "connect", "(" + ADDRESS + "I)V", Operation.ANNOUNCE_CONNECT),
+            notice(CHANNEL_IMPL, "connect", "(" + ADDRESS + ")Z", Operation.ANNOUNCE_CONNECT),
+            notice(
+                CHANNEL_IMPL, "blockingConnect", "(" + ADDRESS + "J)V", Operation.ANNOUNCE_CONNECT),
+            notice(TLS, "doneConnect", "()V", Operation.BEGIN_TLS),
+            hidden(TLS, "readHandshakeRecord", "()I", Operation.HANDSHAKE),
+            hook(INPUT, "read", "([BII)I", Operation.READ_TLS, TLS + "$AppInputStream"),
+            hook(OUTPUT, "write", "([BII)V", Operation.WRITE_TLS, TLS + "$AppOutputStream")));
+  }
+
+  private static Hook notice(String owner, String name, String descriptor, Operation operation) {
+    return Hook.notice(owner, name, descriptor, operation).onlyWhileWatchingSockets();
   }
 
   private static Hook onChannel(String name, String descriptor, Operation operation) {

@@ -2,6 +2,7 @@ package io.seawall.guard.route;
 
 import io.seawall.guard.Guard;
 import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,15 @@ public final class Route {
     }
     Candidate[] current = plan().candidates;
     return current.length > 0 && current[0].policy.match.namesClasses();
+  }
+
+  /** The first policy of the file that any call could match. Asking counts as no use of it. */
+  public @Nullable Policy firstPolicy() {
+    if (evicted) {
+      return routes.to(destination).firstPolicy();
+    }
+    Candidate[] current = plan().candidates;
+    return current.length == 0 || current[0].policy == Policy.UNMATCHED ? null : current[0].policy;
   }
 
   /** The guard of the first enforced policy that any call could match, whoever makes it. */

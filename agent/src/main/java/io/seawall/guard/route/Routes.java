@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.guard.Environment;
 import io.seawall.guard.Guard;
 import io.seawall.policy.InboundPolicy;
+import io.seawall.policy.destination.Address;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.destination.Protocol;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public final class Routes {
   volatile Rules rules;
   private volatile InboundRoute[] inboundRoutes = {};
   private volatile boolean hasDeadlines;
+  private volatile int revision;
   private volatile Map<Protocol, InboundRoute[]> inboundByProtocol = Collections.emptyMap();
   final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
@@ -59,6 +61,18 @@ public final class Routes {
     hasDeadlines = deadlines;
     inboundByProtocol = byProtocol(opened);
     rules = next;
+    revision++;
+  }
+
+  /** Changes with each reload, for those who keep a guard. */
+  public int revision() {
+    return revision;
+  }
+
+  /** Whether a report or metrics are on, and do not yet show this server under another protocol. */
+  public boolean wantsListed(Address server) {
+    MeterSource meters = rules.meters;
+    return meters != null && !meters.hasCallsTo(server);
   }
 
   private static Map<Protocol, InboundRoute[]> byProtocol(List<InboundRoute> all) {

@@ -2,6 +2,8 @@ package io.seawall.monitor.measure;
 
 import io.seawall.client.Frameworks;
 import io.seawall.jvm.Callers;
+import io.seawall.jvm.OwnClasses;
+import io.seawall.jvm.Privileged;
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Caller;
 import java.lang.reflect.Proxy;
@@ -24,11 +26,7 @@ final class CallerFinder {
         @Override
         protected String computeValue(Class<?> type) {
           String name = type.getName();
-          int nested = name.indexOf('$', 1);
-          return Frameworks.includes(name) || Proxy.isProxyClass(type)
-              ? ""
-              : DestinationMeter.bounded(
-                  Text.printable(nested < 0 ? name : name.substring(0, nested)));
+          return Frameworks.includes(name) || Proxy.isProxyClass(type) ? "" : shown(name);
         }
       };
 
@@ -40,7 +38,38 @@ final class CallerFinder {
 
   /** Null if this call is not to be sampled. */
   @Nullable String sample(Sampler destinations, long now) {
-    return destinations.allows(now) && samples.allows(now) ? walk() : null;
+    return maySample(destinations, now) ? walk() : null;
+  }
+
+  boolean maySample(Sampler destinations, long now) {
+    return destinations.allows(now) && samples.allows(now);
+  }
+
+  /**
+   * On a library's own thread this is the library's class, since nothing else tells which it is.
+   */
+  String ofConnect() {
+    Class<?>[] stack = Callers.onThisThread();
+    String application = applicationAmong(stack);
+    for (int i = 0; i < stack.length && application.equals(Caller.UNKNOWN); i++) {
+      ClassLoader loader = Privileged.loaderOf(stack[i]);
+      if (!OwnClasses.isJdk(loader) && !stack[i].getName().startsWith("io.seawall.")) {
+        return shown(stack[i].getName());
+      }
+    }
+    return application;
+  }
+
+  String ofSlowCallOn(Thread other) {
+    if (slowCalls.allows(clock.getAsLong())) {
+      for (StackTraceElement frame : other.getStackTrace()) {
+        String name = frame.getClassName();
+        if (!Frameworks.includes(name) && !name.contains("$Proxy")) {
+          return shown(name);
+        }
+      }
+    }
+    return Caller.UNKNOWN;
   }
 
   String ofSlowCall() {
@@ -48,7 +77,17 @@ final class CallerFinder {
   }
 
   private String walk() {
-    for (Class<?> type : Callers.onThisThread()) {
+    return applicationAmong(Callers.onThisThread());
+  }
+
+  private static String shown(String className) {
+    int nested = className.indexOf('$', 1);
+    return DestinationMeter.bounded(
+        Text.printable(nested < 0 ? className : className.substring(0, nested)));
+  }
+
+  private String applicationAmong(Class<?>[] stack) {
+    for (Class<?> type : stack) {
       String name = applicationNames.get(type);
       if (!name.isEmpty()) {
         return name;

@@ -43,6 +43,7 @@ final class DestinationMeter implements Meter {
   private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
   private final Map<String, Caller> callers = new HashMap<>();
   private final Deque<String> changes = new ArrayDeque<>();
+  private volatile boolean hasBeenDialed;
   volatile TimeoutSettings timeout = TimeoutSettings.OFF;
 
   /** The destination is null for the meter that all share once the report is full. */
@@ -67,6 +68,9 @@ final class DestinationMeter implements Meter {
     if (role == Role.UPKEEP) {
       return false;
     }
+    if (role == Role.DIAL) {
+      return dialed(now);
+    }
     count(role == Role.CONNECT ? Count.CONNECTS : Count.CALLS);
     String name = role == Role.CONNECT || isInbound() ? null : finder.sample(sampler, now);
     if (name != null) {
@@ -77,6 +81,20 @@ final class DestinationMeter implements Meter {
     return name != null;
   }
 
+  /** A connection may be opened once and kept for good, so the first is always sampled. */
+  private boolean dialed(long now) {
+    count(Count.CONNECTS);
+    if (hasBeenDialed && !finder.maySample(sampler, now)) {
+      return false;
+    }
+    hasBeenDialed = true;
+    String name = finder.ofConnect();
+    synchronized (this) {
+      caller(name).samples++;
+    }
+    return true;
+  }
+
   @Override
   public void waiting(Role role, int calls) {
     peak.accumulate(calls);
@@ -84,6 +102,10 @@ final class DestinationMeter implements Meter {
 
   @Override
   public void ended(Role role, Outcome outcome, long waitedNanos, boolean stream) {
+    if (role == Role.DIAL) {
+      // Its permit lasts until the first answer. The connect is reported when that is made.
+      return;
+    }
     long micros = NANOSECONDS.toMicros(waitedNanos);
     if (outcome == Outcome.FAILURE) {
       count(Count.FAILURES);
@@ -107,10 +129,16 @@ final class DestinationMeter implements Meter {
 
   @Override
   public void stillReading() {
-    String name = finder.ofSlowCall();
-    synchronized (this) {
-      caller(name).longReads++;
-    }
+    countLongRead(finder.ofSlowCall());
+  }
+
+  @Override
+  public void stillWaiting(Thread waiter) {
+    countLongRead(finder.ofSlowCallOn(waiter));
+  }
+
+  private synchronized void countLongRead(String className) {
+    caller(className).longReads++;
   }
 
   @Override

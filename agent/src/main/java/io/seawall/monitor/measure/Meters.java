@@ -10,7 +10,9 @@ import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
+import io.seawall.policy.destination.Address;
 import io.seawall.policy.destination.Destination;
+import io.seawall.policy.destination.Protocol;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,6 +33,8 @@ public final class Meters implements MeterSource {
   private final LongSupplier clock;
   private final Map<List<Object>, DestinationMeter> meters = new LinkedHashMap<>();
   private final Set<String> usedPolicies = new HashSet<>();
+  private final Set<Address> calledServers = new HashSet<>();
+  private final ListedPorts ports = new ListedPorts();
 
   /** Made at the first call, to spare the start-up. */
   private @Nullable CallerFinder finder;
@@ -42,13 +46,24 @@ public final class Meters implements MeterSource {
   @Override
   public synchronized Meter of(Policy policy, Destination destination) {
     usedPolicies.add(labelOf(policy, destination.equals(Destination.INBOUND)));
-    List<Object> key = Arrays.asList(policy.name, policy.mode, destination);
-    if (meters.size() >= MOST_METERS && !meters.containsKey(key)) {
+    boolean isSocket = destination.protocol.has(Protocol.TIMED_BY_WAITS);
+    Destination shown =
+        isSocket && !policy.match.namesPortOf(destination) ? ports.shown(destination) : destination;
+    List<Object> key = Arrays.asList(policy.name, policy.mode, shown);
+    if (shown == null || (meters.size() >= MOST_METERS && !meters.containsKey(key))) {
       return meter(new ArrayList<>(), Traffic.OVERFLOW, "", null);
     }
-    DestinationMeter meter = meter(key, policy.name, policy.mode.word(), destination);
+    DestinationMeter meter = meter(key, policy.name, policy.mode.word(), shown);
     meter.timeout = policy.timeout;
+    if (!isSocket) {
+      calledServers.addAll(destination.addresses);
+    }
     return meter;
+  }
+
+  @Override
+  public synchronized boolean hasCallsTo(Address server) {
+    return calledServers.contains(server);
   }
 
   public synchronized boolean hasSeenACall() {
@@ -74,7 +89,8 @@ public final class Meters implements MeterSource {
   }
 
   private static void addState(Guard guard, Traffic traffic) {
-    boolean shared = traffic.policy.equals(Traffic.OVERFLOW);
+    boolean shared =
+        !traffic.destination.equals(DestinationMeter.bounded(guard.destination.toString()));
     for (Gauge gauge : Gauge.values()) {
       if (gauge.kind == Gauge.Kind.LEVEL || (gauge.kind == Gauge.Kind.LIMIT && !shared)) {
         traffic.gauges.merge(gauge, gauge.reader.applyAsLong(guard), Long::sum);

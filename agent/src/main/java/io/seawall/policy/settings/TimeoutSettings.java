@@ -21,6 +21,10 @@ public final class TimeoutSettings {
         timeout.nanos("connect"));
   }
 
+  public TimeoutSettings withoutIdle() {
+    return new TimeoutSettings(attemptNanos, totalNanos, NONE, connectNanos);
+  }
+
   private TimeoutSettings(long attemptNanos, long totalNanos, long idleNanos, long connectNanos) {
     this.attemptNanos = attemptNanos;
     this.totalNanos = totalNanos;

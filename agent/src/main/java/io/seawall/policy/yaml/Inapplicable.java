@@ -14,9 +14,34 @@ import java.util.Map;
 final class Inapplicable {
   private Inapplicable() {}
 
-  static CanonicalText textOf(Setting policy, Mode mode, Match match, boolean inheritsRetry) {
+  static boolean inheritsIdleOnSockets(Setting policy, Setting own, Match match) {
+    Setting written = own.find("timeout");
+    return !onSockets(match).isEmpty()
+        && policy.isOn("timeout")
+        && policy.get("timeout").has("idle")
+        && (written == null || !written.has("idle"));
+  }
+
+  static Setting withoutIdleIfUnused(Setting policy, Match match) {
+    Setting timeout = policy.get("timeout");
+    return onSockets(match).size() < match.protocols.size()
+        ? policy
+        : ImpliedValues.with(policy, ImpliedValues.with(timeout, off(timeout.get("idle"))));
+  }
+
+  private static List<Protocol> onSockets(Match match) {
+    return Protocol.having(Protocol.TIMED_BY_WAITS, match.protocols);
+  }
+
+  static CanonicalText textOf(
+      Setting policy, Mode mode, Match match, boolean inheritsRetry, boolean inheritsIdle) {
     Setting shown = policy;
-    Map<String, String> remarks = Collections.emptyMap();
+    Map<String, String> remarks =
+        inheritsIdle
+            ? Collections.singletonMap(
+                "timeout",
+                "  # An inherited idle is not for " + onSockets(match).get(0).title + ".")
+            : Collections.<String, String>emptyMap();
     for (Key key : Keys.DEFAULTS.children) {
       Setting section = policy.find(key.name);
       if (section == null

@@ -20,7 +20,9 @@ final class Policies {
   static Policy of(Setting policy, Setting own, Mode ceiling) {
     Match match = match(policy.get("match"));
     boolean inheritsRetry = policy.isOn("retry") && own.find("retry") == null;
-    return policy(policy, ceiling, match, inheritsRetry);
+    boolean inheritsIdle = Inapplicable.inheritsIdleOnSockets(policy, own, match);
+    Setting applied = inheritsIdle ? Inapplicable.withoutIdleIfUnused(policy, match) : policy;
+    return policy(applied, ceiling, match, inheritsRetry, inheritsIdle);
   }
 
   static InboundPolicy inbound(Setting inbound, Mode ceiling) {
@@ -29,17 +31,19 @@ final class Policies {
     List<Protocol> served = Protocol.having("inbound", Protocol.named(match.list("protocol")));
     Match requests =
         new Match(any, any, served, match.list("path"), match.list("method"), any, any);
-    return new InboundPolicy(inbound, policy(inbound, ceiling, requests, false));
+    return new InboundPolicy(inbound, policy(inbound, ceiling, requests, false, false));
   }
 
-  private static Policy policy(Setting policy, Mode ceiling, Match match, boolean inheritsRetry) {
+  private static Policy policy(
+      Setting policy, Mode ceiling, Match match, boolean inheritsRetry, boolean inheritsIdle) {
     Mode mode = mode(policy).cappedBy(ceiling);
     return new Policy(
         policy,
         mode,
         match,
         inheritsRetry,
-        Inapplicable.textOf(policy, mode, match, inheritsRetry));
+        inheritsIdle,
+        Inapplicable.textOf(policy, mode, match, inheritsRetry, inheritsIdle));
   }
 
   static Outputs outputs(Setting file) {

@@ -1,5 +1,6 @@
 package io.seawall.monitor.measure;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.guard.Count;
@@ -9,13 +10,46 @@ import io.seawall.guard.Role;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.yaml.ReportReader;
 import io.seawall.monitor.report.yaml.ReportWriter;
+import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.destination.Destination;
+import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.yaml.PolicyReader;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MetersTest {
+  @Test
+  void ephemeralPortsShareAMeterAndLeaveRoomForOtherDestinations() throws Exception {
+    PolicyFile file =
+        PolicyReader.parse("policies: [{name: a, match: {protocol: tcp, host: 'ftp:60000'}}]");
+    Meters meters = new Meters(() -> 0);
+    for (int port = 40_000; port < 50_000; port++) {
+      dial(meters, Policy.UNMATCHED, "ftp", port);
+    }
+    dial(meters, Policy.UNMATCHED, "ftp", 25);
+    for (int i = 0; i < 1000; i++) {
+      dial(meters, Policy.UNMATCHED, "host" + i, 1099);
+    }
+    dial(meters, file.policies.get(0), "ftp", 60_000);
+    meters.of(Policy.UNMATCHED, Destination.http("api", 80));
+    Report report = new Report();
+    meters.describe(report, file, List.of());
+    Map<String, Long> connects =
+        ReportReader.parse(ReportWriter.text(report)).traffic.stream()
+            .collect(toMap(each -> each.destination, each -> each.count(Count.CONNECTS)));
+    assertThat(connects)
+        .containsEntry("tcp://ftp", 10_000L - ListedPorts.MOST_EPHEMERAL_OF_A_HOST)
+        .containsKeys("tcp://ftp:40000", "tcp://ftp:25", "tcp://ftp:60000", "api:80")
+        .hasSize(ListedPorts.MOST + 3);
+    assertThat(connects.values().stream().mapToLong(count -> count).sum()).isEqualTo(11_002);
+  }
+
+  private static void dial(Meters meters, Policy policy, String host, int port) {
+    meters.of(policy, Destination.of(Protocol.TCP, host, port)).called(Role.DIAL, 0);
+  }
+
   @Test
   void manyDestinationsShareOneOverflowAndLoseNoCall() throws Exception {
     PolicyFile file = PolicyReader.parse("policies: [{name: all}]");

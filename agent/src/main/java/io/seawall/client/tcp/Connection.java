@@ -1,0 +1,81 @@
+package io.seawall.client.tcp;
+
+import io.seawall.guard.Guard;
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Problem;
+import io.seawall.guard.route.Route;
+import io.seawall.guard.route.Routes;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of an outgoing socket that no other adapter owns. It does not refer to that. */
+final class Connection {
+  final Conversation conversation = new Conversation(Thread.currentThread().getId());
+
+  /** Whether another hook times its requests, as for JNDI's LDAP. */
+  final boolean isTimedElsewhere;
+
+  /** Keeps the slices of one write together. */
+  final ReentrantLock writing = new ReentrantLock();
+
+  /** Until then, reads and writes are those of a SOCKS proxy's greeting. */
+  volatile boolean isConnected;
+
+  /** Its conversation is then followed above TLS, where a session ticket is no answer. */
+  volatile boolean carriesTls;
+
+  volatile boolean isInHandshake;
+
+  /** Whether a timeout has closed it. */
+  volatile boolean isCut;
+
+  /** Whether the application's own timeout has been counted for the present request. */
+  volatile boolean hasMissedAnswer;
+
+  volatile @Nullable Opening opening;
+
+  /** Of the wait that is overdue now. Waits nest, and only the first to run out counts. */
+  @Nullable Problem timeout;
+
+  private final Routes routes;
+  private final Route route;
+  private volatile @Nullable Limits limits;
+  private volatile int revision;
+
+  Connection(Routes routes, Route route, boolean isTimedElsewhere) {
+    this.routes = routes;
+    this.route = route;
+    this.isTimedElsewhere = isTimedElsewhere;
+  }
+
+  /** Null if it is to be left alone. */
+  @Nullable Limits limits() {
+    return revision == routes.revision() ? limits : match();
+  }
+
+  /** Finds the policy anew, since the next request may come from another class. */
+  @Nullable Limits match() {
+    int current = routes.revision();
+    Guard guard = route.guard("", "", null);
+    Limits found = limits;
+    if ((found == null ? null : found.guard) != guard) {
+      found = guard == null ? null : new Limits(guard);
+      limits = found;
+    }
+    if (revision != current) {
+      revision = current;
+    }
+    return found;
+  }
+
+  /** Gives the breaker its verdict on the connect. Returns false if it has had that. */
+  boolean judgeOpening(Outcome outcome, long waitedNanos) {
+    Opening pending = opening;
+    if (pending == null) {
+      return false;
+    }
+    opening = null;
+    pending.end(outcome, waitedNanos);
+    return true;
+  }
+}
