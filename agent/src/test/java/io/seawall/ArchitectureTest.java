@@ -33,12 +33,12 @@ class ArchitectureTest {
           policy:           policy.. jvm.log
           guard:            guard.. policy.. jvm..
           call:             call guard policy.. jvm..
-          instrument:       instrument.. call guard.route jvm..
+          instrument:       instrument.. call guard.route policy.match jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..
           inbound:          inbound.. client client.http call instrument.hook guard.. policy.. jvm..
           monitor:          monitor.. client guard.. policy.. jvm..
           monitor.report:   monitor.report.. guard policy.. jvm.log
-          lifecycle:        lifecycle client inbound instrument.. monitor.. guard.. policy.. jvm..
+          lifecycle:        lifecycle client client.method inbound instrument.. monitor.. guard.. policy.. jvm..
           command.status:   command.status monitor.report guard policy.. jvm.log
           command.suggest:  command.suggest client monitor.report guard policy.. jvm.log
           command.scan:     command.scan client instrument.hook instrument.weave jvm.log

@@ -74,9 +74,16 @@ public abstract class Call<R> extends Remote<R> {
   /** Starts the call. The callback gets the result or the failure, once. */
   protected final void start(
       @Nullable Deadline deadline, BiConsumer<@Nullable R, @Nullable Throwable> callback) {
+    start(Role.CALL, deadline, callback);
+  }
+
+  protected final void start(
+      Role role,
+      @Nullable Deadline deadline,
+      BiConsumer<@Nullable R, @Nullable Throwable> callback) {
     async = new AsyncCaller<>(this, callback);
     try {
-      advanceWithoutWaiting(Step.ADMIT, guard.begin(Role.CALL, deadline));
+      advanceWithoutWaiting(Step.ADMIT, guard.begin(role, deadline));
     } catch (RuntimeException | Error fault) {
       // The real method threw, or we failed and it is about to run unprotected.
       async.silence();
@@ -167,6 +174,10 @@ public abstract class Call<R> extends Remote<R> {
     publish(PERMIT, next);
     if (cancelled || objection != null) {
       next.end(Outcome.IGNORED);
+    }
+    if (first && startsOnTheCallersThread()) {
+      rejection = admission.join();
+      return Step.SEND;
     }
     AsyncCaller<R> caller = async;
     // An asynchronous call stays on the caller's thread only for a first attempt that is admitted

@@ -73,6 +73,11 @@ public abstract class Remote<R> implements RequestKind {
     return false;
   }
 
+  /** Whether an asynchronous call blocks its caller until its first attempt has been made. */
+  protected boolean startsOnTheCallersThread() {
+    return false;
+  }
+
   /** An asynchronous call is about to wait with the agent, where its client cannot see it. */
   protected void leavesClient() {}
 

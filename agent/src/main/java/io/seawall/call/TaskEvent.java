@@ -53,8 +53,9 @@ public enum TaskEvent {
   private void happen(@Nullable Object task, ThreadContext thread) {
     if (this == MADE || (this == QUEUED && isPlain(task))) {
       Deadline deadline = thread.deadline();
-      if (task != null && deadline != null && deadline.isOpen()) {
-        DEADLINES.add(task, deadline.handedOff());
+      Deadline handed = deadline != null && deadline.isOpen() ? deadline.forTasks() : null;
+      if (task != null && handed != null) {
+        DEADLINES.add(task, handed);
       }
     } else if (this == TAKEN) {
       thread.swapDeadline(task != null && isPlain(task) ? DEADLINES.remove(task) : null);

@@ -31,7 +31,7 @@ public final class ThreadContext {
           ThreadContext child =
               new ThreadContext(parent.sockets == null ? null : parent.sockets.ofNewThread());
           Deadline deadline = parent.deadline();
-          child.deadline = deadline == null ? null : deadline.handedOff();
+          child.deadline = deadline == null ? null : deadline.forTasks();
           child.inheritsDeadline = deadline != null;
           return child;
         }
@@ -49,6 +49,12 @@ public final class ThreadContext {
    * Key}, since every hooked call reads it twice.
    */
   public @Nullable Object invocation;
+
+  /**
+   * How many blocking calls it is in that their adapters will end by a deadline, or in JDBC by any
+   * timeout. A named method around them leaves those waits alone.
+   */
+  public int cappedWaits;
 
   final @Nullable SocketScope inheritedSockets;
   private @Nullable SocketScope sockets;

@@ -23,6 +23,9 @@ public final class Deadline {
   /** Itself, if it is the handed-off one. */
   private final Deadline handedOff;
 
+  /** What a task or a virtual thread gets that is made under it. */
+  private final @Nullable Deadline forTasks;
+
   private volatile Phase phase = Phase.OPEN;
   private volatile @Nullable BooleanSupplier answerHasBegun;
 
@@ -31,12 +34,30 @@ public final class Deadline {
     this.end = start + lengthNanos;
     this.configuredNanos = configuredNanos;
     handedOff = new Deadline(this);
+    forTasks = handedOff;
+  }
+
+  private Deadline(long start, long lengthNanos, @Nullable Deadline forTasks) {
+    end = start + lengthNanos;
+    configuredNanos = lengthNanos;
+    handedOff = new Deadline(this);
+    this.forTasks = forTasks;
   }
 
   private Deadline(Deadline own) {
     end = own.end;
     configuredNanos = own.configuredNanos;
     handedOff = this;
+    forTasks = this;
+  }
+
+  /** The time of a named method, for the calls on its thread. Its tasks keep the request's. */
+  public static Deadline ofAMethod(long start, long lengthNanos, @Nullable Deadline outer) {
+    return new Deadline(start, lengthNanos, outer == null ? null : outer.forTasks);
+  }
+
+  public @Nullable Deadline forTasks() {
+    return forTasks;
   }
 
   /** The same time for a task on another thread, which the request may or may not wait for. */
@@ -86,11 +107,16 @@ public final class Deadline {
   /** The request's answer has begun, or is complete. */
   public void answered(long now) {
     if (end - now > 0) {
-      lift();
-      handedOff.lift();
+      met();
     } else {
       abandoned();
     }
+  }
+
+  /** The work has ended in time. */
+  public void met() {
+    lift();
+    handedOff.lift();
   }
 
   /** Nobody waits for the request's answer any more. */
@@ -115,7 +141,9 @@ public final class Deadline {
 
   private void close(Phase last) {
     // A task may outlive its request for long, and must not keep the server's response.
-    answerHasBegun = null;
+    if (answerHasBegun != null) {
+      answerHasBegun = null;
+    }
     if (phase == Phase.OPEN) {
       phase = last;
     }

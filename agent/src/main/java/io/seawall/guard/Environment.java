@@ -7,6 +7,10 @@ import java.util.function.LongSupplier;
 /** What guards need of the world, so that tests can supply their own. */
 public final class Environment {
   public final Watchdog watchdog;
+
+  /** Whether a deadline may also be the time of a named method. */
+  public volatile boolean timesMethods;
+
   final Executor callbacks;
   final DoubleSupplier random;
   final DoubleSupplier machineOffset;

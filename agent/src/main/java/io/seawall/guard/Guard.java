@@ -165,7 +165,8 @@ public final class Guard {
   /** Reports a timeout. */
   public Problem timedOut(TimeoutKind kind) {
     if (kind == TimeoutKind.DEADLINE) {
-      return report(Reason.TIMEOUT, "the deadline of the incoming request ran out");
+      String other = environment.timesMethods ? "the method around it or " : "";
+      return report(Reason.TIMEOUT, "the deadline of " + other + "the incoming request ran out");
     }
     TimeoutSettings timeout = policy.timeout;
     long nanos =

@@ -34,6 +34,11 @@ public final class HelperThreads implements ThreadFactory {
     return new HelperThreads(purpose, true);
   }
 
+  /** Whether it is one on which the agent ends waits. */
+  public static boolean isATimer(Thread thread) {
+    return thread.getThreadGroup() == GROUP && thread.getName().equals("seawall-timer");
+  }
+
   @Override
   public Thread newThread(Runnable task) {
     // Otherwise the thread keeps the class loaders of all the code on this stack.

@@ -89,6 +89,7 @@ public final class Deployment {
     }
     report.unprotected.addAll(Log.allUnprotected());
     meters().describe(report, file, routes.guards());
+    hooks.describe(report, file);
     return report;
   }
 

@@ -1,5 +1,7 @@
 package io.seawall.lifecycle;
 
+import io.seawall.monitor.report.Report;
+import org.jspecify.annotations.Nullable;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.weave.TaskTransformer;
 import io.seawall.instrument.weave.Transformer;
@@ -14,6 +16,7 @@ final class OptionalHooks {
   private final Transformer transformer;
   private final TaskTransformer tasks;
   private final NamedInFile named;
+  private @Nullable MethodHooks methods;
 
   OptionalHooks(Instrumentation instrumentation, Transformer transformer, NamedInFile named) {
     this.named = named;
@@ -30,5 +33,17 @@ final class OptionalHooks {
     boolean reports = file.outputs.report != null && file.mode != Mode.OFF;
     transformer.watchSockets(
         reports || named.has(Protocol.TCP) || named.has(Protocol.CALL), instrumentation);
+    if (methods == null && named.has(Protocol.CALL)) {
+      methods = new MethodHooks(instrumentation, routes);
+    }
+    if (methods != null) {
+      methods.fit(file);
+    }
+  }
+
+  void describe(Report report, PolicyFile file) {
+    if (methods != null) {
+      methods.addUnusedPatterns(file, report.unusedPolicies);
+    }
   }
 }

@@ -97,6 +97,14 @@ public final class Route {
     return null;
   }
 
+  /** Counts as a use, for one who keeps its guard. Returns false once the route is evicted. */
+  public boolean keep() {
+    if (!used) {
+      used = true;
+    }
+    return !evicted;
+  }
+
   /** How much would be lost with this route, or 0 for nothing. Asking resets its recent use. */
   int checkWorth() {
     int worth = used ? USED : 0;

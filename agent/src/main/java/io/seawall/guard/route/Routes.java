@@ -32,7 +32,7 @@ public final class Routes {
   private volatile boolean hasDeadlines;
   private volatile int revision;
   private volatile Map<Protocol, InboundRoute[]> inboundByProtocol = Collections.emptyMap();
-  final Environment environment;
+  public final Environment environment;
   private final ConcurrentMap<Destination, Route> routes = new ConcurrentHashMap<>();
   private Iterator<Route> hand = Collections.emptyIterator();
   private int looksLeft = MOST_ROUTES;

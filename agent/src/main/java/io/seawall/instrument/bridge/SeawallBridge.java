@@ -47,6 +47,36 @@ public abstract class SeawallBridge {
     agent.onTask(task, event);
   }
 
+  /** A method that a policy names begins. Returns null unless it is to divert to the next. */
+  public static @Nullable Object divert(Class<?> type, String method) {
+    return agent.onDivert(type, method);
+  }
+
+  /** Stands in for a method that a policy names. */
+  public static @Nullable Object callNamed(
+      Object diverted, @Nullable Object receiver, Object @Nullable [] arguments) throws Throwable {
+    return agent.onCallNamed(diverted, receiver, arguments);
+  }
+
+  /** Announces an interrupt. */
+  public static void interrupts(Thread target) {
+    agent.onInterrupt(target);
+  }
+
+  /** Announces I/O on a channel. */
+  public static void usesAChannel() {
+    agent.onChannel();
+  }
+
+  protected abstract @Nullable Object onDivert(Class<?> type, String method);
+
+  protected abstract @Nullable Object onCallNamed(
+      Object diverted, @Nullable Object receiver, Object @Nullable [] arguments) throws Throwable;
+
+  protected abstract void onInterrupt(Thread target);
+
+  protected abstract void onChannel();
+
   protected abstract void onTask(@Nullable Object task, int event);
 
   protected abstract void onResult(@Nullable Object result, int hook) throws Throwable;

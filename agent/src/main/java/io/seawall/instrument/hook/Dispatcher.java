@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes each call from the bridge to its adapter. The agent's own faults stop here. */
 public final class Dispatcher extends SeawallBridge {
+  @SuppressWarnings("NullAway.Init") // Set before the first such method is rewritten.
+  private static volatile NamedMethods named;
+
   private final Hooks hooks;
   private final Routes routes;
   private final Linker linker;
@@ -22,6 +25,10 @@ public final class Dispatcher extends SeawallBridge {
 
   public static void install(Hooks hooks, Routes routes) {
     new Dispatcher(hooks, routes).install();
+  }
+
+  public static void install(NamedMethods methods) {
+    named = methods;
   }
 
   @Override
@@ -65,6 +72,27 @@ public final class Dispatcher extends SeawallBridge {
   @Override
   protected void onTask(@Nullable Object task, int event) {
     TaskEvent.report(task, event);
+  }
+
+  @Override
+  protected @Nullable Object onDivert(Class<?> type, String method) {
+    return named.divert(type, method);
+  }
+
+  @Override
+  protected @Nullable Object onCallNamed(
+      Object diverted, @Nullable Object receiver, Object @Nullable [] arguments) throws Throwable {
+    return named.call(diverted, receiver, arguments);
+  }
+
+  @Override
+  protected void onInterrupt(Thread target) {
+    named.interrupts(target);
+  }
+
+  @Override
+  protected void onChannel() {
+    named.usesAChannel();
   }
 
   private boolean appliesOnThisThread(int hook) {

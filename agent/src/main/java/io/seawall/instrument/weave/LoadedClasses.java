@@ -31,6 +31,11 @@ public final class LoadedClasses {
         }
       }
     }
+    return retransformInBatches(chosen, instrumentation);
+  }
+
+  /** Logs those that fail, and returns how many did not. */
+  public static int retransformInBatches(List<Class<?>> chosen, Instrumentation instrumentation) {
     int rewritten = 0;
     for (int from = 0; from < chosen.size(); from += BATCH) {
       List<Class<?>> batch = chosen.subList(from, Math.min(chosen.size(), from + BATCH));

@@ -106,7 +106,7 @@ public final class Transformer implements ClassFileTransformer {
     return telltales.findsAnyIn(classFile);
   }
 
-  static void cannotRewrite(String className, Throwable fault) {
+  public static void cannotRewrite(String className, Throwable fault) {
     Log.unprotected(
         "cannot rewrite " + className + ", so its calls may not be protected: " + fault);
   }
@@ -121,7 +121,7 @@ public final class Transformer implements ClassFileTransformer {
     }
   }
 
-  static boolean isAnAgents(@Nullable ClassLoader loader) {
+  public static boolean isAnAgents(@Nullable ClassLoader loader) {
     if (loader == null) {
       return false;
     }

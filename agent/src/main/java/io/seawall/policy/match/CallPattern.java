@@ -1,7 +1,12 @@
 package io.seawall.policy.match;
 
+import java.util.Arrays;
+import java.util.List;
 /** One value of {@code match.call}: {@code Class#method}, with wildcards in either part. */
 public final class CallPattern {
+  private static final List<String> OF_EVERY_OBJECT =
+      Arrays.asList("clone", "equals", "finalize", "hashCode", "toString");
+
   private final String type;
   private final String method;
 
@@ -16,8 +21,22 @@ public final class CallPattern {
     return Glob.CLASS.matches(type, binaryName);
   }
 
+  /** No wildcard covers the methods that every object has, which a logger or a map may call. */
   public boolean coversMethod(String name) {
-    return Glob.METHOD.matches(method, name);
+    return OF_EVERY_OBJECT.contains(name) ? method.equals(name) : Glob.METHOD.matches(method, name);
+  }
+
+  /** Whether it can name a class of the JDK or of the agent. Errs towards true. */
+  public boolean reachesTheJdkOrTheAgent() {
+    int star = type.indexOf('*');
+    String start = star < 0 ? type : type.substring(0, star);
+    boolean hasAPackage = type.contains(".") || type.contains("**");
+    for (String reserved : ReservedPackages.ALL) {
+      if (start.startsWith(reserved) || (star >= 0 && hasAPackage && reserved.startsWith(start))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Takes {@code Class#method}. */

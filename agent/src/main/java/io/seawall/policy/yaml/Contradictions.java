@@ -1,5 +1,6 @@
 package io.seawall.policy.yaml;
 
+import io.seawall.policy.match.CallPattern;
 import io.seawall.jvm.log.Text;
 import io.seawall.policy.destination.Protocol;
 import java.util.ArrayList;
@@ -120,6 +121,14 @@ final class Contradictions {
     boolean hasCall = match.find("call") != null && !match.lacks("call");
     if (!hasCall && !Protocol.having("call", Protocol.named(words)).isEmpty()) {
       findings.error(at, "protocol: call names no method", "add call, with " + Kind.CALL.expected);
+    }
+    for (String call : hasCall && match.has("call") ? match.list("call") : Collections.<String>emptyList()) {
+      if (new CallPattern(call).reachesTheJdkOrTheAgent()) {
+        findings.error(
+            match.get("call").nodeOr(at),
+            "\"" + call + "\" reaches into the JDK or the agent",
+            "name your own class or a library's, beginning with its package");
+      }
     }
     List<Protocol> left = words.isEmpty() && !hasCall ? Protocol.named(words) : Protocol.all();
     String reason = "no protocol named";

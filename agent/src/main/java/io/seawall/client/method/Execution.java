@@ -1,0 +1,118 @@
+package io.seawall.client.method;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
+import io.seawall.call.Attempt;
+import io.seawall.call.ThreadContext;
+import io.seawall.client.socket.SocketWaits;
+import io.seawall.guard.Deadline;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Permit;
+import io.seawall.guard.Problem;
+import java.io.Closeable;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a method's own code, on the thread that makes this. */
+final class Execution {
+  final Guard guard;
+  final Permit permit;
+  final MethodThread thread;
+  final RealMethod method;
+  final @Nullable Execution outer;
+
+  /** How long it may take under a policy that is enforced, or {@code NONE}. */
+  final long allowanceNanos;
+
+  // What the thread was in before, which will not end this.
+  private int cappedOutside = Integer.MAX_VALUE;
+  private final @Nullable Attempt<?> attemptOutside;
+
+  private @Nullable Deadline cap;
+
+  // Under the thread's lock.
+  private @Nullable Overrun overrun;
+  private boolean ended;
+
+  Execution(Permit permit, RealMethod method, MethodThread thread) {
+    this.permit = permit;
+    this.method = method;
+    this.thread = thread;
+    guard = permit.guard;
+    outer = thread.innermost;
+    allowanceNanos = Math.min(permit.allowanceNanos(), guard.policy.timeout.idleNanos);
+    attemptOutside = thread.context.attempt();
+  }
+
+  @Nullable Object run(MethodCall call) throws Throwable {
+    cappedOutside = thread.context.cappedWaits;
+    thread.innermost = this;
+    try {
+      return allowanceNanos == NONE ? call.proceed(thread) : runTimed(call);
+    } finally {
+      thread.innermost = outer;
+    }
+  }
+
+  private @Nullable Object runTimed(MethodCall call) throws Throwable {
+    ThreadContext context = thread.context;
+    Deadline heeded = permit.deadline();
+    // A deadline that is nearer than its own limits caps the calls inside already.
+    if (heeded == null || heeded.nanosLeft(permit.start()) > allowanceNanos) {
+      cap = Deadline.ofAMethod(permit.start(), allowanceNanos, context.deadline());
+    }
+    Deadline before = context.swapDeadline(cap != null ? cap : heeded);
+    SocketWaits.Listener listener = SocketWaits.swap(context, thread);
+    try {
+      return call.proceed(thread);
+    } finally {
+      context.swapDeadline(before);
+      SocketWaits.swap(context, listener);
+    }
+  }
+
+  /** Begins to free the thread, unless the method has returned. */
+  void expire(Problem timeout) {
+    Overrun begun;
+    synchronized (thread) {
+      if (ended || overrun != null) {
+        return;
+      }
+      begun = overrun = new Overrun(this, timeout);
+    }
+    begun.look();
+  }
+
+  /** Must follow {@link #run} wherever {@link #expire} may come. Null if that has not. */
+  @Nullable Overrun end() {
+    synchronized (thread) {
+      ended = true;
+      if (overrun != null) {
+        overrun.end();
+      }
+      return overrun;
+    }
+  }
+
+  /** After an end in time, the calls that it has left running are background work. */
+  void releaseInnerCalls(boolean inTime) {
+    if (cap != null && inTime) {
+      cap.met();
+    } else if (cap != null) {
+      cap.abandoned();
+    }
+  }
+
+  /**
+   * Whether the thread is in a call that an adapter is going to end. A timer reads this without a
+   * lock, and looks again.
+   */
+  boolean isLeftToAnAdapter() {
+    Attempt<?> inner = thread.context.attempt();
+    return thread.context.cappedWaits > cappedOutside
+        || (inner != null && inner != attemptOutside && inner.permit.deadline() != null);
+  }
+
+  @Nullable Overrun objectionTo(Closeable socket) {
+    return overrun != null && !isLeftToAnAdapter() && overrun.forbids(socket) ? overrun : null;
+  }
+}

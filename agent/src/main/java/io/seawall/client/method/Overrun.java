@@ -1,0 +1,178 @@
+package io.seawall.client.method;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.seawall.call.SocketScope;
+import io.seawall.guard.Alarm;
+import io.seawall.guard.Outcome;
+import io.seawall.guard.Problem;
+import io.seawall.jvm.log.Log;
+import java.io.Closeable;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.nio.channels.SocketChannel;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method that is past its time. A timer looks at its thread again and again, and ends each wait
+ * that it finds. All state is under the lock of the {@link MethodThread}.
+ */
+final class Overrun {
+  private static final long FIRST_PAUSE_NANOS = MILLISECONDS.toNanos(10);
+  private static final long LONGEST_PAUSE_NANOS = MILLISECONDS.toNanos(100);
+
+  /** What a method gets to tidy up after a wait was ended, before the next is. */
+  private static final long GRACE_NANOS = MILLISECONDS.toNanos(50);
+
+  /** After this it is taken to be stuck, and looked at less often. */
+  private static final long PATIENCE_NANOS = MILLISECONDS.toNanos(1_000);
+
+  private final Execution execution;
+  private final MethodThread thread;
+  private final Problem timeout;
+  private final Interrupts interrupts;
+  private final long since;
+  private final Set<Integer> cutPorts = new HashSet<>();
+  private boolean ended;
+  private boolean leftToAnAdapter;
+  private boolean cut;
+  private int interrupted;
+  private boolean gaveUp;
+
+  Overrun(Execution execution, Problem timeout) {
+    this.execution = execution;
+    this.timeout = timeout;
+    thread = execution.thread;
+    since = execution.guard.watchdog.now();
+    interrupts = thread.interrupts();
+    interrupts.watch();
+  }
+
+  void look() {
+    boolean acted = false;
+    long overdue = execution.guard.watchdog.now() - since;
+    try {
+      acted = endTheWait();
+      if (overdue > PATIENCE_NANOS && isBeyondReach()) {
+        // The breaker must not wait for an end that may never come.
+        execution.permit.settle(Outcome.FAILURE);
+        sayItRunsOn();
+      }
+    } finally {
+      long pause = Math.max(FIRST_PAUSE_NANOS, Math.min(overdue / 4, LONGEST_PAUSE_NANOS));
+      // Each look at a parked thread's stack stops an old JVM for a moment.
+      boolean stuck = overdue > PATIENCE_NANOS && Park.holds(thread.thread);
+      lookAgainAfter(acted ? GRACE_NANOS : stuck ? PATIENCE_NANOS : pause);
+    }
+  }
+
+  /** The method has returned or thrown. This runs on its thread. */
+  void end() {
+    if (!ended) {
+      ended = true;
+      gaveUp = interrupted == 1 && interrupts.wasPassedOn();
+      interrupts.unwatch();
+      if (!interfered() && !leftToAnAdapter) {
+        sayItRunsOn();
+      }
+    }
+  }
+
+  boolean interfered() {
+    return cut || interrupted > 0;
+  }
+
+  /**
+   * Whether it left at our interrupt and set the flag again. That was its way to tell its caller
+   * that the work is not done, and we have taken the flag away.
+   */
+  boolean gaveUp() {
+    return gaveUp;
+  }
+
+  /**
+   * It may not connect, nor turn to another connection of a service that was cut: a client's own
+   * retry would send the request again. Other sockets may be shared, and serve to tidy up.
+   */
+  boolean forbids(Closeable socket) {
+    int port = portOf(socket);
+    boolean forbidden = !ended && (port == 0 || cutPorts.contains(port));
+    cut |= forbidden;
+    return forbidden;
+  }
+
+  SocketTimeoutException cutWait() {
+    return new SocketTimeoutException(timeout.message());
+  }
+
+  static void close(Closeable socket) {
+    SocketScope scope = new SocketScope();
+    scope.admit(socket, 0);
+    scope.abort();
+  }
+
+  private boolean endTheWait() {
+    Closeable socket;
+    synchronized (thread) {
+      if (ended) {
+        return false;
+      }
+      if (execution.isLeftToAnAdapter()) {
+        leftToAnAdapter = true;
+        return false;
+      }
+      socket = thread.claimSocket(this);
+      if (socket != null) {
+        cut = true;
+        cutPorts.add(portOf(socket));
+      }
+    }
+    if (socket != null) {
+      close(socket);
+      return true;
+    }
+    return Park.of(thread.thread) == Park.INTERRUPTIBLE && interrupt();
+  }
+
+  private boolean interrupt() {
+    synchronized (thread) {
+      boolean sent = !ended && !execution.isLeftToAnAdapter() && interrupts.sendIfParked();
+      interrupted += sent ? 1 : 0;
+      return sent;
+    }
+  }
+
+  private boolean isBeyondReach() {
+    synchronized (thread) {
+      return !ended && !execution.isLeftToAnAdapter();
+    }
+  }
+
+  private void lookAgainAfter(long nanos) {
+    synchronized (thread) {
+      if (!ended) {
+        new Alarm(execution.guard.watchdog) {
+          @Override
+          public void run() {
+            look();
+          }
+        }.armAfter(nanos);
+      }
+    }
+  }
+
+  private void sayItRunsOn() {
+    Log.unprotected(
+        "a timeout could not end "
+            + execution.method
+            + ", and is only counted: the method computes, or waits in a way that nothing ends");
+  }
+
+  /** 0 until it is connected. */
+  private static int portOf(Closeable socket) {
+    return (socket instanceof SocketChannel ? ((SocketChannel) socket).socket() : (Socket) socket)
+        .getPort();
+  }
+}
