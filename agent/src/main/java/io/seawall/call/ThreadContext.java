@@ -50,12 +50,6 @@ public final class ThreadContext {
    */
   public @Nullable Object invocation;
 
-  /**
-   * How many blocking calls it is in that their adapters will end by a deadline, or in JDBC by any
-   * timeout. A named method around them leaves those waits alone.
-   */
-  public int cappedWaits;
-
   final @Nullable SocketScope inheritedSockets;
   private @Nullable SocketScope sockets;
   private @Nullable Attempt<?> attempt;
@@ -106,6 +100,11 @@ public final class ThreadContext {
   public @Nullable Deadline deadline(boolean reads) {
     Deadline current = deadline();
     return current != null && current.binds(reads) ? current : null;
+  }
+
+  /** The time of the named method that this thread is in, for a call that heeds no other. */
+  public @Nullable Deadline deadlineOfAMethod() {
+    return deadline != null && deadline.isOfAMethod() ? deadline : null;
   }
 
   /** Returns the deadline before, to be put back in a {@code finally}. */

@@ -56,6 +56,11 @@ public final class Deadline {
     return new Deadline(start, lengthNanos, outer == null ? null : outer.forTasks);
   }
 
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isOfAMethod() {
+    return forTasks != handedOff;
+  }
+
   public @Nullable Deadline forTasks() {
     return forTasks;
   }

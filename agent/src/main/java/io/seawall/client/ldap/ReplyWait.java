@@ -35,7 +35,7 @@ final class ReplyWait extends Call<Object> {
 
   @Nullable Object await() throws Throwable {
     // An incoming request's deadline is left out: it would fail a write that is being applied.
-    return run(Role.CONTINUATION, null);
+    return run(Role.CONTINUATION, invocation.context().deadlineOfAMethod());
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.seawall.client.method;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
-import io.seawall.call.Attempt;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.socket.SocketWaits;
 import io.seawall.guard.Deadline;
@@ -23,13 +22,13 @@ final class Execution {
   /** How long it may take under a policy that is enforced, or {@code NONE}. */
   final long allowanceNanos;
 
-  // What the thread was in before, which will not end this.
-  private int cappedOutside = Integer.MAX_VALUE;
-  private final @Nullable Attempt<?> attemptOutside;
-
   private @Nullable Deadline cap;
 
   // Under the thread's lock.
+
+  /** The last socket that it wrote to and has not read from since. */
+  @Nullable Closeable unanswered;
+
   private @Nullable Overrun overrun;
   private boolean ended;
 
@@ -40,11 +39,9 @@ final class Execution {
     guard = permit.guard;
     outer = thread.innermost;
     allowanceNanos = Math.min(permit.allowanceNanos(), guard.policy.timeout.idleNanos);
-    attemptOutside = thread.context.attempt();
   }
 
   @Nullable Object run(MethodCall call) throws Throwable {
-    cappedOutside = thread.context.cappedWaits;
     thread.innermost = this;
     try {
       return allowanceNanos == NONE ? call.proceed(thread) : runTimed(call);
@@ -103,16 +100,18 @@ final class Execution {
   }
 
   /**
-   * Whether the thread is in a call that an adapter is going to end. A timer reads this without a
-   * lock, and looks again.
+   * Whether the thread is in a call that an adapter is going to end. That hides it from the
+   * listener, which a timer may see late, and so looks again.
    */
   boolean isLeftToAnAdapter() {
-    Attempt<?> inner = thread.context.attempt();
-    return thread.context.cappedWaits > cappedOutside
-        || (inner != null && inner != attemptOutside && inner.permit.deadline() != null);
+    return !thread.waitsOnASocket() && SocketWaits.listenerOf(thread.context) != thread;
   }
 
-  @Nullable Overrun objectionTo(Closeable socket) {
-    return overrun != null && !isLeftToAnAdapter() && overrun.forbids(socket) ? overrun : null;
+  /** Notes a wait that begins. Returns the overrun that forbids it, if any. */
+  @Nullable Overrun objectionTo(Closeable socket, boolean writes) {
+    if (writes || unanswered == socket) {
+      unanswered = writes ? socket : null;
+    }
+    return overrun != null && overrun.forbids(socket) ? overrun : null;
   }
 }

@@ -1,5 +1,7 @@
 package io.seawall.client.method;
 
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.client.socket.Transports;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.socket.SocketWaits;
 import io.seawall.guard.Guard;
@@ -73,9 +75,10 @@ final class MethodThread implements SocketWaits.Listener {
   @Override
   public void begins(Closeable next) throws IOException {
     Overrun objector = null;
+    boolean writes = isWriting();
     synchronized (this) {
       for (Execution each = innermost; each != null && objector == null; each = each.outer) {
-        objector = each.objectionTo(next);
+        objector = each.objectionTo(next, writes);
       }
       if (objector == null) {
         socket = next;
@@ -86,7 +89,7 @@ final class MethodThread implements SocketWaits.Listener {
         return;
       }
     }
-    Overrun.close(next);
+    Transports.cut(next);
     throw objector.cutWait();
   }
 
@@ -96,6 +99,15 @@ final class MethodThread implements SocketWaits.Listener {
     socket = null;
     cutBy = null;
     return cutter == null ? null : cutter.cutWait();
+  }
+
+  private boolean isWriting() {
+    Invocation wait = (Invocation) context.invocation;
+    return wait != null && wait.operation().name().equals("WRITE");
+  }
+
+  synchronized boolean waitsOnASocket() {
+    return socket != null;
   }
 
   /** The socket on which it waits, if any, for the overrun to close. */

@@ -2,7 +2,7 @@ package io.seawall.client.method;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.seawall.call.SocketScope;
+import io.seawall.client.socket.Transports;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
@@ -107,12 +107,6 @@ final class Overrun {
     return new SocketTimeoutException(timeout.message());
   }
 
-  static void close(Closeable socket) {
-    SocketScope scope = new SocketScope();
-    scope.admit(socket, 0);
-    scope.abort();
-  }
-
   private boolean endTheWait() {
     Closeable socket;
     synchronized (thread) {
@@ -130,10 +124,25 @@ final class Overrun {
       }
     }
     if (socket != null) {
-      close(socket);
+      Transports.cut(socket);
       return true;
     }
-    return Park.of(thread.thread) == Park.INTERRUPTIBLE && interrupt();
+    Park park = Park.of(thread.thread);
+    if (park == Park.ON_SSH) {
+      cutUnanswered();
+    }
+    return (park == Park.INTERRUPTIBLE || park == Park.ON_SSH) && interrupt();
+  }
+
+  private void cutUnanswered() {
+    Closeable socket;
+    synchronized (thread) {
+      socket = ended ? null : execution.unanswered;
+      cut |= socket != null;
+    }
+    if (socket != null) {
+      Transports.cut(socket);
+    }
   }
 
   private boolean interrupt() {

@@ -5,6 +5,12 @@ enum Park {
   NONE,
   INTERRUPTIBLE,
 
+  /**
+   * JSch waits on a pipe that another thread fills from the socket. An interrupt ends that too, but
+   * the next request would take the late answer for its own, so the socket must be closed.
+   */
+  ON_SSH,
+
   /** It would go on waiting, and might hold an interrupt of the application's that we cannot see. */
   DEAF;
 
@@ -18,6 +24,7 @@ enum Park {
   }
 
   private static Park of(StackTraceElement[] stack) {
+    boolean onAPipe = false;
     for (StackTraceElement frame : stack) {
       String type = frame.getClassName();
       String method = frame.getMethodName();
@@ -28,8 +35,9 @@ enum Park {
           || type.equals("sun.nio.ch.FileChannelImpl")) {
         return DEAF;
       }
+      onAPipe |= type.equals("java.io.PipedInputStream");
       if (!type.startsWith("java.") && !type.startsWith("jdk.") && !type.startsWith("sun.")) {
-        break;
+        return onAPipe && type.contains("jsch.") ? ON_SSH : INTERRUPTIBLE;
       }
     }
     return INTERRUPTIBLE;
