@@ -36,6 +36,9 @@ class NamedProtocolsTest {
       {call: a.B#post*} | a.B#postAll | wait: 1s (1 try
       {call: a.B#post*}, retry: on | call://a.B#post | wait: 3s (3 tries
       {call: [a.B#post, a.C#get]} | a.B#get | its call does not match
+      {call: javax.mail.Transport#send} | javax.mail.Transport#send | wait: 1s (1 try
+      {call: com.sun.mail.**#send*} | com.sun.mail.smtp.T#sendMessage | wait: 1s (1 try
+      {call: a.B#*} | a.B#toString | its call does not match
       {call: a.B#post} | http://a/b | its protocol does not match
       """)
   void explainSaysWhatACallGets(String policy, String url, String expected) throws IOException {
@@ -56,6 +59,11 @@ class NamedProtocolsTest {
       match: {call: a.B#c, protocol: redis} | no call has both
       match: {protocol: call} | names no method
       match: {call: a.B.c} | a class and a method
+      match: {call: java.net.Socket#connect} | reaches into the JDK
+      match: {call: [a.B#c, "com.**#send"]} | reaches into the JDK
+      match: {call: "**.Ledger#post"} | reaches into the JDK
+      match: {call: javax.naming.Context#lookup} | reaches into the JDK
+      match: {call: io.seawall.guard.Guard#begin} | or the agent
       """)
   void checkRefusesWhatCanNeverApply(String keys, String error) throws IOException {
     run("check", file("policies: [{name: a, " + keys + "}]")).assertRefused(error);

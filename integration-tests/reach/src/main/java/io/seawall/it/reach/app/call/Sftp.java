@@ -1,0 +1,60 @@
+package io.seawall.it.reach.app.call;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ByteArrayInputStream;
+import com.jcraft.jsch.JSch;
+import com.jcraft.jsch.Session;
+import com.jcraft.jsch.ChannelSftp;
+import com.jcraft.jsch.JSchException;
+import com.jcraft.jsch.SftpException;
+
+/** Keeps one session and its channel, and opens others once JSch says that they are gone. */
+public final class Sftp {
+  private static Session session;
+  private static ChannelSftp channel;
+
+  private Sftp() {}
+
+  public static synchronized void open(String[] port) throws JSchException {
+    if (session != null) {
+      session.disconnect();
+    }
+    session = new JSch().getSession("app", "127.0.0.1", Integer.parseInt(port[0]));
+    session.setConfig("StrictHostKeyChecking", "no");
+    session.setConfig("PreferredAuthentications", "password");
+    session.setConfig("kex", "ecdh-sha2-nistp256");
+    session.setPassword("secret".getBytes(UTF_8));
+    session.connect();
+    channel = (ChannelSftp) session.openChannel("sftp");
+    channel.connect();
+  }
+
+  public static synchronized boolean isOpen(String[] none) {
+    return session.isConnected() && channel.isConnected();
+  }
+
+  public static synchronized void put(String[] words) throws SftpException {
+    channel.put(new ByteArrayInputStream(new byte[Integer.parseInt(words[1])]), words[0]);
+  }
+
+  public static synchronized long size(String[] name) throws SftpException {
+    return channel.stat(name[0]).getSize();
+  }
+
+  public static synchronized void remove(String[] name) throws SftpException {
+    channel.rm(name[0]);
+  }
+
+  public static synchronized int get(String[] name) throws SftpException, IOException {
+    int length = 0;
+    try (InputStream in = channel.get(name[0])) {
+      byte[] buffer = new byte[8192];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        length += count;
+      }
+    }
+    return length;
+  }
+}

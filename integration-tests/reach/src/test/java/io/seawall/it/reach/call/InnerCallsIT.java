@@ -1,0 +1,103 @@
+package io.seawall.it.reach.call;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.net.SocketTimeoutException;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.Answer;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.Postgres;
+import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.reach.app.call.Inner;
+
+@Contract
+class InnerCallsIT {
+  private static final int TIMEOUT = 1_000;
+  private static final String METHODS =
+      Policies.of("timeout: " + TIMEOUT + "ms", "Inner#post", "Inner#query", "Inner#outer");
+  private static final String SLEEP = "select pg_sleep(20)";
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aRequestEndsInTheMethodsTimeAndIsSentOnce(int jdk) throws Exception {
+    try (FaultProxy enforced = FaultProxy.silentServer();
+        FaultProxy shorter = FaultProxy.silentServer();
+        FaultProxy observed = FaultProxy.silentServer();
+        FaultProxy unmatched = FaultProxy.silentServer();
+        App app =
+            new App(
+                App.jvm(jdk),
+                Policies.file(
+                    METHODS,
+                    host("enforced", enforced, "timeout: 30s"),
+                    host("shorter", shorter, "timeout: 300ms"),
+                    host("observed", observed, "timeout: 30s, mode: observe")))) {
+      // The first call loads classes, which on a busy machine can outlast the method's time.
+      Eventually.holds("its own timeout", () -> post(app, shorter).text().contains("300ms"));
+      Map.of(enforced, "'enforced'", observed, "'Inner#post'", unmatched, "'Inner#post'")
+          .forEach(
+              (server, policy) -> {
+                post(app, server)
+                    .failedWith(SocketTimeoutException.class, "seawall: timeout", policy)
+                    .assertDueAfter(TIMEOUT);
+                assertThat(server.accepted()).isOne();
+                Eventually.holds("it is closed", () -> server.open() == 0);
+              });
+      app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aGuardedQueryIsCancelledAndAnyOtherLosesItsConnection(int jdk) throws Exception {
+    Postgres postgres = Postgres.shared();
+    String database = postgres.createDatabase();
+    try (FaultProxy enforced = new FaultProxy(postgres.port());
+        FaultProxy unmatched = new FaultProxy(postgres.port());
+        App app =
+            new App(
+                App.jvm(jdk).withJarsOf(org.postgresql.Driver.class),
+                Policies.file(METHODS, host("enforced", enforced, "timeout: 30s")))) {
+      String kept = postgres.url(enforced.port(), database);
+      String lost = postgres.url(unmatched.port(), database);
+      for (String url : List.of(kept, lost)) {
+        app.run(Inner.class, "open", url, DatabaseServer.USER, DatabaseServer.PASSWORD).value();
+      }
+      app.run(Inner.class, "query", kept, SLEEP)
+          .failedWith(SQLTimeoutException.class, "'enforced'", "the method around it")
+          .assertDueAfter(TIMEOUT);
+      assertThat(app.run(Inner.class, "unnamed", kept, "select 7").value()).isEqualTo("7");
+      app.run(Inner.class, "query", lost, SLEEP)
+          .failedWith(SQLException.class, "seawall: timeout")
+          .assertDueAfter(TIMEOUT);
+      app.run(Inner.class, "unnamed", lost, "select 7").failedWith(SQLException.class, "closed");
+      app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void anInnerMethodIsCappedAndTheOuterThrowsItsOwnType(int jdk) throws Exception {
+    String policies = Policies.file(METHODS, Policies.of("timeout: 30s", "Inner#nested"));
+    try (App app = new App(App.jvm(jdk), policies)) {
+      Answer answer = app.run(Inner.class, "outer");
+      answer.failedWith(SocketTimeoutException.class, "'Inner#post'");
+      app.run(Inner.class, "outer").failedWith(SocketTimeoutException.class).assertDueAfter(TIMEOUT);
+    }
+  }
+
+  private static Answer post(App app, FaultProxy server) {
+    return app.run(Inner.class, "post", "http://127.0.0.1:" + server.port());
+  }
+
+  private static String host(String name, FaultProxy server, String keys) {
+    return "{name: %s, match: {host: '127.0.0.1:%d'}, %s}".formatted(name, server.port(), keys);
+  }
+}

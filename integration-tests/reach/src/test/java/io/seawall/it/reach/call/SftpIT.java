@@ -1,0 +1,151 @@
+package io.seawall.it.reach.call;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import com.jcraft.jsch.JSch;
+import com.jcraft.jsch.JSchException;
+import com.jcraft.jsch.SftpException;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.Answer;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import io.seawall.it.reach.app.call.Sftp;
+
+@Contract
+class SftpIT {
+  private static final int TIMEOUT = 1_000;
+  private static final String KEYS = "timeout: " + TIMEOUT + "ms";
+
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aBlackHoleFreesTheCallerAndTheNextCallWorksAfterIt(int jdk) throws Exception {
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(jdk, server, KEYS)) {
+      server.proxy.blackHole();
+      app.run(Sftp.class, "put", "lost", 10).failedWith(SftpException.class).assertDueAfter(TIMEOUT);
+      app.run(Sftp.class, "open", server.proxy.port())
+          .failedWith(JSchException.class, "SocketTimeoutException: seawall: timeout")
+          .assertDueAfter(TIMEOUT);
+      server.proxy.heal();
+      open(app, server);
+      Eventually.holds("a file", () -> app.run(Sftp.class, "put", "kept", 10).succeeded());
+      assertThat(server.files()).isEqualTo(Map.of("kept", 10L));
+      app.assertHealthy();
+      assertThat(app.stderr()).doesNotContain("JSch are not protected");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aLateAnswerIsNotTakenForTheNext(int jdk) throws Exception {
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(jdk, server, KEYS)) {
+      Files.write(server.root.resolve("small"), new byte[1]);
+      Files.write(server.root.resolve("large"), new byte[99]);
+      server.proxy.stall();
+      app.run(Sftp.class, "size", "small").failedWith(SftpException.class);
+      server.proxy.heal();
+      app.run(Sftp.class, "size", "large").failedWith(SftpException.class);
+      Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void anIdleSessionOutlivesTenTimeouts(int jdk) throws Exception {
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(jdk, server, KEYS)) {
+      int connections = server.proxy.accepted();
+      Thread.sleep(10 * TIMEOUT);
+      app.run(Sftp.class, "put", "after", 5).value();
+      assertThat(server.files()).isEqualTo(Map.of("after", 5L));
+      assertThat(server.proxy.accepted()).isEqualTo(connections);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void observeModeAndAGenerousPolicyChangeNothing(int jdk) throws Exception {
+    List<String> bare = story(jdk, null);
+    assertThat(bare).anyMatch(step -> step.contains("No such file"));
+    assertThat(story(jdk, "mode: observe, timeout: 1ms, breaker: on, retry: on")).isEqualTo(bare);
+    assertThat(story(jdk, "timeout: 30s, breaker: on, bulkhead: 5")).isEqualTo(bare);
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void underSeededFaultsNoAnswerIsWrongAndEachSuccessIsStored(int jdk) throws Exception {
+    Random random = new Random(2);
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(jdk, server, KEYS)) {
+      Map<String, Long> stored = new TreeMap<>();
+      int failures = 0;
+      for (int step = 1; step <= 24; step++) {
+        switch (random.nextInt(12)) {
+          case 0 -> server.proxy.stall();
+          case 1 -> server.proxy.dropReplies();
+          case 2 -> server.proxy.reset();
+          default -> server.proxy.heal();
+        }
+        if (app.run(Sftp.class, "put", "f" + step, step).succeeded()) {
+          stored.put("f" + step, (long) step);
+          Answer size = app.run(Sftp.class, "size", "f" + step);
+          assertThat(size.failed() || size.value().equals("" + step)).as("%s", size).isTrue();
+        } else {
+          failures++;
+          server.proxy.heal();
+          open(app, server);
+        }
+      }
+      assertThat(failures).isPositive();
+      assertThat(server.files()).containsAllEntriesOf(stored).isNotEmpty();
+      app.assertHealthy();
+    }
+  }
+
+  /** What the application sees of seeded steps, and what the server then has. */
+  private List<String> story(int jdk, String keys) throws Exception {
+    Random random = new Random(1);
+    List<String> seen = new ArrayList<>();
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(jdk, server, keys)) {
+      for (int step = 0; step < 50; step++) {
+        String job = List.of("put", "put", "get", "size", "remove").get(random.nextInt(5));
+        Answer answer = app.run(Sftp.class, job, "f" + random.nextInt(6), random.nextInt(200_000));
+        seen.add(answer.types() + answer.text() + answer.interrupted());
+      }
+      seen.add(server.files() + " by " + server.proxy.accepted());
+      app.assertHealthy();
+    }
+    return seen;
+  }
+
+  /** With the patterns that the log advises, or with no agent if there are no keys. */
+  private static App opened(int jdk, SftpServer server, String keys) throws Exception {
+    String policy =
+        "policies: [{name: sftp, match: {call: ['com.jcraft.jsch.Session#connect',"
+            + " 'com.jcraft.jsch.ChannelSftp#*']}, "
+            + keys
+            + "}]";
+    App app = new App(App.jvm(jdk).withJarsOf(JSch.class), keys == null ? null : policy);
+    open(app, server);
+    return app;
+  }
+
+  /** A key exchange on a busy machine can outlast the timeout. */
+  private static void open(App app, SftpServer server) {
+    Eventually.patiently(
+        "a login", () -> app.run(Sftp.class, "open", server.proxy.port()).succeeded());
+  }
+}

@@ -1,0 +1,110 @@
+package io.seawall.it.reach.call;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ServerSocket;
+import java.net.InetAddress;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.Answer;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import io.seawall.it.support.FaultProxy;
+import io.seawall.it.reach.app.call.Waits;
+
+@Contract
+class TimeoutIT {
+  private static final int TIMEOUT = 700;
+  private static final String POLICY =
+      Policies.file(Policies.of("timeout: " + TIMEOUT + "ms", "Waits#*"));
+
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void theSocketThatItWaitsOnIsClosed(int jdk) throws Exception {
+    try (FaultProxy server = FaultProxy.silentServer();
+        ServerSocket deaf = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+        App app = warm(jdk)) {
+      assertTimedOut(app.run(Waits.class, "read", server.port()), SocketTimeoutException.class);
+      assertTimedOut(
+          app.run(Waits.class, "readAChannel", server.port()), SocketTimeoutException.class);
+      assertTimedOut(
+          app.run(Waits.class, "write", deaf.getLocalPort()), SocketTimeoutException.class);
+      assertTimedOut(
+          app.run(Waits.class, "readAndTryAgain", server.port()), SocketTimeoutException.class);
+      assertThat(server.accepted()).as("connections, with none after a timeout").isEqualTo(3);
+      Eventually.holds("all are closed", () -> server.open() == 0);
+      app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aParkedThreadIsInterruptedAndOnlyTheApplicationsFlagStays(int jdk) throws Exception {
+    try (App app = warm(jdk)) {
+      assertTimedOut(app.run(Waits.class, "sleep"), UncheckedIOException.class);
+      assertTimedOut(app.run(Waits.class, "giveUp"), UncheckedIOException.class);
+      assertThat(app.run(Waits.class, "finishAndRest").value()).isEqualTo("receipt");
+      Answer both = app.run(Waits.class, "beInterruptedToo");
+      assertThat(both.failed() && both.interrupted()).as("%s", both).isTrue();
+      Answer locked = app.run(Waits.class, "lockWithTheFlagSet", 2 * TIMEOUT);
+      assertThat(locked.succeeded() && locked.interrupted()).as("%s", locked).isTrue();
+      app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void noInterruptReachesAFileChannel(int jdk) throws Exception {
+    Path file = Files.createFile(directory.resolve("shared"));
+    try (App app = warm(jdk)) {
+      assertThat(app.run(Waits.class, "parkAndWriteAFile", file).value()).isEqualTo("wrote 3");
+      assertThat(app.run(Waits.class, "dozeAndWriteAFile", file, 3 * TIMEOUT).value())
+          .isEqualTo("open");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aMethodThatComputesIsCountedAndKeepsItsResult(int jdk) throws Exception {
+    String keys = "timeout: 100ms, breaker: {consecutive-failures: 1, open: 1m}";
+    try (App app = new App(App.jvm(jdk), Policies.file(Policies.of(keys, "Waits#compute")))) {
+      assertThat(app.run(Waits.class, "compute", 1_000).value()).isEqualTo("interrupted false");
+      app.stderrWith("limit of 100ms ran out", "could not end " + Waits.class.getName() + "#compute");
+      app.run(Waits.class, "compute", 0).failedWith(UncheckedIOException.class, "seawall: breaker");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void observeModeEndsNothing(int jdk) throws Exception {
+    String policy = Policies.file(Policies.of("timeout: 50ms, mode: observe", "Waits#*"));
+    try (FaultProxy server = FaultProxy.silentServer();
+        App app = new App(App.jvm(jdk), policy)) {
+      CompletableFuture<Answer> sleep = app.start(Waits.class, "sleep");
+      CompletableFuture<Answer> read = app.start(Waits.class, "read", server.port());
+      app.stderrWith("observed, not enforced: timeout");
+      Thread.sleep(TIMEOUT);
+      assertThat(sleep).isNotDone();
+      assertThat(read).isNotDone();
+    }
+  }
+
+  private static App warm(int jdk) throws IOException {
+    App app = new App(App.jvm(jdk), POLICY);
+    app.run(Waits.class, "compute", 0).value();
+    return app;
+  }
+
+  private static void assertTimedOut(Answer answer, Class<?> type) {
+    answer.failedWith(type, "seawall: timeout").assertDueAfter(TIMEOUT);
+  }
+}
