@@ -38,16 +38,18 @@ final class Binding {
       owner = type.getName().equals(key.owner.replace('/', '.')) ? type : owner;
     }
     boolean namesCallers = false;
+    boolean spelledOut = false;
     for (Policy policy : policies) {
       for (CallPattern pattern : policy.match.calls) {
         String named = pattern.coversMethod(name) ? nearest(pattern, line, owner, key) : null;
         if (named != null) {
           routes.add(all.to(Destination.ofClass(named)));
+          spelledOut |= pattern.spellsOut(name);
           namesCallers |= policy.match.namesClasses();
         }
       }
     }
-    method = routes.isEmpty() ? null : link(owner, key, text);
+    method = routes.isEmpty() ? null : link(owner, key, text, spelledOut);
     dependsOnTheCaller = namesCallers && method != null;
     fixed = namesCallers || method == null ? null : match();
   }
@@ -74,9 +76,9 @@ final class Binding {
     return Guard.unlessOff(guard);
   }
 
-  private static @Nullable RealMethod link(Class<?> owner, MethodKey key, String text) {
+  private static @Nullable RealMethod link(Class<?> owner, MethodKey key, String text, boolean spelledOut) {
     try {
-      return new RealMethod(owner, key, text);
+      return new RealMethod(owner, key, text, spelledOut);
     } catch (ReflectiveOperationException | TypeNotPresentException | LinkageError fault) {
       Log.unprotected(
           "cannot call " + owner.getName() + "#" + key.name + ", so it is not protected: " + fault);

@@ -71,10 +71,11 @@ final class Execution {
   void expire(Problem timeout) {
     Overrun begun;
     synchronized (thread) {
-      if (ended || overrun != null) {
+      if (ended) {
         return;
       }
-      begun = overrun = new Overrun(this, timeout);
+      // It comes again if memory ran out.
+      begun = overrun = overrun != null ? overrun : new Overrun(this, timeout);
     }
     begun.look();
   }

@@ -1,5 +1,6 @@
 package io.seawall.client.method;
 
+import io.seawall.jvm.OwnClasses;
 import io.seawall.call.Call;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
@@ -20,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of a named method. */
 abstract class MethodCall extends Call<Object> {
+  static {
+    OwnClasses.initialize(Overrun.class, Park.class, Exceptions.class);
+  }
+
   final RealMethod method;
   final MethodThread caller;
   private @Nullable Object receiver;

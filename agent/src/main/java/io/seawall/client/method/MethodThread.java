@@ -58,7 +58,9 @@ final class MethodThread implements SocketWaits.Listener {
   /** A second permit could wait for the first for ever, and would count one call twice. */
   boolean holds(Guard guard) {
     for (Execution each = innermost; each != null; each = each.outer) {
-      if (each.guard == guard) {
+      // By name, since a reload may have replaced the guard.
+      if (each.guard.destination == guard.destination
+          && each.guard.policy.name.equals(guard.policy.name)) {
         return true;
       }
     }
@@ -112,9 +114,10 @@ final class MethodThread implements SocketWaits.Listener {
 
   /** The socket on which it waits, if any, for the overrun to close. */
   synchronized @Nullable Closeable claimSocket(Overrun cutter) {
-    if (socket != null) {
-      cutBy = cutter;
+    if (socket == null || Overrun.isClosed(socket)) {
+      return null;
     }
+    cutBy = cutter;
     return socket;
   }
 }

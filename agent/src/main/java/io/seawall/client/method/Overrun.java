@@ -29,6 +29,14 @@ final class Overrun {
   /** After this it is taken to be stuck, and looked at less often. */
   private static final long PATIENCE_NANOS = MILLISECONDS.toNanos(1_000);
 
+  /**
+   * A method that outlasts either of these tries until it succeeds, as a loop that reconnects does.
+   * It must be able to, so it may make calls again, and gets a timeout's length between two blows.
+   */
+  private static final int MOST_BLOWS = 20;
+
+  private static final long LONGEST_BAN_NANOS = MILLISECONDS.toNanos(5_000);
+
   private final Execution execution;
   private final MethodThread thread;
   private final Problem timeout;
@@ -37,8 +45,10 @@ final class Overrun {
   private final Set<Integer> cutPorts = new HashSet<>();
   private boolean ended;
   private boolean leftToAnAdapter;
-  private boolean cut;
+  private int cuts;
+  private boolean banIsOver;
   private int interrupted;
+  private volatile long lastBlow;
   private boolean gaveUp;
 
   Overrun(Execution execution, Problem timeout) {
@@ -54,7 +64,8 @@ final class Overrun {
     boolean acted = false;
     long overdue = execution.guard.watchdog.now() - since;
     try {
-      acted = endTheWait();
+      acted = mayStrike(overdue) && endTheWait();
+      lastBlow = acted ? overdue : lastBlow;
       if (overdue > PATIENCE_NANOS && isBeyondReach()) {
         // The breaker must not wait for an end that may never come.
         execution.permit.settle(Outcome.FAILURE);
@@ -81,7 +92,7 @@ final class Overrun {
   }
 
   boolean interfered() {
-    return cut || interrupted > 0;
+    return cuts + interrupted > 0;
   }
 
   /**
@@ -98,13 +109,25 @@ final class Overrun {
    */
   boolean forbids(Closeable socket) {
     int port = portOf(socket);
-    boolean forbidden = !ended && (port == 0 || cutPorts.contains(port));
-    cut |= forbidden;
+    // A closed one fails by itself. PostgreSQL's driver answers each timeout by reading again.
+    boolean forbidden = !ended && !banIsOver && cuts < MOST_BLOWS && (port == 0 || cutPorts.contains(port)) && !isClosed(socket);
+    cuts += forbidden ? 1 : 0;
     return forbidden;
   }
 
   SocketTimeoutException cutWait() {
     return new SocketTimeoutException(timeout.message());
+  }
+
+  private boolean mayStrike(long overdue) {
+    synchronized (thread) {
+      boolean stubborn = cuts + interrupted >= MOST_BLOWS;
+      if (!ended && (stubborn || overdue > LONGEST_BAN_NANOS)) {
+        banIsOver = true;
+        execution.releaseInnerCalls(false);
+      }
+      return !stubborn || overdue - lastBlow > Math.max(execution.allowanceNanos, PATIENCE_NANOS);
+    }
   }
 
   private boolean endTheWait() {
@@ -119,7 +142,7 @@ final class Overrun {
       }
       socket = thread.claimSocket(this);
       if (socket != null) {
-        cut = true;
+        cuts++;
         cutPorts.add(portOf(socket));
       }
     }
@@ -138,7 +161,7 @@ final class Overrun {
     Closeable socket;
     synchronized (thread) {
       socket = ended ? null : execution.unanswered;
-      cut |= socket != null;
+      cuts += socket != null ? 1 : 0;
     }
     if (socket != null) {
       Transports.cut(socket);
@@ -176,12 +199,20 @@ final class Overrun {
     Log.unprotected(
         "a timeout could not end "
             + execution.method
-            + ", and is only counted: the method computes, or waits in a way that nothing ends");
+            + ", and is only counted: it computes, ignores the failure, or waits where nothing ends it");
   }
 
   /** 0 until it is connected. */
   private static int portOf(Closeable socket) {
-    return (socket instanceof SocketChannel ? ((SocketChannel) socket).socket() : (Socket) socket)
+    try {
+      return (socket instanceof SocketChannel ? ((SocketChannel) socket).socket() : (Socket) socket)
         .getPort();
+    } catch (UnsupportedOperationException ofTheUnixDomain) {
+      return -1;
+    }
+  }
+
+  static boolean isClosed(Closeable socket) {
+    return socket instanceof SocketChannel ? !((SocketChannel) socket).isOpen() : ((Socket) socket).isClosed();
   }
 }

@@ -6,8 +6,8 @@ enum Park {
   INTERRUPTIBLE,
 
   /**
-   * JSch waits on a pipe that another thread fills from the socket. An interrupt ends that too, but
-   * the next request would take the late answer for its own, so the socket must be closed.
+   * JSch waits for a thread that reads the socket, which must be closed too. Some of its waits
+   * ignore an interrupt, and after the others the next request would get the late answer.
    */
   ON_SSH,
 
@@ -24,7 +24,6 @@ enum Park {
   }
 
   private static Park of(StackTraceElement[] stack) {
-    boolean onAPipe = false;
     for (StackTraceElement frame : stack) {
       String type = frame.getClassName();
       String method = frame.getMethodName();
@@ -35,9 +34,8 @@ enum Park {
           || type.equals("sun.nio.ch.FileChannelImpl")) {
         return DEAF;
       }
-      onAPipe |= type.equals("java.io.PipedInputStream");
       if (!type.startsWith("java.") && !type.startsWith("jdk.") && !type.startsWith("sun.")) {
-        return onAPipe && type.contains("jsch.") ? ON_SSH : INTERRUPTIBLE;
+        return type.contains("jsch.") ? ON_SSH : INTERRUPTIBLE;
       }
     }
     return INTERRUPTIBLE;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The very code that was hooked, whatever overrides it. */
 final class RealMethod {
-  /** The first words of methods that give something back. To reject one would leak that. */
+  /** Methods that give something back. To reject one under a wildcard would leak that. */
   private static final List<String> RELEASING =
       Arrays.asList(
           ("abort cancel close destroy disconnect dispose exit logoff logout quit release rollback"
@@ -30,14 +30,14 @@ final class RealMethod {
   final Role role;
   private final MethodHandle handle;
 
-  RealMethod(Class<?> owner, MethodKey key, String text) throws ReflectiveOperationException {
+  RealMethod(Class<?> owner, MethodKey key, String text, boolean spelledOut) throws ReflectiveOperationException {
     this.text = text;
     this.owner = owner;
     this.key = key;
     MethodType type = MethodType.fromMethodDescriptorString(key.descriptor, owner.getClassLoader());
     resultType = type.returnType();
     returnsAStage = CompletionStage.class.isAssignableFrom(resultType);
-    role = releases(key.name) ? Role.UPKEEP : Role.CALL;
+    role = !spelledOut && tidiesUp(key) ? Role.UPKEEP : Role.CALL;
     MethodHandles.Lookup lookup =
         (MethodHandles.Lookup)
             JdkInternals.field(MethodHandles.Lookup.class, "IMPL_LOOKUP").get(null);
@@ -57,10 +57,13 @@ final class RealMethod {
     return (Object) handle.invokeExact(receiver, arguments);
   }
 
-  /** {@code close} and {@code closeQuietly} do, but {@code cancelOrder} is a call like any. */
-  private static boolean releases(String name) {
-    return RELEASING.contains(
-        name.replaceFirst("(Quietly|Now|Async|All|Connections?|Session)$", ""));
+  /**
+   * {@code closeQuietly} does, and so does the {@code isConnected} that comes before it. {@code
+   * cancelOrder} is a call like any.
+   */
+  private static boolean tidiesUp(MethodKey key) {
+    return key.name.matches("is(Connected|Closed|Open)") || RELEASING.contains(
+        key.name.replaceFirst("(Quietly|Now|Async|All|Connections?|Session)$", ""));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.seawall.client.method;
 
+import static java.util.Objects.requireNonNull;
 import io.seawall.call.Attempt;
 import io.seawall.call.StreamingAttempt;
 import io.seawall.guard.Deadline;
@@ -51,10 +52,8 @@ final class StageCall extends MethodCall {
       ours.whenComplete((value, thrown) -> passOnCancellation());
       return ours;
     }
-    // It has no stage to fail.
-    Throwable last = failure != null ? failure : new IllegalStateException();
-    throwing(last);
-    throw last;
+    throwing(requireNonNull(failure));
+    throw failure;
   }
 
   private boolean needsNothingOfUs() {
@@ -167,7 +166,6 @@ final class StageCall extends MethodCall {
     @Override
     protected void abort(boolean timedOut) {
       if (timedOut) {
-        execution.releaseInnerCalls(false);
         execution.expire(timeout());
       } else if (stage instanceof Future) {
         ((Future<?>) stage).cancel(true);

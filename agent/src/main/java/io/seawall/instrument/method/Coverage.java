@@ -67,13 +67,14 @@ final class Coverage {
         noteInherited(above, named, hierarchy, revisit);
       }
     }
+    Set<String> accessors = Accessors.of(type);
     List<MethodKey> chosen = new ArrayList<>();
     for (MethodKey method : Outline.of(type)) {
       boolean covered = method.isInherited() && inherited.contains(self + "." + method.name);
       for (Named each : named) {
         covered |= Outline.hasCode(method) && each.covers(method);
       }
-      if (covered && Outline.hasCode(method)) {
+      if (covered && Outline.hasCode(method) && (!accessors.contains(method.name + method.descriptor) || spellsOut(method.name))) {
         chosen.add(method);
       }
     }
@@ -98,6 +99,15 @@ final class Coverage {
         }
       }
     }
+  }
+
+  private boolean spellsOut(String method) {
+    for (CallPattern pattern : patterns) {
+      if (pattern.spellsOut(method)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean covers(String type, String method, Hierarchy hierarchy) {

@@ -23,7 +23,12 @@ public final class CallPattern {
 
   /** No wildcard covers the methods that every object has, which a logger or a map may call. */
   public boolean coversMethod(String name) {
-    return OF_EVERY_OBJECT.contains(name) ? method.equals(name) : Glob.METHOD.matches(method, name);
+    return OF_EVERY_OBJECT.contains(name) ? spellsOut(name) : Glob.METHOD.matches(method, name);
+  }
+
+  /** Whether it names this very method, with no wildcard. */
+  public boolean spellsOut(String name) {
+    return method.equals(name);
   }
 
   /** Whether it can name a class of the JDK or of the agent. Errs towards true. */

@@ -68,7 +68,7 @@ class OutcomeIT {
             Policies.of("timeout: " + TIMEOUT + "ms", "Stages#shared", "Stages#blocking"),
             Policies.of("bulkhead: {max-concurrent: 1, max-wait: 0s}", "Stages#limited"),
             Policies.of(RETRY, "Stages#flaky"),
-            Policies.of("fault: {delay: 20ms}", "Stages#delayed"));
+            Policies.of("fault: {delay: 20ms, probability: 100%}", "Stages#delayed"));
     try (App app = new App(App.jvm(jdk), policies)) {
       assertThat(app.run(Stages.class, "holdAndCancel").value())
           .startsWith("seawall: bulkhead")

@@ -41,6 +41,8 @@ class SftpIT {
       open(app, server);
       Eventually.holds("a file", () -> app.run(Sftp.class, "put", "kept", 10).succeeded());
       assertThat(server.files()).isEqualTo(Map.of("kept", 10L));
+      server.proxy.blackHole();
+      app.run(Sftp.class, "openAChannel").failedWith(JSchException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
       app.assertHealthy();
       assertThat(app.stderr()).doesNotContain("JSch are not protected");
     }

@@ -3,6 +3,7 @@ package io.seawall.it.reach.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.net.ServerSocket;
 import java.net.InetAddress;
 import java.net.SocketTimeoutException;
@@ -43,6 +44,21 @@ class TimeoutIT {
       assertThat(server.accepted()).as("connections, with none after a timeout").isEqualTo(3);
       Eventually.holds("all are closed", () -> server.open() == 0);
       app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aMethodThatNeverGivesUpCanStillSucceed(int jdk) throws Exception {
+    try (ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        App app = warm(jdk)) {
+      server.setSoTimeout(30_000);
+      CompletableFuture<Answer> answer = app.start(Waits.class, "readUntilItWorks", server.getLocalPort());
+      try (Socket ignored = server.accept();
+          Socket answered = server.accept()) {
+        answered.getOutputStream().write(7);
+        assertThat(answer.join().value()).isEqualTo("7");
+      }
     }
   }
 
@@ -100,7 +116,7 @@ class TimeoutIT {
 
   private static App warm(int jdk) throws IOException {
     App app = new App(App.jvm(jdk), POLICY);
-    app.run(Waits.class, "compute", 0).value();
+    Eventually.holds("a first call", () -> app.run(Waits.class, "warm").succeeded());
     return app;
   }
 

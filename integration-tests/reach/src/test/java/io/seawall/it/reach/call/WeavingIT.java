@@ -35,7 +35,7 @@ class WeavingIT {
           "50", "hello you");
 
   private static final Map<String, String> LEFT_ALONE =
-      Map.of("base", "base", "other", "other", "toString", "plain", "close", "closed", "lambda", "lambda");
+      Map.of("base", "base", "other", "other", "toString", "plain", "close", "closed", "lambda", "lambda", "getter", "0");
 
   @TempDir Path directory;
 

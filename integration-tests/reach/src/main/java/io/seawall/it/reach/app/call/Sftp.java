@@ -27,6 +27,10 @@ public final class Sftp {
     session.setConfig("kex", "ecdh-sha2-nistp256");
     session.setPassword("secret".getBytes(UTF_8));
     session.connect();
+    openAChannel(port);
+  }
+
+  public static synchronized void openAChannel(String[] none) throws JSchException {
     channel = (ChannelSftp) session.openChannel("sftp");
     channel.connect();
   }

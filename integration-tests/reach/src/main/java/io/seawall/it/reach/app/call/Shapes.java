@@ -65,6 +65,10 @@ public final class Shapes {
       return Thread.holdsLock(this) ? depth : -1;
     }
 
+    int depth() {
+      return depth;
+    }
+
     public String close() {
       return "closed";
     }
@@ -107,6 +111,8 @@ public final class Shapes {
         return Plain.sum((byte) 1, 2, 3, true, 'a', 4, (short) 5, 7, 7);
       case "recursive":
         return new Plain().recurse(5);
+      case "getter":
+        return new Plain().depth();
       case "close":
         return new Plain().close();
       case "toString":

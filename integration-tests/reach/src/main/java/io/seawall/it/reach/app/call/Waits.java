@@ -2,6 +2,7 @@ package io.seawall.it.reach.app.call;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.net.ServerSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -54,6 +55,25 @@ public final class Waits {
       }
     }
     throw new IOException("gave up");
+  }
+
+  public static int readUntilItWorks(String[] port) {
+    while (true) {
+      try {
+        return read(port);
+      } catch (IOException e) {
+        // As a loop that reconnects.
+      }
+    }
+  }
+
+  /** Loads what a socket needs. On a busy machine that can outlast a timeout. */
+  public static void warm(String[] none) throws IOException {
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+        Socket socket = connect("" + server.getLocalPort());
+        SocketChannel channel = SocketChannel.open(server.getLocalSocketAddress())) {
+      socket.getOutputStream().write(channel.write(ByteBuffer.allocate(1)));
+    }
   }
 
   public static void sleep(String[] none) throws InterruptedException {
