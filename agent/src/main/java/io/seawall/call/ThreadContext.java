@@ -1,5 +1,6 @@
 package io.seawall.call;
 
+import java.util.function.Supplier;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Watchdog;
 import java.util.Arrays;
@@ -58,6 +59,7 @@ public final class ThreadContext {
   private boolean servesRequest;
   private @Nullable Deadline deadline;
   private boolean inheritsDeadline;
+  private @Nullable Supplier<Deadline> deferredDeadline;
 
   /** The deadlines to put back after the tasks that it is running, one within the other. */
   private @Nullable Deadline[] outerDeadlines = NO_DEADLINES;
@@ -104,7 +106,13 @@ public final class ThreadContext {
 
   /** The time of the named method that this thread is in, for a call that heeds no other. */
   public @Nullable Deadline deadlineOfAMethod() {
-    return deadline != null && deadline.isOfAMethod() ? deadline : null;
+    Deadline given = givenDeadline();
+    return given != null && given.isOfAMethod() ? given : null;
+  }
+
+  /** Makes the next deadline only if someone asks for it. Null calls that off. */
+  public void deferDeadline(@Nullable Supplier<Deadline> next) {
+    deferredDeadline = next;
   }
 
   /** Returns the deadline before, to be put back in a {@code finally}. */
@@ -211,12 +219,17 @@ public final class ThreadContext {
    * A virtual thread is one task. Another thread that a request happens to start, such as an event
    * loop, goes on to work for others. The parent cannot tell which kind it is making.
    */
-  private @Nullable Deadline givenDeadline() {
+  public @Nullable Deadline givenDeadline() {
     if (inheritsDeadline) {
       inheritsDeadline = false;
       if (!Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
         deadline = null;
       }
+    }
+    Supplier<Deadline> deferred = deferredDeadline;
+    if (deferred != null) {
+      deferredDeadline = null;
+      deadline = deferred.get();
     }
     return deadline;
   }

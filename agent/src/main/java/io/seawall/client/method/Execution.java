@@ -1,5 +1,6 @@
 package io.seawall.client.method;
 
+import java.util.function.Supplier;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.call.ThreadContext;
@@ -12,7 +13,7 @@ import java.io.Closeable;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a method's own code, on the thread that makes this. */
-final class Execution {
+final class Execution implements Supplier<Deadline> {
   final Guard guard;
   final Permit permit;
   final MethodThread thread;
@@ -53,18 +54,25 @@ final class Execution {
   private @Nullable Object runTimed(MethodCall call) throws Throwable {
     ThreadContext context = thread.context;
     Deadline heeded = permit.deadline();
+    Deadline before = context.givenDeadline();
     // A deadline that is nearer than its own limits caps the calls inside already.
     if (heeded == null || heeded.nanosLeft(permit.start()) > allowanceNanos) {
-      cap = Deadline.ofAMethod(permit.start(), allowanceNanos, context.deadline());
+      context.deferDeadline(this);
     }
-    Deadline before = context.swapDeadline(cap != null ? cap : heeded);
     SocketWaits.Listener listener = SocketWaits.swap(context, thread);
     try {
       return call.proceed(thread);
     } finally {
+      context.deferDeadline(null);
       context.swapDeadline(before);
       SocketWaits.swap(context, listener);
     }
+  }
+
+  /** The deadline of the calls inside it. */
+  @Override
+  public Deadline get() {
+    return cap = Deadline.ofAMethod(permit.start(), allowanceNanos, thread.context.deadline());
   }
 
   /** Begins to free the thread, unless the method has returned. */

@@ -40,7 +40,7 @@ class InnerCallsIT {
                     host("shorter", shorter, "timeout: 300ms"),
                     host("observed", observed, "timeout: 30s, mode: observe")))) {
       // The first call loads classes, which on a busy machine can outlast the method's time.
-      Eventually.holds("its own timeout", () -> post(app, shorter).text().contains("300ms"));
+      Eventually.patiently("its own timeout", () -> post(app, shorter).text().contains("300ms"));
       Map.of(enforced, "'enforced'", observed, "'Inner#post'", unmatched, "'Inner#post'")
           .forEach(
               (server, policy) -> {

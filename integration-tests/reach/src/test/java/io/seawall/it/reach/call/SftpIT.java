@@ -39,7 +39,7 @@ class SftpIT {
           .assertDueAfter(TIMEOUT);
       server.proxy.heal();
       open(app, server);
-      Eventually.holds("a file", () -> app.run(Sftp.class, "put", "kept", 10).succeeded());
+      app.run(Sftp.class, "put", "kept", 10).value();
       assertThat(server.files()).isEqualTo(Map.of("kept", 10L));
       server.proxy.blackHole();
       app.run(Sftp.class, "openAChannel").failedWith(JSchException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
@@ -141,7 +141,11 @@ class SftpIT {
             + keys
             + "}]";
     App app = new App(App.jvm(jdk).withJarsOf(JSch.class), keys == null ? null : policy);
-    open(app, server);
+    // The first transfer loads classes at both ends.
+    Eventually.patiently("a transfer", () -> {
+      open(app, server);
+      return Stream.of("put", "size", "remove").allMatch(job -> app.run(Sftp.class, job, "first", 1).succeeded());
+    });
     return app;
   }
 

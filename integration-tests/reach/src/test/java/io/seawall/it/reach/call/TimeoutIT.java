@@ -105,6 +105,7 @@ class TimeoutIT {
     String policy = Policies.file(Policies.of("timeout: 50ms, mode: observe", "Waits#*"));
     try (FaultProxy server = FaultProxy.silentServer();
         App app = new App(App.jvm(jdk), policy)) {
+      app.run(Waits.class, "warm").value();
       CompletableFuture<Answer> sleep = app.start(Waits.class, "sleep");
       CompletableFuture<Answer> read = app.start(Waits.class, "read", server.port());
       app.stderrWith("observed, not enforced: timeout");
@@ -116,7 +117,7 @@ class TimeoutIT {
 
   private static App warm(int jdk) throws IOException {
     App app = new App(App.jvm(jdk), POLICY);
-    Eventually.holds("a first call", () -> app.run(Waits.class, "warm").succeeded());
+    Eventually.patiently("a first call", () -> app.run(Waits.class, "warm").succeeded());
     return app;
   }
 

@@ -72,7 +72,7 @@ class WeavingIT {
         Path next = Files.writeString(directory.resolve("next"), round == 2 ? "policies: []" : OPEN);
         Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
         int reloads = round;
-        Eventually.holds("a reload", () -> app.stderr().split("reloaded ", -1).length > reloads);
+        Eventually.patiently("a reload", () -> app.stderr().split("reloaded ", -1).length > reloads);
         if (round == 2) {
           assertWork(app, COVERED);
         } else {
