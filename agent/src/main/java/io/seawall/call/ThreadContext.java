@@ -1,10 +1,10 @@
 package io.seawall.call;
 
-import java.util.function.Supplier;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Watchdog;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

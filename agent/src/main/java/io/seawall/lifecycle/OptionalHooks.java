@@ -1,14 +1,14 @@
 package io.seawall.lifecycle;
 
-import io.seawall.monitor.report.Report;
-import org.jspecify.annotations.Nullable;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.weave.TaskTransformer;
 import io.seawall.instrument.weave.Transformer;
+import io.seawall.monitor.report.Report;
 import io.seawall.policy.Mode;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.destination.Protocol;
 import java.lang.instrument.Instrumentation;
+import org.jspecify.annotations.Nullable;
 
 /** The hooks that are put in only for a policy file that needs them. */
 final class OptionalHooks {

@@ -54,6 +54,7 @@ final class Binding {
     fixed = namesCallers || method == null ? null : match();
   }
 
+  @SuppressWarnings("ReferenceEquality") // Each reload makes a new list.
   boolean isValidUnder(List<Policy> inForce) {
     return policies == inForce && (routes.isEmpty() || routes.get(0).keep());
   }
@@ -76,7 +77,8 @@ final class Binding {
     return Guard.unlessOff(guard);
   }
 
-  private static @Nullable RealMethod link(Class<?> owner, MethodKey key, String text, boolean spelledOut) {
+  private static @Nullable RealMethod link(
+      Class<?> owner, MethodKey key, String text, boolean spelledOut) {
     try {
       return new RealMethod(owner, key, text, spelledOut);
     } catch (ReflectiveOperationException | TypeNotPresentException | LinkageError fault) {

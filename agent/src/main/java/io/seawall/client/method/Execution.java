@@ -1,6 +1,5 @@
 package io.seawall.client.method;
 
-import java.util.function.Supplier;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.call.ThreadContext;
@@ -10,6 +9,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import java.io.Closeable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a method's own code, on the thread that makes this. */
@@ -72,7 +72,8 @@ final class Execution implements Supplier<Deadline> {
   /** The deadline of the calls inside it. */
   @Override
   public Deadline get() {
-    return cap = Deadline.ofAMethod(permit.start(), allowanceNanos, thread.context.deadline());
+    cap = Deadline.ofAMethod(permit.start(), allowanceNanos, thread.context.deadline());
+    return cap;
   }
 
   /** Begins to free the thread, unless the method has returned. */
@@ -83,7 +84,8 @@ final class Execution implements Supplier<Deadline> {
         return;
       }
       // It comes again if memory ran out.
-      begun = overrun = overrun != null ? overrun : new Overrun(this, timeout);
+      begun = overrun != null ? overrun : new Overrun(this, timeout);
+      overrun = begun;
     }
     begun.look();
   }

@@ -1,6 +1,5 @@
 package io.seawall.client.method;
 
-import io.seawall.jvm.OwnClasses;
 import io.seawall.call.Call;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
@@ -8,6 +7,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.RequestKind;
 import io.seawall.guard.Role;
+import io.seawall.jvm.OwnClasses;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
@@ -118,7 +118,8 @@ abstract class MethodCall extends Call<Object> {
 
   @Override
   protected final Throwable interruption(InterruptedException interrupt) {
-    return thrown = new Exceptions(method).of(interrupt);
+    thrown = new Exceptions(method).of(interrupt);
+    return thrown;
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.seawall.client.method;
 
-import io.seawall.instrument.hook.Invocation;
-import io.seawall.client.socket.Transports;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.socket.SocketWaits;
+import io.seawall.client.socket.Transports;
 import io.seawall.guard.Guard;
+import io.seawall.instrument.hook.Invocation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -59,7 +59,7 @@ final class MethodThread implements SocketWaits.Listener {
   boolean holds(Guard guard) {
     for (Execution each = innermost; each != null; each = each.outer) {
       // By name, since a reload may have replaced the guard.
-      if (each.guard.destination == guard.destination
+      if (each.guard.destination.equals(guard.destination)
           && each.guard.policy.name.equals(guard.policy.name)) {
         return true;
       }

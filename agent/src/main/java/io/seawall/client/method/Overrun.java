@@ -13,7 +13,6 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.SocketChannel;
 import java.util.HashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A method that is past its time. A timer looks at its thread again and again, and ends each wait
@@ -110,7 +109,12 @@ final class Overrun {
   boolean forbids(Closeable socket) {
     int port = portOf(socket);
     // A closed one fails by itself. PostgreSQL's driver answers each timeout by reading again.
-    boolean forbidden = !ended && !banIsOver && cuts < MOST_BLOWS && (port == 0 || cutPorts.contains(port)) && !isClosed(socket);
+    boolean forbidden =
+        !ended
+            && !banIsOver
+            && cuts < MOST_BLOWS
+            && (port == 0 || cutPorts.contains(port))
+            && !isClosed(socket);
     cuts += forbidden ? 1 : 0;
     return forbidden;
   }
@@ -206,13 +210,15 @@ final class Overrun {
   private static int portOf(Closeable socket) {
     try {
       return (socket instanceof SocketChannel ? ((SocketChannel) socket).socket() : (Socket) socket)
-        .getPort();
+          .getPort();
     } catch (UnsupportedOperationException ofTheUnixDomain) {
       return -1;
     }
   }
 
   static boolean isClosed(Closeable socket) {
-    return socket instanceof SocketChannel ? !((SocketChannel) socket).isOpen() : ((Socket) socket).isClosed();
+    return socket instanceof SocketChannel
+        ? !((SocketChannel) socket).isOpen()
+        : ((Socket) socket).isClosed();
   }
 }

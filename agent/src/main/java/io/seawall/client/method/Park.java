@@ -11,7 +11,9 @@ enum Park {
    */
   ON_SSH,
 
-  /** It would go on waiting, and might hold an interrupt of the application's that we cannot see. */
+  /**
+   * It would go on waiting, and might hold an interrupt of the application's that we cannot see.
+   */
   DEAF;
 
   static boolean holds(Thread thread) {

@@ -30,7 +30,8 @@ final class RealMethod {
   final Role role;
   private final MethodHandle handle;
 
-  RealMethod(Class<?> owner, MethodKey key, String text, boolean spelledOut) throws ReflectiveOperationException {
+  RealMethod(Class<?> owner, MethodKey key, String text, boolean spelledOut)
+      throws ReflectiveOperationException {
     this.text = text;
     this.owner = owner;
     this.key = key;
@@ -62,8 +63,9 @@ final class RealMethod {
    * cancelOrder} is a call like any.
    */
   private static boolean tidiesUp(MethodKey key) {
-    return key.name.matches("is(Connected|Closed|Open)") || RELEASING.contains(
-        key.name.replaceFirst("(Quietly|Now|Async|All|Connections?|Session)$", ""));
+    return key.name.matches("is(Connected|Closed|Open)")
+        || RELEASING.contains(
+            key.name.replaceFirst("(Quietly|Now|Async|All|Connections?|Session)$", ""));
   }
 
   @Override

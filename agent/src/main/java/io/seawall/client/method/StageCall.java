@@ -1,6 +1,7 @@
 package io.seawall.client.method;
 
 import static java.util.Objects.requireNonNull;
+
 import io.seawall.call.Attempt;
 import io.seawall.call.StreamingAttempt;
 import io.seawall.guard.Deadline;

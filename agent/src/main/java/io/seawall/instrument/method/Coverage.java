@@ -59,7 +59,7 @@ final class Coverage {
       }
     }
     if (named.isEmpty() && !bequeathers.contains(self)) {
-      return Collections.emptyList();
+      return new ArrayList<>(0);
     }
     hierarchy.remember(type);
     for (String above : line) {
@@ -74,7 +74,9 @@ final class Coverage {
       for (Named each : named) {
         covered |= Outline.hasCode(method) && each.covers(method);
       }
-      if (covered && Outline.hasCode(method) && (!accessors.contains(method.name + method.descriptor) || spellsOut(method.name))) {
+      if (covered
+          && Outline.hasCode(method)
+          && (!accessors.contains(method.name + method.descriptor) || spellsOut(method.name))) {
         chosen.add(method);
       }
     }
@@ -165,7 +167,9 @@ final class Coverage {
                   && (mayHaveAny || methods.contains(method.name + "." + method.parameters())));
       boolean covered = false;
       for (CallPattern pattern : patterns) {
-        if (has && pattern.coversMethod(method.name) && pattern.coversType(name.replace('/', '.'))) {
+        if (has
+            && pattern.coversMethod(method.name)
+            && pattern.coversType(name.replace('/', '.'))) {
           used.add(pattern);
           covered = true;
         }

@@ -2,6 +2,7 @@ package io.seawall.policy.match;
 
 import java.util.Arrays;
 import java.util.List;
+
 /** One value of {@code match.call}: {@code Class#method}, with wildcards in either part. */
 public final class CallPattern {
   private static final List<String> OF_EVERY_OBJECT =

@@ -25,7 +25,9 @@ final class ReservedPackages {
         "com.sun.",
         "accessibility beans corba.se crypto imageio jarsigner java jdi jmx jndi management media"
             + " naming net nio org rmi rowset security source tools xml.internal");
-    add("io.seawall.", "call client command guard inbound instrument jvm launch lifecycle monitor policy");
+    add(
+        "io.seawall.",
+        "call client command guard inbound instrument jvm launch lifecycle monitor policy");
   }
 
   private ReservedPackages() {}

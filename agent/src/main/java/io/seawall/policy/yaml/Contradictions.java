@@ -1,8 +1,8 @@
 package io.seawall.policy.yaml;
 
-import io.seawall.policy.match.CallPattern;
 import io.seawall.jvm.log.Text;
 import io.seawall.policy.destination.Protocol;
+import io.seawall.policy.match.CallPattern;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -122,7 +122,8 @@ final class Contradictions {
     if (!hasCall && !Protocol.having("call", Protocol.named(words)).isEmpty()) {
       findings.error(at, "protocol: call names no method", "add call, with " + Kind.CALL.expected);
     }
-    for (String call : hasCall && match.has("call") ? match.list("call") : Collections.<String>emptyList()) {
+    for (String call :
+        hasCall && match.has("call") ? match.list("call") : Collections.<String>emptyList()) {
       if (new CallPattern(call).reachesTheJdkOrTheAgent()) {
         findings.error(
             match.get("call").nodeOr(at),

@@ -1,6 +1,15 @@
 package io.seawall.it.reach.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.reach.Answer;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.call.Inner;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Eventually;
+import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.Postgres;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -8,14 +17,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import io.seawall.it.reach.App;
-import io.seawall.it.reach.Answer;
-import io.seawall.it.support.Contract;
-import io.seawall.it.support.Eventually;
-import io.seawall.it.support.FaultProxy;
-import io.seawall.it.support.Postgres;
-import io.seawall.it.support.DatabaseServer;
-import io.seawall.it.reach.app.call.Inner;
 
 @Contract
 class InnerCallsIT {
@@ -89,7 +90,9 @@ class InnerCallsIT {
     try (App app = new App(App.jvm(jdk), policies)) {
       Answer answer = app.run(Inner.class, "outer");
       answer.failedWith(SocketTimeoutException.class, "'Inner#post'");
-      app.run(Inner.class, "outer").failedWith(SocketTimeoutException.class).assertDueAfter(TIMEOUT);
+      app.run(Inner.class, "outer")
+          .failedWith(SocketTimeoutException.class)
+          .assertDueAfter(TIMEOUT);
     }
   }
 

@@ -1,6 +1,11 @@
 package io.seawall.it.reach.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.call.Failures;
+import io.seawall.it.reach.app.call.Stages;
+import io.seawall.it.support.Contract;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.rmi.RemoteException;
@@ -10,10 +15,6 @@ import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import io.seawall.it.reach.App;
-import io.seawall.it.support.Contract;
-import io.seawall.it.reach.app.call.Stages;
-import io.seawall.it.reach.app.call.Failures;
 
 @Contract
 class OutcomeIT {
@@ -28,7 +29,8 @@ class OutcomeIT {
             Policies.of("timeout: 50ms", "Failures#declaresTimeout"),
             Policies.of("breaker: {force: open}", "Failures#declares*"));
     try (App app = new App(App.jvm(jdk), policies)) {
-      app.run(Failures.class, "declaresTimeout").failedWith(TimeoutException.class, "seawall: timeout");
+      app.run(Failures.class, "declaresTimeout")
+          .failedWith(TimeoutException.class, "seawall: timeout");
       Map.of(
               "Io", ConnectException.class,
               "Remote", RemoteException.class,
@@ -56,7 +58,8 @@ class OutcomeIT {
       for (String kind : List.of("funds", "funds", "funds", "io", "io")) {
         assertThat(runsOf(app, "counted", kind)).isOne();
       }
-      app.run(Failures.class, "counted", "funds").failedWith(UncheckedIOException.class, "seawall: breaker");
+      app.run(Failures.class, "counted", "funds")
+          .failedWith(UncheckedIOException.class, "seawall: breaker");
     }
   }
 
@@ -77,7 +80,9 @@ class OutcomeIT {
       assertThat(app.run(Stages.class, "awaitFlaky").value()).isEqualTo("try 3");
       assertThat(app.run(Stages.class, "staysOnItsThread").value()).isEqualTo("true");
       for (String job : List.of("awaitShared", "awaitBlocking")) {
-        app.run(Stages.class, job).failedWith(TimeoutException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
+        app.run(Stages.class, job)
+            .failedWith(TimeoutException.class, "seawall: timeout")
+            .assertDueAfter(TIMEOUT);
       }
       assertThat(app.run(Stages.class, "completeShared", "late").value()).isEqualTo("true");
       assertThat(app.run(Stages.class, "awaitShared").value()).isEqualTo("late");
@@ -87,7 +92,8 @@ class OutcomeIT {
 
   private static int runsOf(App app, String method, String kind) {
     app.run(Failures.class, method, kind)
-        .failedWith(kind.equals("io") ? IllegalStateException.class : Failures.NoFundsException.class);
+        .failedWith(
+            kind.equals("io") ? IllegalStateException.class : Failures.NoFundsException.class);
     return Integer.parseInt(app.run(Failures.class, "runs", kind).value());
   }
 }

@@ -1,8 +1,8 @@
 package io.seawall.it.reach.call;
 
+import io.seawall.it.reach.app.call.Shapes;
 import java.util.List;
 import java.util.stream.Stream;
-import io.seawall.it.reach.app.call.Shapes;
 
 /** Policies for the methods of the application's classes. */
 final class Policies {

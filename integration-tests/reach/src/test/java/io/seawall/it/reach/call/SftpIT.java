@@ -1,24 +1,25 @@
 package io.seawall.it.reach.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
+
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.SftpException;
+import io.seawall.it.reach.Answer;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.call.Sftp;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import io.seawall.it.reach.App;
-import io.seawall.it.reach.Answer;
-import io.seawall.it.support.Contract;
-import io.seawall.it.support.Eventually;
-import io.seawall.it.reach.app.call.Sftp;
 
 @Contract
 class SftpIT {
@@ -33,7 +34,9 @@ class SftpIT {
     try (SftpServer server = new SftpServer(directory);
         App app = opened(jdk, server, KEYS)) {
       server.proxy.blackHole();
-      app.run(Sftp.class, "put", "lost", 10).failedWith(SftpException.class).assertDueAfter(TIMEOUT);
+      app.run(Sftp.class, "put", "lost", 10)
+          .failedWith(SftpException.class)
+          .assertDueAfter(TIMEOUT);
       app.run(Sftp.class, "open", server.proxy.port())
           .failedWith(JSchException.class, "SocketTimeoutException: seawall: timeout")
           .assertDueAfter(TIMEOUT);
@@ -42,7 +45,9 @@ class SftpIT {
       app.run(Sftp.class, "put", "kept", 10).value();
       assertThat(server.files()).isEqualTo(Map.of("kept", 10L));
       server.proxy.blackHole();
-      app.run(Sftp.class, "openAChannel").failedWith(JSchException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
+      app.run(Sftp.class, "openAChannel")
+          .failedWith(JSchException.class, "seawall: timeout")
+          .assertDueAfter(TIMEOUT);
       app.assertHealthy();
       assertThat(app.stderr()).doesNotContain("JSch are not protected");
     }
@@ -142,10 +147,13 @@ class SftpIT {
             + "}]";
     App app = new App(App.jvm(jdk).withJarsOf(JSch.class), keys == null ? null : policy);
     // The first transfer loads classes at both ends.
-    Eventually.patiently("a transfer", () -> {
-      open(app, server);
-      return Stream.of("put", "size", "remove").allMatch(job -> app.run(Sftp.class, job, "first", 1).succeeded());
-    });
+    Eventually.patiently(
+        "a transfer",
+        () -> {
+          open(app, server);
+          return Stream.of("put", "size", "remove")
+              .allMatch(job -> app.run(Sftp.class, job, "first", 1).succeeded());
+        });
     return app;
   }
 

@@ -1,11 +1,18 @@
 package io.seawall.it.reach.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.reach.Answer;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.call.Waits;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import io.seawall.it.support.FaultProxy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.Socket;
-import java.net.ServerSocket;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,12 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import io.seawall.it.reach.App;
-import io.seawall.it.reach.Answer;
-import io.seawall.it.support.Contract;
-import io.seawall.it.support.Eventually;
-import io.seawall.it.support.FaultProxy;
-import io.seawall.it.reach.app.call.Waits;
 
 @Contract
 class TimeoutIT {
@@ -53,7 +54,8 @@ class TimeoutIT {
     try (ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         App app = warm(jdk)) {
       server.setSoTimeout(30_000);
-      CompletableFuture<Answer> answer = app.start(Waits.class, "readUntilItWorks", server.getLocalPort());
+      CompletableFuture<Answer> answer =
+          app.start(Waits.class, "readUntilItWorks", server.getLocalPort());
       try (Socket ignored = server.accept();
           Socket answered = server.accept()) {
         answered.getOutputStream().write(7);
@@ -94,7 +96,8 @@ class TimeoutIT {
     String keys = "timeout: 100ms, breaker: {consecutive-failures: 1, open: 1m}";
     try (App app = new App(App.jvm(jdk), Policies.file(Policies.of(keys, "Waits#compute")))) {
       assertThat(app.run(Waits.class, "compute", 1_000).value()).isEqualTo("interrupted false");
-      app.stderrWith("limit of 100ms ran out", "could not end " + Waits.class.getName() + "#compute");
+      app.stderrWith(
+          "limit of 100ms ran out", "could not end " + Waits.class.getName() + "#compute");
       app.run(Waits.class, "compute", 0).failedWith(UncheckedIOException.class, "seawall: breaker");
     }
   }

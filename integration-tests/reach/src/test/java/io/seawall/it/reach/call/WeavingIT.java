@@ -1,6 +1,11 @@
 package io.seawall.it.reach.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.call.Shapes;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,10 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import io.seawall.it.reach.App;
-import io.seawall.it.support.Contract;
-import io.seawall.it.support.Eventually;
-import io.seawall.it.reach.app.call.Shapes;
 
 @Contract
 class WeavingIT {
@@ -35,7 +36,19 @@ class WeavingIT {
           "50", "hello you");
 
   private static final Map<String, String> LEFT_ALONE =
-      Map.of("base", "base", "other", "other", "toString", "plain", "close", "closed", "lambda", "lambda", "getter", "0");
+      Map.of(
+          "base",
+          "base",
+          "other",
+          "other",
+          "toString",
+          "plain",
+          "close",
+          "closed",
+          "lambda",
+          "lambda",
+          "getter",
+          "0");
 
   @TempDir Path directory;
 
@@ -55,7 +68,9 @@ class WeavingIT {
   @ParameterizedTest
   @MethodSource(App.JDKS)
   void everyShapeRunsOnceAndNestedCallsShareOnePermit(int jdk) throws Exception {
-    String policy = Policies.file(Policies.of("timeout: 30s, bulkhead: {max-concurrent: 1, max-wait: 0s}", NAMED));
+    String policy =
+        Policies.file(
+            Policies.of("timeout: 30s, bulkhead: {max-concurrent: 1, max-wait: 0s}", NAMED));
     try (App app = new App(App.jvm(jdk), policy)) {
       assertWork(app, COVERED);
       app.assertHealthy();
@@ -69,10 +84,12 @@ class WeavingIT {
     try (App app = new App(App.jvm(jdk).policy(file), null)) {
       assertWork(app, COVERED);
       for (int round = 1; round <= 3; round++) {
-        Path next = Files.writeString(directory.resolve("next"), round == 2 ? "policies: []" : OPEN);
+        Path next =
+            Files.writeString(directory.resolve("next"), round == 2 ? "policies: []" : OPEN);
         Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
         int reloads = round;
-        Eventually.patiently("a reload", () -> app.stderr().split("reloaded ", -1).length > reloads);
+        Eventually.patiently(
+            "a reload", () -> app.stderr().split("reloaded ", -1).length > reloads);
         if (round == 2) {
           assertWork(app, COVERED);
         } else {
@@ -92,7 +109,8 @@ class WeavingIT {
             Policies.of("timeout: 30s", "Missing#post"));
     try (App app = new App(App.jvm(Runtime.version().feature()), policies + "report: " + report)) {
       app.run(Shapes.class, "call", "super").value();
-      Eventually.patiently("a report", () -> Files.exists(report) && Files.readString(report).contains("calls: 1"));
+      Eventually.patiently(
+          "a report", () -> Files.exists(report) && Files.readString(report).contains("calls: 1"));
       String text = Files.readString(report);
       assertThat(text).contains(Shapes.Port.class.getName());
       assertThat(text.substring(text.indexOf("unused-policies")))
@@ -103,7 +121,8 @@ class WeavingIT {
 
   private static void assertWork(App app, Map<String, String> shapes) {
     shapes.forEach(
-        (shape, value) -> assertThat(app.run(Shapes.class, "call", shape).value()).isEqualTo(value));
+        (shape, value) ->
+            assertThat(app.run(Shapes.class, "call", shape).value()).isEqualTo(value));
   }
 
   private static void assertRefused(App app) {

@@ -1,13 +1,13 @@
 package io.seawall.it.reach.app.call;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.ByteArrayInputStream;
 import java.rmi.RemoteException;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Methods that declare and throw all sorts. */

@@ -1,10 +1,10 @@
 package io.seawall.it.reach.app.call;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.ByteArrayOutputStream;
-import java.lang.reflect.Proxy;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 
 /** Methods of every shape. Each job calls one, and gives what it returned. */
 public final class Shapes {
@@ -128,7 +128,11 @@ public final class Shapes {
       case "base":
         return new Base().send("");
       case "inherited":
-        return ((Port<?>) Class.forName(Shapes.class.getName() + "$Heir").getDeclaredConstructor().newInstance()).send(null);
+        return ((Port<?>)
+                Class.forName(Shapes.class.getName() + "$Heir")
+                    .getDeclaredConstructor()
+                    .newInstance())
+            .send(null);
       case "proxy":
         Class<?>[] types = {Port.class};
         ClassLoader loader = Port.class.getClassLoader();
