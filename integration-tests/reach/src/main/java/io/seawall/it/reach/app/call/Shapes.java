@@ -58,7 +58,7 @@ public final class Shapes {
     }
 
     synchronized int recurse(int left) {
-      while (left > 0) {
+      if (left > 0) {
         depth++;
         return recurse(left - 1);
       }
@@ -128,11 +128,10 @@ public final class Shapes {
       case "base":
         return new Base().send("");
       case "inherited":
-        return ((Port<?>)
-                Class.forName(Shapes.class.getName() + "$Heir")
-                    .getDeclaredConstructor()
-                    .newInstance())
-            .send(null);
+        // By name, or the verifier would load it with this class.
+        Class<?> heir = Class.forName(Shapes.class.getName() + "$Heir");
+        Port<?> port = heir.asSubclass(Port.class).getDeclaredConstructor().newInstance();
+        return port.send(null);
       case "proxy":
         Class<?>[] types = {Port.class};
         ClassLoader loader = Port.class.getClassLoader();

@@ -13,12 +13,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** Methods that outlast their time, each in its own way. */
 public final class Waits {
   private static final long LONG = 30_000;
-  private static final ReentrantLock LOCK = new ReentrantLock();
 
   private Waits() {}
 
@@ -133,7 +131,7 @@ public final class Waits {
     Thread other = new Thread(caller::interrupt);
     other.start();
     while (other.isAlive()) {
-      Thread.yield();
+      // Any wait would take the flag.
     }
     Thread.sleep(LONG);
   }
@@ -141,20 +139,15 @@ public final class Waits {
   /** A lock hides the flag while it waits. */
   public static String lockWithTheFlagSet(String[] millis) throws InterruptedException {
     CountDownLatch held = new CountDownLatch(1);
-    new Thread(
-            () -> {
-              LOCK.lock();
-              held.countDown();
-              LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(Long.parseLong(millis[0])));
-              LOCK.unlock();
-            })
-        .start();
-    while (held.getCount() > 0) {
-      Thread.yield();
-    }
+    Runnable hold =
+        () -> {
+          held.countDown();
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(Long.parseLong(millis[0])));
+        };
+    new Thread(() -> Locks.under(hold)).start();
+    held.await();
     Thread.currentThread().interrupt();
-    LOCK.lock();
-    LOCK.unlock();
+    Locks.under(() -> {});
     return "locked";
   }
 
