@@ -2,6 +2,7 @@ package io.seawall.client.ldap;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.socket.SocketWaits;
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
@@ -10,6 +11,7 @@ import io.seawall.policy.destination.Destination;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
+import javax.naming.InterruptedNamingException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,11 +73,22 @@ public final class LdapAdapter implements Adapter {
   }
 
   private @Nullable Object awaitReply(Invocation invocation) throws Throwable {
-    Guard guard =
-        requestsToTime.contains(invocation.arguments()[0]) ? guardOf(invocation.receiver()) : null;
-    return guard == null
-        ? invocation.proceed()
-        : new ReplyWait(guard, invocation, provider, timeouts).await();
+    Object connection = invocation.receiver();
+    Object request = invocation.arguments()[0];
+    Guard guard = requestsToTime.contains(request) ? guardOf(connection) : null;
+    try {
+      return guard == null
+          ? invocation.proceed()
+          : new ReplyWait(guard, invocation, provider, timeouts).await();
+    } catch (InterruptedNamingException interruption) {
+      // A named method's timeout ends the wait in this way, and leaves the same behind.
+      if (SocketWaits.listenerOf(invocation.context()) != null) {
+        timeouts.add(interruption);
+        timeouts.happenedOn(connection);
+        provider.abandon(connection, request);
+      }
+      throw interruption;
+    }
   }
 
   private @Nullable Guard guardOf(Object connection) {

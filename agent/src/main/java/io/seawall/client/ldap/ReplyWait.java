@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.call.Attempt;
 import io.seawall.call.BlockingAttempt;
 import io.seawall.call.Call;
+import io.seawall.client.socket.SocketWaits;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
@@ -64,6 +65,9 @@ final class ReplyWait extends Call<Object> {
     /** Claimed by the timeout or by the end of the wait, whichever is first. */
     private final AtomicBoolean decided = new AtomicBoolean();
 
+    private final SocketWaits.@Nullable Listener namedMethod =
+        SocketWaits.listenerOf(invocation.context());
+
     Wait(Permit permit) {
       super(permit, invocation.context());
     }
@@ -80,6 +84,8 @@ final class ReplyWait extends Call<Object> {
 
     @Override
     protected @Nullable Object send() throws Throwable {
+      // This wait heeds no deadline, so a method around it must end it if its own time is shorter.
+      SocketWaits.swap(invocation.context(), namedMethod);
       try {
         Object reply = invocation.proceed();
         // A last reply is kept even if the timeout was first, since it may confirm a write.

@@ -1,8 +1,8 @@
 package io.seawall.client.ldap;
 
 import io.seawall.instrument.hook.Invocation;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.SocketTimeoutException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -71,9 +71,11 @@ final class Results {
   private void swallowUnlessTimedOut(NamingException failure, Invocation invocation)
       throws NamingException {
     ((NamingEnumeration<?>) invocation.receiver()).close();
-    SocketTimeoutException timeout = timeouts.behind(failure);
+    Throwable timeout = timeouts.behind(failure);
     if (timeout != null) {
-      throw invocation.deliberate(new UncheckedIOException(timeout.getMessage(), timeout));
+      IOException cause =
+          timeout instanceof IOException ? (IOException) timeout : new IOException(timeout);
+      throw invocation.deliberate(new UncheckedIOException(timeout.getMessage(), cause));
     }
   }
 

@@ -3,9 +3,10 @@ package io.seawall.client.ldap;
 import io.seawall.guard.Problem;
 import java.net.SocketTimeoutException;
 import java.util.Set;
+import javax.naming.InterruptedNamingException;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers the timeouts that this adapter has caused, and the connections that had them. */
+/** Remembers the timeouts that have ended waits, and the connections that had them. */
 final class Timeouts {
   private final Set<Object> exceptions = LdapAdapter.weakSet();
   private final Set<Object> connections = LdapAdapter.weakSet();
@@ -16,14 +17,17 @@ final class Timeouts {
     return timeout;
   }
 
+  void add(InterruptedNamingException byATimeout) {
+    exceptions.add(byATimeout);
+  }
+
   /** The timeout among the failure's causes, if it has one. JNDI wraps it in several ways. */
-  @Nullable SocketTimeoutException behind(Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (exceptions.contains(cause)) {
-        return (SocketTimeoutException) cause;
-      }
+  @Nullable Throwable behind(Throwable failure) {
+    Throwable cause = failure;
+    while (cause != null && !exceptions.contains(cause)) {
+      cause = cause.getCause();
     }
-    return null;
+    return cause;
   }
 
   void happenedOn(Object connection) {

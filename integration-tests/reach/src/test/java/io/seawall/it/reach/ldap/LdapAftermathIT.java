@@ -12,6 +12,7 @@ import static io.seawall.it.reach.ldap.LdapApps.warmUp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.Directory;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import java.io.UncheckedIOException;
@@ -134,6 +135,36 @@ class LdapAftermathIT {
       run(app, "add", server, "large", "" + (8 << 20))
           .failedWith(CommunicationException.class, "seawall: timeout");
       run(app, "close", server).value();
+      app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void theTimeoutOfAMethodAroundItLeavesTheSame(int jdk) throws Exception {
+    try (LdapServer alone = new LdapServer();
+        LdapServer patient = new LdapServer();
+        App app =
+            new App(
+                jvm(jdk),
+                "policies: [%s, {name: method, match: {call: '%s#enumerate'}, %s}]"
+                    .formatted(patient.policy("timeout: 30s"), Directory.class.getName(), TIMED))) {
+      for (LdapServer server : List.of(alone, patient)) {
+        open(app, server);
+        warmUp(app, "enumerate", server, ALL);
+        server.add("second");
+        server.holdBackTheSecond();
+        run(app, "enumerate", server, ALL)
+            .failedWith(Exception.class, "seawall: timeout")
+            .assertDueAfter(TIMEOUT);
+        server.release();
+
+        run(app, "become", server, "cn=user", "wrong").value();
+        server.proxy.stall();
+        run(app, "enumerate", server, ALL).failedWith(Exception.class, "seawall: timeout");
+        server.proxy.heal();
+        run(app, "search", server, ALL).failedWith(AuthenticationException.class);
+      }
       app.assertHealthy();
     }
   }
