@@ -52,7 +52,8 @@ class LdapAftermathIT {
   void aSearchThatIsCutShortGivesBackItsPlaceInThePool(int jdk) throws Exception {
     try (LdapServer server = new LdapServer();
         App app =
-            new App(
+            opened(
+                server,
                 jvm(jdk).options("-Dcom.sun.jndi.ldap.connect.pool.maxsize=1"),
                 "policies: [" + server.policy(TIMED) + "]")) {
       warmUp(app, "pooled", server, ALL);
@@ -69,7 +70,7 @@ class LdapAftermathIT {
   void aReferralThatTimesOutIsNoPartialResult(int jdk) throws Exception {
     try (LdapServer server = new LdapServer();
         LdapServer other = new LdapServer();
-        App app = new App(jvm(jdk), "policies: [" + other.policy(TIMED) + "]")) {
+        App app = opened(server, jvm(jdk), "policies: [" + other.policy(TIMED) + "]")) {
       server.referTo(other);
       open(app, server, "java.naming.referral", "follow");
       warmUp(app, "lenient", server, ALL);
@@ -145,7 +146,8 @@ class LdapAftermathIT {
     try (LdapServer alone = new LdapServer();
         LdapServer patient = new LdapServer();
         App app =
-            new App(
+            opened(
+                alone,
                 jvm(jdk),
                 "policies: [%s, {name: method, match: {call: '%s#enumerate'}, %s}]"
                     .formatted(patient.policy("timeout: 30s"), Directory.class.getName(), TIMED))) {

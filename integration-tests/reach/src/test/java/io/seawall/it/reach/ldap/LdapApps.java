@@ -7,6 +7,7 @@ import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.http.Tls;
 import java.io.IOException;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import javax.naming.CommunicationException;
 
@@ -16,6 +17,9 @@ final class LdapApps {
   static final String TIMED = "timeout: " + TIMEOUT + "ms";
   static final String ALL = "(cn=*)";
 
+  /** A dozen JVMs that start at once would starve those that are being timed. */
+  private static final Semaphore STARTS = new Semaphore(2);
+
   private LdapApps() {}
 
   static Jvm jvm(int jdk) {
@@ -24,9 +28,20 @@ final class LdapApps {
 
   /** An application that has logged in, with no agent if there are no keys. */
   static App opened(int jdk, LdapServer server, String keys) throws IOException {
-    App app = new App(jvm(jdk), keys == null ? null : "policies: [" + server.policy(keys) + "]");
-    open(app, server);
-    return app;
+    return opened(
+        server, jvm(jdk), keys == null ? null : "policies: [" + server.policy(keys) + "]");
+  }
+
+  static App opened(LdapServer server, Jvm jvm, String policy) throws IOException {
+    STARTS.acquireUninterruptibly();
+    try {
+      App app = new App(jvm, policy);
+      open(app, server);
+      warmUp(app, "search", server, ALL);
+      return app;
+    } finally {
+      STARTS.release();
+    }
   }
 
   static void open(App app, LdapServer server, String... environment) {

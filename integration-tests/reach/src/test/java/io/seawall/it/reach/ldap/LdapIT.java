@@ -35,7 +35,6 @@ class LdapIT {
   void aHangFreesTheCallerAndTheKeptContextWorksAfterIt(int jdk) throws Exception {
     try (LdapServer server = new LdapServer();
         App app = opened(jdk, server, TIMED)) {
-      warmUp(app, "search", server, ALL);
       server.proxy.stall();
       assertTimedOut(run(app, "search", server, "(cn=none)"));
       assertTimedOut(run(app, "add", server, "late", "1"));
@@ -106,8 +105,7 @@ class LdapIT {
   void aPersistentSearchFromBeforeThePolicyGoesOn(int jdk, @TempDir Path folder) throws Exception {
     Path file = Files.writeString(folder.resolve("policies.yaml"), "policies: []");
     try (LdapServer server = new LdapServer();
-        App app = new App(jvm(jdk).policy(file), null)) {
-      open(app, server);
+        App app = opened(server, jvm(jdk).policy(file), null)) {
       run(app, "watch", server).value();
       server.watch.join();
       Files.writeString(file, "policies: [" + server.policy(TIMED) + "]");
@@ -129,7 +127,8 @@ class LdapIT {
         LdapServer observed = new LdapServer();
         LdapServer off = new LdapServer();
         App app =
-            new App(
+            opened(
+                portless,
                 jvm(jdk),
                 "policies: [%s, %s, {name: any, match: {protocol: tcp}, %s}]"
                     .formatted(
