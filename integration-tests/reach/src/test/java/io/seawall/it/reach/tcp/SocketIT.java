@@ -170,6 +170,26 @@ class SocketIT {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void insideANamedMethodTheShorterTimeoutEndsTheWait(int jdk) throws Exception {
+    try (LineServer brief = new LineServer(true);
+        LineServer patient = new LineServer(true);
+        App app =
+            Tcp.app(
+                jdk,
+                "{name: feed, match: {call: 'shop.Feed#ask'}, timeout: 3s}",
+                policy(brief.address(), TIMED),
+                policy(patient.address(), "timeout: 30s"))) {
+      open(app, "brief", Kind.LAYERED, brief);
+      open(app, "patient", Kind.TLS, patient);
+      CompletableFuture<Answer> byMethod = app.start(Feed.class, "ask", "patient", "hang");
+      assertTimedOut(app.run(Feed.class, "ask", "brief", "hang"));
+      byMethod.join().failedWith(IOException.class, "policy 'feed'").assertDueAfter(3000);
+      app.assertHealthy();
+    }
+  }
+
   /** These take time of their own before the wait begins. */
   private static void assertAllCut(Function<Kind, CompletableFuture<Answer>> job) {
     for (Answer answer : ofEachKind(job)) {
