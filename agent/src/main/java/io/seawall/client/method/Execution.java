@@ -26,10 +26,6 @@ final class Execution implements Supplier<Deadline> {
   private @Nullable Deadline cap;
 
   // Under the thread's lock.
-
-  /** The last socket that it wrote to and has not read from since. */
-  @Nullable Closeable unanswered;
-
   private @Nullable Overrun overrun;
   private boolean ended;
 
@@ -118,11 +114,8 @@ final class Execution implements Supplier<Deadline> {
     return !thread.waitsOnASocket() && SocketWaits.listenerOf(thread.context) != thread;
   }
 
-  /** Notes a wait that begins. Returns the overrun that forbids it, if any. */
-  @Nullable Overrun objectionTo(Closeable socket, boolean writes) {
-    if (writes || unanswered == socket) {
-      unanswered = writes ? socket : null;
-    }
+  /** The overrun that forbids a wait on this socket, if any. */
+  @Nullable Overrun objectionTo(Closeable socket) {
     return overrun != null && overrun.forbids(socket) ? overrun : null;
   }
 }

@@ -4,7 +4,6 @@ import io.seawall.call.ThreadContext;
 import io.seawall.client.socket.SocketWaits;
 import io.seawall.client.socket.Transports;
 import io.seawall.guard.Guard;
-import io.seawall.instrument.hook.Invocation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -25,6 +24,7 @@ final class MethodThread implements SocketWaits.Listener {
 
   final ThreadContext context;
   final Thread thread = Thread.currentThread();
+  final SshSocket ssh = new SshSocket();
 
   @Nullable Execution innermost;
   boolean binds;
@@ -77,10 +77,10 @@ final class MethodThread implements SocketWaits.Listener {
   @Override
   public void begins(Closeable next) throws IOException {
     Overrun objector = null;
-    boolean writes = isWriting();
+    ssh.note(next);
     synchronized (this) {
       for (Execution each = innermost; each != null && objector == null; each = each.outer) {
-        objector = each.objectionTo(next, writes);
+        objector = each.objectionTo(next);
       }
       if (objector == null) {
         socket = next;
@@ -101,11 +101,6 @@ final class MethodThread implements SocketWaits.Listener {
     socket = null;
     cutBy = null;
     return cutter == null ? null : cutter.cutWait();
-  }
-
-  private boolean isWriting() {
-    Invocation wait = (Invocation) context.invocation;
-    return wait != null && wait.operation().name().equals("WRITE");
   }
 
   synchronized boolean waitsOnASocket() {

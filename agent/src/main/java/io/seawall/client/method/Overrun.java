@@ -156,15 +156,15 @@ final class Overrun {
     }
     Park park = Park.of(thread.thread);
     if (park == Park.ON_SSH) {
-      cutUnanswered();
+      cutSsh();
     }
     return (park == Park.INTERRUPTIBLE || park == Park.ON_SSH) && interrupt();
   }
 
-  private void cutUnanswered() {
+  private void cutSsh() {
     Closeable socket;
     synchronized (thread) {
-      socket = ended ? null : execution.unanswered;
+      socket = ended ? null : thread.ssh.get();
       cuts += socket != null ? 1 : 0;
     }
     if (socket != null) {

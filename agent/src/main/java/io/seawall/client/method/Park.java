@@ -37,7 +37,7 @@ enum Park {
         return DEAF;
       }
       if (!type.startsWith("java.") && !type.startsWith("jdk.") && !type.startsWith("sun.")) {
-        return type.contains("jsch.") ? ON_SSH : INTERRUPTIBLE;
+        return SshSocket.isOfJsch(type) ? ON_SSH : INTERRUPTIBLE;
       }
     }
     return INTERRUPTIBLE;

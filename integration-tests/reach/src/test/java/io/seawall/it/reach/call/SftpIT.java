@@ -1,26 +1,28 @@
 package io.seawall.it.reach.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
-import com.jcraft.jsch.JSch;
-import com.jcraft.jsch.JSchException;
-import com.jcraft.jsch.SftpException;
-import io.seawall.it.reach.Answer;
-import io.seawall.it.reach.App;
-import io.seawall.it.reach.app.call.Sftp;
-import io.seawall.it.support.Contract;
-import io.seawall.it.support.Eventually;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import com.jcraft.jsch.JSch;
+import com.jcraft.jsch.JSchException;
+import com.jcraft.jsch.SftpException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.Answer;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import io.seawall.it.reach.app.call.Sftp;
 
 @Contract
 class SftpIT {
@@ -65,6 +67,21 @@ class SftpIT {
       app.run(Sftp.class, "size", "small").failedWith(SftpException.class);
       server.proxy.heal();
       app.run(Sftp.class, "size", "large").failedWith(SftpException.class);
+      Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
+    }
+  }
+
+  @Test
+  void aDownloadThatStallsEndsTheSessionToo() throws Exception {
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(Runtime.version().feature(), server, "timeout: 3s")) {
+      Files.write(server.root.resolve("large"), new byte[8 << 20]);
+      Path signal = directory.resolve("go");
+      CompletableFuture<Answer> download = app.start(Sftp.class, "download", "large", signal);
+      Eventually.patiently("its start", () -> Files.exists(directory.resolve("go.asked")));
+      server.proxy.stall();
+      Files.createFile(signal);
+      download.join().failedWith(SocketTimeoutException.class, "seawall: timeout");
       Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
     }
   }

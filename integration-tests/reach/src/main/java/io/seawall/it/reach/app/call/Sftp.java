@@ -1,15 +1,16 @@
 package io.seawall.it.reach.app.call;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.jcraft.jsch.ChannelSftp;
-import com.jcraft.jsch.JSch;
-import com.jcraft.jsch.JSchException;
-import com.jcraft.jsch.Session;
-import com.jcraft.jsch.SftpException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import com.jcraft.jsch.JSch;
+import com.jcraft.jsch.Session;
+import com.jcraft.jsch.ChannelSftp;
+import com.jcraft.jsch.JSchException;
+import com.jcraft.jsch.SftpException;
 
 /** Keeps one session and its channel, and opens others once JSch says that they are gone. */
 public final class Sftp {
@@ -50,6 +51,24 @@ public final class Sftp {
 
   public static synchronized void remove(String[] name) throws SftpException {
     channel.rm(name[0]);
+  }
+
+  /** Stops half way, until there is the file that the second word names. */
+  public static synchronized void download(String[] words) throws Exception {
+    try (InputStream in = channel.get(words[0])) {
+      byte[] buffer = new byte[1 << 16];
+      int total = 0;
+      while (total < 500_000) {
+        total += in.read(buffer);
+      }
+      Files.createFile(Paths.get(words[1] + ".asked"));
+      while (!Files.exists(Paths.get(words[1]))) {
+        Thread.sleep(10);
+      }
+      while (in.read(buffer) >= 0) {
+        // To the end.
+      }
+    }
   }
 
   public static synchronized int get(String[] name) throws SftpException, IOException {
