@@ -1,7 +1,7 @@
 package io.seawall.client.method;
 
-import io.seawall.instrument.hook.LibraryLoader;
 import io.seawall.client.WeakIdentityMap;
+import io.seawall.instrument.hook.LibraryLoader;
 import io.seawall.jvm.Callers;
 import io.seawall.jvm.OwnClasses;
 import io.seawall.jvm.Privileged;

@@ -42,7 +42,7 @@ public final class CallPattern {
         return true;
       }
     }
-    return false;
+    return ReservedPackages.ALONE.contains(type.substring(0, type.lastIndexOf('.') + 1));
   }
 
   /** Takes {@code Class#method}. */

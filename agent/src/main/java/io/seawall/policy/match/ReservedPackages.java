@@ -1,6 +1,7 @@
 package io.seawall.policy.match;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -10,6 +11,9 @@ import java.util.List;
 final class ReservedPackages {
   /** Each ends with a dot. */
   static final List<String> ALL = new ArrayList<>();
+
+  /** Only their own classes are the JDK's, since libraries have packages below them. */
+  static final List<String> ALONE = Arrays.asList("javax.xml.", "javax.security.auth.");
 
   static {
     add("", "java jdk sun netscape.javascript");

@@ -20,9 +20,7 @@ class ReservedPackagesTest {
     assertThat(
             ModuleLayer.boot().modules().stream()
                 .filter(module -> module.getName().startsWith("java."))
-                .flatMap(module -> module.getPackages().stream().filter(module::isExported))
-                // JAAS and JASPIC share it, and only the first is the JDK's.
-                .filter(name -> !name.equals("javax.security.auth")))
+                .flatMap(module -> module.getPackages().stream().filter(module::isExported)))
         .isNotEmpty()
         .allMatch(name -> reaches(name + ".Any"));
   }
@@ -32,6 +30,7 @@ class ReservedPackagesTest {
       strings = {
         "javax.mail.Transport",
         "javax.jms.*",
+        "javax.xml.ws.Dispatch",
         "com.sun.mail.**",
         "com.sun.jersey.api.client.Client",
         "javassist.**",

@@ -1,28 +1,29 @@
 package io.seawall.it.reach.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.net.SocketTimeoutException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
+
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.SftpException;
+import io.seawall.it.reach.Answer;
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.call.Sftp;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import io.seawall.it.reach.App;
-import io.seawall.it.reach.Answer;
-import io.seawall.it.support.Contract;
-import io.seawall.it.support.Eventually;
-import io.seawall.it.reach.app.call.Sftp;
 
 @Contract
 class SftpIT {
