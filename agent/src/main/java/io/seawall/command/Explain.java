@@ -68,7 +68,8 @@ final class Explain implements Callable<Integer> {
       if (key == null) {
         out.println("Policy '" + policy.name + "' matches:");
         policy.canonicalText.printTo(out);
-        out.println(WorstCase.of(policy, destination, pathOrNone));
+        out.println(
+            WorstCase.of(policy.forProtocol(destination.protocol), destination, pathOrNone));
         return Commands.SUCCESS;
       }
       boolean unasked = key.equals("class") && callers.isEmpty();

@@ -29,7 +29,9 @@ final class WorstCase {
         ? ofWholeCalls
             + "\nA try waits at most "
             + Durations.format(timeout.connectNanos)
-            + " for each name look-up, and for each address to accept."
+            + (protocol.has(Protocol.TIMED_BY_WAITS)
+                ? " to connect, and for a handshake."
+                : " for each name look-up, and for each address to accept.")
         : ofWholeCalls;
   }
 
@@ -40,7 +42,11 @@ final class WorstCase {
         ? "Worst-case wait for a connect, a handshake, a greeting or an answer: "
             + limit
             + " each."
-            + untimed(destination.protocol)
+            + (policy.timeout.idleNanos == TimeoutSettings.NONE
+                ? untimed(destination.protocol)
+                : "\nAny other read or write waits at most "
+                    + Durations.format(policy.timeout.idleNanos)
+                    + ".")
         : "Worst-case wait for a connect or a handshake: "
             + limit
             + " each.\nAn answer has no limit, since the policy names no port.";

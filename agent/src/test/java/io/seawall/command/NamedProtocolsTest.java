@@ -33,6 +33,7 @@ class NamedProtocolsTest {
       {protocol: redis, host: 'cache:6380'} | redis://cache | its host does not match
       {protocol: tcp, host: 'mail:25'} | tcp://mail:25 | or an answer: 1s each
       {protocol: tcp, host: [mail, 'ftp:25']} | tcp://mail:25 | An answer has no limit
+      {protocol: tcp, host: 'mq:1'}, timeout: {idle: 9s} | tcp://mq:1 | write waits at most 9s
       {call: a.B#post*} | a.B#postAll | wait: 1s (1 try
       {call: a.B#post*}, retry: on | call://a.B#post | wait: 3s (3 tries
       {call: [a.B#post, a.C#get]} | a.B#get | its call does not match

@@ -70,6 +70,11 @@ final class Evidence {
     return !Protocol.having(section, Protocol.named(Collections.singletonList(protocol))).isEmpty();
   }
 
+  /** A policy for a host alone also matches the calls to each of its ports. */
+  boolean lacksAPort() {
+    return database.isEmpty() && hosts.stream().anyMatch(host -> !host.matches(".*:[0-9]+"));
+  }
+
   boolean readsAtLength() {
     return callers.values().stream().anyMatch(caller -> caller.longReads > 0);
   }

@@ -16,7 +16,9 @@ final class SocketDoubts {
 
   /** Null if the reports leave none. */
   static @Nullable String about(Evidence evidence) {
-    if (evidence.hosts.stream().allMatch(SocketDoubts::hasPortWithoutPolls)) {
+    // Without a port, no answer is timed.
+    if (evidence.lacksAPort()
+        || evidence.hosts.stream().allMatch(SocketDoubts::hasPortWithoutPolls)) {
       return null;
     }
     if (evidence.readsAtLength() || evidence.latency.max() >= TimeoutChoice.LONG_MICROS) {

@@ -87,6 +87,7 @@ public final class Suggestion {
     StringBuilder policies = new StringBuilder(MIGRATIONS);
     List<Evidence> busiestFirst = new ArrayList<>(destinations.values());
     busiestFirst.sort(Comparator.comparingLong((Evidence evidence) -> evidence.calls).reversed());
+    busiestFirst.sort(Comparator.comparing(Evidence::lacksAPort));
     // These may overlap, so they keep their order.
     busiestFirst.addAll(0, callPolicies.values());
     Set<String> names = new HashSet<>(Collections.singleton("migrations"));

@@ -164,6 +164,16 @@ class SuggestionTest {
     assertThat(file.warnings).isEmpty();
   }
 
+  @Test
+  void aHostsSurplusPortsDoNotHideItsListedOnes() throws Exception {
+    Traffic surplus = traffic("ftp", 5000, 1000);
+    Traffic control = traffic("ftp:21", 5, 1000);
+    surplus.protocol = control.protocol = "tcp";
+    PolicyFile file = PolicyReader.parse(text(surplus, control));
+    assertThat(file.policies).map(policy -> policy.name).containsSubsequence("ftp:21", "ftp");
+    assertThat(file.warnings).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({"5, 60", "5000, 1"})
   void redisGetsATimeoutForEachCommand(long calls, long seconds) throws Exception {
