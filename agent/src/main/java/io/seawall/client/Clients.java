@@ -10,6 +10,8 @@ import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.ldap.LdapHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
 import io.seawall.client.reactor.ReactorHooks;
+import io.seawall.client.redis.JedisHooks;
+import io.seawall.client.redis.LettuceHooks;
 import io.seawall.client.socket.DialHooks;
 import io.seawall.client.socket.SocketHooks;
 import io.seawall.client.tcp.TcpHooks;
@@ -43,6 +45,8 @@ public final class Clients {
     clients.add(GrpcHooks.client());
     clients.add(LdapHooks.client());
     clients.addAll(ReactorHooks.clients());
+    clients.add(JedisHooks.client());
+    clients.add(LettuceHooks.client());
     ALL = Collections.unmodifiableList(clients);
   }
 

@@ -16,7 +16,9 @@ public final class UncoveredClients {
       Arrays.asList("io/netty/bootstrap/Bootstrap", "reactor/netty/tcp/TcpClient");
 
   /** The packages whose use of Netty is no client of its own. gRPC's has a relocated copy too. */
-  private static final String[] KNOWN_NETTY_USERS = {"io/netty/", "reactor/netty/", "io/grpc/"};
+  private static final String[] KNOWN_NETTY_USERS = {
+    "io/netty/", "reactor/netty/", "io/grpc/", "io/lettuce/"
+  };
 
   private final TypeScan nettyClients = new TypeScan(NETTY_CLIENTS);
   private final Map<String, OtherClient> byTelltale = new HashMap<>();

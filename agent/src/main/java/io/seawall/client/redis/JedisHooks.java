@@ -1,0 +1,94 @@
+package io.seawall.client.redis;
+
+import io.seawall.instrument.hook.Client;
+import io.seawall.instrument.hook.Client.Api;
+import io.seawall.instrument.hook.Hook;
+import java.util.Arrays;
+
+/**
+ * Where Jedis is hooked. Single commands, pipelines and transactions meet only at the methods that
+ * write a command and read a reply.
+ */
+public final class JedisHooks {
+  private static final String PACKAGE = "redis/clients/jedis/";
+  private static final String CONNECTION = PACKAGE + "Connection";
+
+  /** Public, since the adapter is in another class loader. */
+  public enum Operation {
+    CONNECT,
+    SEND,
+    FLUSH,
+    READ,
+    END_BLOCKING,
+    DISCONNECT,
+    BORROW,
+    RETURN_BROKEN
+  }
+
+  private JedisHooks() {}
+
+  public static Client client() {
+    String command = "(L" + PACKAGE + "commands/ProtocolCommand;[[B)";
+    String jedis = "L" + PACKAGE + "Jedis;";
+    String connection = "L" + CONNECTION + ";";
+    return new Client(
+            "io.seawall.client.redis.jedis.JedisAdapter",
+            "redis.clients.jedis.Connection",
+            Arrays.asList(
+                open("Connection", "connect", "()V", Operation.CONNECT)
+                    .withPrologueIn(CONNECTION, PACKAGE + "BinaryClient"),
+                open(
+                    "Connection",
+                    "sendCommand",
+                    "(L" + PACKAGE + "CommandArguments;)V",
+                    Operation.SEND),
+                // Before 4.0.
+                hidden("sendCommand", command + "V", Operation.SEND),
+ hidden("sendCommand", command + connection, Operation.SEND),
+                hidden(
+                    "sendCommand",
+                    "(L" + PACKAGE + "Protocol$Command;[[B)" + connection,
+                    Operation.SEND),
+                hidden("flush", "()V", Operation.FLUSH),
+                hidden("readProtocolWithCheckingBroken", "()Ljava/lang/Object;", Operation.READ),
+                Hook.notice(CONNECTION, "rollbackTimeout", "()V", Operation.END_BLOCKING),
+                Hook.notice(CONNECTION, "disconnect", "()V", Operation.DISCONNECT),
+                open("JedisPool", "getResource", "()" + jedis, Operation.BORROW),
+                open("JedisSentinelPool", "getResource", "()" + jedis, Operation.BORROW),
+                open("ConnectionPool", "getResource", "()" + connection, Operation.BORROW),
+                returnBroken("util/Pool", "Ljava/lang/Object;"),
+                returnBroken("JedisPool", jedis),
+                returnBroken("JedisSentinelPool", jedis)))
+        .inPackages("redis.clients")
+        .calledThrough(
+            new Api(
+                "Jedis",
+                "(?!<init>|close|toString|hashCode|equals|builder|create|is[A-Z])\\w+",
+                PACKAGE,
+                "Jedis",
+                "BinaryJedis",
+                "ShardedJedis",
+                "JedisCluster",
+                "UnifiedJedis",
+                "JedisPooled",
+                "JedisSentineled",
+                "RedisClient",
+                "RedisClusterClient",
+                "RedisSentinelClient",
+                "JedisCommands",
+                "commands/JedisCommands"));
+  }
+
+  private static Hook returnBroken(String type, String resource) {
+    return open(type, "returnBrokenResource", "(" + resource + ")V", Operation.RETURN_BROKEN)
+        .asProtected();
+  }
+
+  private static Hook hidden(String name, String descriptor, Operation operation) {
+    return open("Connection", name, descriptor, operation).asProtected();
+  }
+
+  private static Hook open(String type, String name, String descriptor, Operation operation) {
+    return Hook.around(PACKAGE + type, name, descriptor, operation).withPrologueIn(PACKAGE + type);
+  }
+}

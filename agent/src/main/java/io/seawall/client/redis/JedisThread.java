@@ -1,0 +1,74 @@
+package io.seawall.client.redis;
+
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.seawall.instrument.hook.Action;
+import io.seawall.call.ThreadContext;
+import io.seawall.guard.Watchdog;
+import org.jspecify.annotations.Nullable;
+
+/** What a pool's method means for the connects and commands that the pool makes inside it. */
+public final class JedisThread {
+  /** How long a caller that has just timed out may be kept to connect for others. */
+  private static final long AFTERMATH_NANOS = MILLISECONDS.toNanos(150);
+
+  private static final ThreadContext.Key<JedisThread> KEY =
+      new ThreadContext.Key<JedisThread>() {
+        @Override
+        protected JedisThread create(ThreadContext context) {
+          return new JedisThread();
+        }
+      };
+
+  private boolean inPool;
+  private long limit = NONE;
+  private @Nullable Watchdog timedOutOn;
+  private long timedOutAt;
+  private int timeouts;
+
+  private JedisThread() {}
+
+  public static JedisThread of(ThreadContext context) {
+    return context.get(KEY);
+  }
+
+  /** Runs a pool's method, in which no wait may last beyond {@code end}, unless that is NONE. */
+  public @Nullable Object inPool(Action method, long end) throws Throwable {
+    boolean wasInPool = inPool;
+    long outerLimit = limit;
+    inPool = true;
+    limit = end;
+    try {
+      return method.proceed();
+    } finally {
+      inPool = wasInPool;
+      limit = outerLimit;
+    }
+  }
+
+  public boolean isInPool() {
+    return inPool;
+  }
+
+  /** What the pool's method has left, or {@code NONE}. */
+  public long nanosLeft(long now) {
+    return limit == NONE ? NONE : Math.max(0, limit - now);
+  }
+
+  public void timedOut(Watchdog watchdog) {
+    timeouts++;
+    timedOutOn = watchdog;
+    timedOutAt = watchdog.now();
+  }
+
+  public int timeouts() {
+    return timeouts;
+  }
+
+  /** When to stop working for a pool after a timeout, or {@code NONE} if there has just been none. */
+  public long endOfAftermath() {
+    long now = timedOutOn == null ? 0 : timedOutOn.now();
+    return timedOutOn != null && now - timedOutAt < AFTERMATH_NANOS ? now + AFTERMATH_NANOS : NONE;
+  }
+}

@@ -1,0 +1,196 @@
+package io.seawall.client.redis.jedis;
+
+import io.seawall.call.SocketScope;
+import io.seawall.call.ThreadContext;
+import io.seawall.client.redis.JedisThread;
+import io.seawall.client.redis.jedis.Exchange.TimedOut;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Role;
+import io.seawall.instrument.hook.Invocation;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/**
+ * One of Jedis's connections, over all its sockets. Like that, it serves one thread at a time. It
+ * must not refer to the connection, by which it is kept.
+ */
+final class GuardedConnection {
+  private final Servers servers;
+  private final Internals internals;
+  private Session session = new Session(false);
+  private Wreck wreck = new Wreck();
+  private volatile @Nullable Line line;
+
+  /** Whether it was a timeout that closed the last socket. */
+  private boolean cut;
+
+  GuardedConnection(Servers servers) {
+    this.servers = servers;
+    internals = servers.internals;
+  }
+
+  @Nullable Object connect(Invocation invocation) throws Throwable {
+    Connection connection = (Connection) invocation.receiver();
+    if (connection.isConnected()) {
+      return invocation.proceed();
+    }
+    if (!cut) {
+      session = new Session(true);
+    } else if (!session.canBeRestored()) {
+      throw Failures.closed("and its settings cannot be restored");
+    }
+    dropLine();
+    Guard guard = servers.guardOf(connection);
+    SocketScope sockets = new SocketScope();
+    if (guard == null) {
+      open(invocation);
+    } else {
+      openUnder(guard, sockets, invocation);
+    }
+    cut = false;
+    line = new Line(connection, servers, session, guard == null ? null : sockets);
+    return null;
+  }
+
+  @Nullable Object send(Invocation invocation) throws Throwable {
+    Connection connection = (Connection) invocation.receiver();
+    Request request = new Request(invocation.arguments());
+    if (wreck.swallows(request.verb)) {
+      throw Failures.closed("in the middle of this pipeline or transaction");
+    }
+    if (!connection.isConnected()) {
+      // As the real method is about to, but there its hook would stand aside.
+      connection.connect();
+    }
+    Line current = lineOf(connection);
+    if (wreck.voids(request.verb)) {
+      current.closeSocket();
+      markCut(connection);
+      throw Failures.closed("so this transaction's WATCH was lost");
+    }
+    boolean continues = !current.conversation.isAtRest();
+    try {
+      return current.send(invocation, request);
+    } catch (TimedOut timeout) {
+      throw timedOut(
+          invocation, current, timeout, continues && !request.verb.endsTransaction());
+    } catch (RuntimeException | Error failure) {
+      if (!current.conversation.isAtRest()) {
+        dropLine();
+      }
+      throw failure;
+    }
+  }
+
+  @Nullable Object collect(Invocation invocation, boolean reads) throws Throwable {
+    Line current = line;
+    if (current == null) {
+      if (cut && !((Connection) invocation.receiver()).isConnected()) {
+        wreck.collected();
+        throw Failures.closed("and its replies are lost");
+      }
+      return invocation.proceed();
+    }
+    try {
+      return reads ? current.read(invocation) : current.flush(invocation);
+    } catch (TimedOut timeout) {
+      boolean goesOn = current.conversation.isInMulti() && Failures.isInReliableTransaction();
+      throw timedOut(invocation, current, timeout, goesOn);
+    } catch (JedisDataException errorReply) {
+      throw errorReply;
+    } catch (RuntimeException | Error failure) {
+      // No telling which replies are still to come.
+      dropLine();
+      throw failure;
+    }
+  }
+
+  /** Jedis takes its timeout back as a subscription ends. */
+  void endBlocking() {
+    Line current = line;
+    if (current != null && current.conversation.isListening()) {
+      dropLine();
+    }
+  }
+
+  /** The application may do this from another thread, to end a blocking command. */
+  void disconnecting() {
+    dropLine();
+    cut = false;
+    wreck = new Wreck();
+  }
+
+  private Line lineOf(Connection connection) {
+    Line current = line;
+    if (current == null || current.socket != internals.socketOf(connection)) {
+      dropLine();
+      current = new Line(connection, servers, session, null);
+      line = current;
+    }
+    return current;
+  }
+
+  private void openUnder(Guard guard, SocketScope sockets, Invocation invocation) throws Throwable {
+    ThreadContext context = invocation.context();
+    JedisThread thread = JedisThread.of(context);
+    Role role = thread.isInPool() ? Role.UPKEEP : Role.CONNECT;
+    Exchange exchange = Exchange.admit(guard, role, context.deadline(false), sockets, thread);
+    Object outerDialer = context.swapDialer(exchange.dialer());
+    SocketScope outer = sockets.enter();
+    try {
+      exchange.step(() -> open(invocation), true);
+    } catch (TimedOut timeout) {
+      thread.timedOut(guard.watchdog);
+      internals.markBroken((Connection) invocation.receiver());
+      // The mark is ours, and Jedis 3 would never connect again with it.
+      cut = true;
+      throw Failures.of(timeout.problem);
+    } finally {
+      sockets.leave(outer);
+      context.swapDialer(outerDialer);
+    }
+  }
+
+  private @Nullable Object open(Invocation invocation) throws Throwable {
+    if (!cut) {
+      return invocation.proceed();
+    }
+    Connection connection = (Connection) invocation.receiver();
+    internals.readyForANewSocket(connection);
+    try {
+      invocation.proceed();
+      for (byte[] command : session.commands()) {
+        internals.run(connection, command);
+      }
+      return null;
+    } catch (Throwable failure) {
+      new Line(connection, servers, session, null).closeSocket();
+      internals.markBroken(connection);
+      throw failure;
+    }
+  }
+
+  private RuntimeException timedOut(
+      Invocation invocation, Line current, TimedOut timeout, boolean goesOn) {
+    JedisThread.of(invocation.context()).timedOut(timeout.problem.guard.watchdog);
+    wreck.add(goesOn, current.conversation.isWatching());
+    markCut((Connection) invocation.receiver());
+    return current.failureFor(timeout);
+  }
+
+  private void markCut(Connection connection) {
+    internals.markBroken(connection);
+    cut = true;
+    dropLine();
+  }
+
+  private void dropLine() {
+    Line last = line;
+    line = null;
+    session.answered(false);
+    if (last != null) {
+      last.abandon();
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package io.seawall.client.redis.jedis;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.call.SocketScope;
+import io.seawall.call.ThreadContext;
+import io.seawall.client.redis.JedisThread;
+import io.seawall.client.redis.Verb;
+import io.seawall.client.redis.jedis.Exchange.TimedOut;
+import io.seawall.client.socket.Transports;
+import io.seawall.guard.Deadline;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Role;
+import io.seawall.guard.route.Route;
+import io.seawall.instrument.hook.Action;
+import io.seawall.instrument.hook.Invocation;
+import java.net.Socket;
+import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/**
+ * The commands on one socket. Only one that finds the line at rest can be rejected. Those that
+ * follow it in a pipeline or a transaction keep its guard, and each reply is timed by itself.
+ */
+final class Line {
+  private static final byte[] PING = "*1\r\n$4\r\nPING\r\n".getBytes(ISO_8859_1);
+
+  final @Nullable Socket socket;
+  final Conversation conversation = new Conversation();
+  private final Servers servers;
+  private final Internals internals;
+  private final @Nullable Route route;
+  private final Session session;
+  private @Nullable SocketScope sockets;
+  private @Nullable Guard guard;
+  private @Nullable PipelinedWrite pipelinedWrite;
+  private volatile @Nullable Exchange open;
+
+  /** Whether the command that began the present round is the application's own work. */
+  private boolean isWork;
+
+  /** Whether that command may have reached the server. */
+  private boolean isOut;
+
+  /** {@code sockets} is null unless the connect ran in that scope. */
+  Line(Connection connection, Servers servers, Session session, @Nullable SocketScope sockets) {
+    this.servers = servers;
+    this.session = session;
+    this.sockets = sockets;
+    internals = servers.internals;
+    socket = internals.socketOf(connection);
+    route = servers.routeOf(connection, socket);
+  }
+
+  @Nullable Object send(Invocation invocation, Request request) throws Throwable {
+    if (conversation.isListening()) {
+      return invocation.proceed();
+    }
+    boolean first = conversation.isAtRest();
+    if (first) {
+      begin(invocation, request.verb);
+    }
+    Guard current = guard;
+    if (current != null && conversation.wouldBlock(request.verb)) {
+      current.passedOver();
+    }
+    session.sending(request, first && current != null && current.enforces());
+    conversation.sending(request.verb);
+    isOut = true;
+    return write(invocation, first);
+  }
+
+  @Nullable Object flush(Invocation invocation) throws Throwable {
+    return conversation.unanswered() == 0
+        ? invocation.proceed()
+        : write(invocation, conversation.unanswered() == 1);
+  }
+
+  @Nullable Object read(Invocation invocation) throws Throwable {
+    if (conversation.isListening() || conversation.unanswered() == 0) {
+      return invocation.proceed();
+    }
+    Exchange exchange = open;
+    open = null;
+    if (exchange == null && guard != null && !conversation.nextReplyBlocks()) {
+      exchange = admit(invocation, isWork ? Role.CONTINUATION : Role.UPKEEP, null);
+    }
+    try {
+      Object reply = exchange == null ? invocation.proceed() : exchange.step(invocation, true);
+      answered(true);
+      return reply;
+    } catch (JedisDataException errorReply) {
+      answered(false);
+      throw errorReply;
+    }
+  }
+
+  /** Any thread may call this. */
+  void abandon() {
+    Exchange exchange = open;
+    open = null;
+    if (exchange != null) {
+      exchange.abandon();
+    }
+  }
+
+  void closeSocket() {
+    sockets().abort();
+  }
+
+  /** The exception for a timeout on this line. */
+  RuntimeException failureFor(TimedOut timeout) {
+    if (isWork && isOut && Failures.wouldBeResent()) {
+      servers.doubt(requireNonNull(route));
+      return Failures.finalTimeout(timeout.problem);
+    }
+    return Failures.of(timeout.problem);
+  }
+
+  private void begin(Invocation invocation, Verb verb) throws Throwable {
+    guard = route == null ? null : route.guard("", "", null);
+    pipelinedWrite = null;
+    isOut = false;
+    Role role = roleOf(verb);
+    isWork = role != Role.UPKEEP && verb != Verb.PING;
+    if (guard == null || conversation.wouldBlock(verb)) {
+      return;
+    }
+    ThreadContext context = invocation.context();
+    Deadline deadline = role == Role.CALL ? context.deadline(verb == Verb.READ) : null;
+    boolean probes =
+        role == Role.CALL
+            && guard.enforces()
+            && servers.isDoubted(requireNonNull(route))
+            && Failures.wouldBeResent();
+    Exchange exchange = admit(invocation, role, deadline);
+    open = exchange;
+    if (probes) {
+      exchange.step(() -> ping((Connection) invocation.receiver()), false);
+    }
+  }
+
+  /**
+   * A cluster looks for a new master only after the failures that it also retries. So a silent node
+   * must fail it before the command is out.
+   */
+  private @Nullable Object ping(Connection connection) throws Throwable {
+    try {
+      internals.run(connection, PING);
+    } catch (JedisDataException notAllowedOrBusy) {
+      // That is an answer too.
+    }
+    return null;
+  }
+
+  private static Role roleOf(Verb verb) {
+    switch (verb) {
+      case READ:
+      case WRITE:
+      case WATCH:
+        return Role.CALL;
+      // UnifiedJedis never gives back a connection whose MULTI throws, so that is not rejected.
+      case MULTI:
+      case EXEC:
+      case BLOCK:
+      case PING:
+        return Role.CONTINUATION;
+      default:
+        return Role.UPKEEP;
+    }
+  }
+
+  private Exchange admit(Invocation invocation, Role role, @Nullable Deadline deadline)
+      throws Throwable {
+    JedisThread thread = JedisThread.of(invocation.context());
+    return Exchange.admit(
+        requireNonNull(guard), thread.isInPool() ? Role.UPKEEP : role, deadline, sockets(), thread);
+  }
+
+  private @Nullable Object write(Action write, boolean alone) throws Throwable {
+    Exchange exchange = open;
+    if (alone && exchange != null) {
+      return exchange.step(write, false);
+    }
+    if (guard == null
+        || !guard.enforces()
+        || conversation.hasBlocker()
+        || conversation.isListening()) {
+      return write.proceed();
+    }
+    if (pipelinedWrite == null) {
+      pipelinedWrite = new PipelinedWrite(guard, sockets());
+    }
+    return pipelinedWrite.proceed(write);
+  }
+
+  private void answered(boolean accepted) {
+    conversation.answered();
+    session.answered(accepted);
+    if (route != null) {
+      servers.trust(route);
+    }
+  }
+
+  private SocketScope sockets() {
+    if (sockets == null) {
+      sockets = new SocketScope();
+      if (socket != null) {
+        sockets.adopt(socket instanceof SSLSocket ? Transports.under(socket) : socket);
+      }
+    }
+    return sockets;
+  }
+}

@@ -1,0 +1,137 @@
+package io.seawall.client.redis.lettuce;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.lettuce.core.RedisConnectionException;
+import io.lettuce.core.protocol.RedisCommand;
+import io.netty.channel.Channel;
+import io.seawall.client.redis.Verb;
+import io.seawall.guard.Guard;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Closes a connection so that Lettuce opens another, which by itself it never does for one that is
+ * silent. It would send the unanswered commands again on the new one, so those are failed first.
+ * All of this runs on the connection's event loop, where nothing is sent or read meanwhile.
+ */
+@SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
+final class Replacement {
+  private static final int MOST_DOUBLINGS = 5;
+
+  private final Link link;
+  private final Internals internals;
+  private volatile boolean watching;
+
+  /** Since the last reply. A slow server looks the same, so each doubles the wait for the next. */
+  private volatile int replacements;
+
+  Replacement(Link link, Internals internals) {
+    this.link = link;
+    this.internals = internals;
+  }
+
+  void heard() {
+    if (replacements != 0) {
+      replacements = 0;
+    }
+  }
+
+  /** A command has timed out. The connection goes if it answers nothing for a second more. */
+  void suspect(Channel channel, Guard guard) {
+    if (!watching) {
+      onEventLoop(channel, () -> watch(channel, guard));
+    }
+  }
+
+  /** For a transaction that the server must not keep open. */
+  void closeIf(Channel channel, Guard guard, BooleanSupplier isOpenOnTheServer) {
+    onEventLoop(
+        channel,
+        () -> {
+          if (channel.isActive() && isOpenOnTheServer.getAsBoolean()) {
+            close(channel, guard, "to end a transaction that timed out", new ArrayList<>());
+          }
+        });
+  }
+
+  private void watch(Channel channel, Guard guard) {
+    RedisCommand<?, ?, ?> oldest = internals.unansweredOn(channel).peek();
+    if (oldest != null && !watching) {
+      long seconds = 1L << Math.min(replacements, MOST_DOUBLINGS);
+      channel.eventLoop().schedule(() -> check(channel, guard, oldest), seconds, SECONDS);
+      watching = true;
+    }
+  }
+
+  private void check(Channel channel, Guard guard, RedisCommand<?, ?, ?> oldest) {
+    watching = false;
+    if (!channel.isActive() || internals.unansweredOn(channel).peek() != oldest) {
+      return;
+    }
+    List<Tracked<?, ?, ?>> claimed;
+    synchronized (link.batch) {
+      if (!link.mayBeReplaced() || !hasOnlyCommandsOf(guard, channel)) {
+        return;
+      }
+      // Also those that are not out yet, which may be the end of a transaction that is.
+      claimed = link.batch.claimAll();
+    }
+    replacements++;
+    close(channel, guard, "since it had stopped answering", claimed);
+  }
+
+  /** Another policy, or none, may allow its command all the time that it needs. */
+  private boolean hasOnlyCommandsOf(Guard guard, Channel channel) {
+    for (RedisCommand<?, ?, ?> command : internals.unansweredOn(channel)) {
+      Tracked<?, ?, ?> tracked = Internals.layerOf(command, Tracked.class);
+      if (tracked != null) {
+        if (tracked.isLive() && tracked.guard != guard) {
+          return false;
+        }
+      } else if (!mayRunTwice(command) && !isForsaken(command)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isForsaken(RedisCommand<?, ?, ?> command) {
+    return command.isDone() && internals.verbOf(command) != Verb.BLOCK;
+  }
+
+  private boolean mayRunTwice(RedisCommand<?, ?, ?> command) {
+    Verb verb = internals.verbOf(command);
+    return verb == Verb.LOG_IN || verb == Verb.SET_UP || verb == Verb.UPKEEP;
+  }
+
+  private void close(Channel channel, Guard guard, String why, List<Tracked<?, ?, ?>> claimed) {
+    List<RedisCommand<?, ?, ?>> others = new ArrayList<>();
+    for (RedisCommand<?, ?, ?> command : internals.unansweredOn(channel)) {
+      Tracked<?, ?, ?> tracked = Internals.layerOf(command, Tracked.class);
+      if (tracked != null && tracked.claim()) {
+        claimed.add(tracked);
+      } else if (tracked == null && !command.isDone() && !mayRunTwice(command)) {
+        others.add(command);
+      }
+    }
+    link.batch.loseWatch();
+    RedisConnectionException closed =
+        new RedisConnectionException(
+            "seawall: timeout: " + guard + ": the connection was closed, " + why);
+    others.forEach(command -> command.completeExceptionally(closed));
+    // Before the callbacks run, so that what they send waits for the next connection.
+    channel.close();
+    link.deliver(claimed, closed);
+  }
+
+  private static void onEventLoop(Channel channel, Runnable task) {
+    try {
+      channel.eventLoop().execute(task);
+    } catch (RejectedExecutionException shutDown) {
+      // Its connections are closed with it.
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package io.seawall.client.redis.lettuce;
+
+import io.lettuce.core.RedisConnectionException;
+import io.lettuce.core.protocol.DefaultEndpoint;
+import io.lettuce.core.protocol.RedisCommand;
+import io.lettuce.core.protocol.TransactionalCommand;
+import io.seawall.client.redis.SpringPipeline;
+import io.seawall.client.redis.Verb;
+import io.seawall.guard.Guard;
+import io.seawall.guard.Role;
+import io.seawall.guard.route.Route;
+import io.seawall.instrument.hook.Invocation;
+import io.seawall.instrument.hook.Target;
+import io.seawall.jvm.Callers;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One call of an endpoint's {@code write}, with one command or several. */
+final class Write {
+  private final Invocation invocation;
+  private final DefaultEndpoint endpoint;
+  private final Link link;
+  private final Internals internals;
+  private final @Nullable Guard guard;
+
+  /** Whether any command on this connection may be guarded, so that all must be followed. */
+  private final boolean follows;
+
+  /** Of a command that stands alone. */
+  private @Nullable CommandCall call;
+
+  private boolean addsToBatch;
+  private @Nullable Tracked<?, ?, ?> voided;
+
+  Write(Invocation invocation, Link link, Internals internals) {
+    this.invocation = invocation;
+    this.link = link;
+    this.internals = internals;
+    endpoint = (DefaultEndpoint) invocation.receiver();
+    Route route = link.route();
+    guard = route == null ? null : route.guard("", "", null);
+    follows = guard != null || (route != null && route.dependsOnTheCaller());
+  }
+
+  /** Returns the application's own command, which it takes for a future. */
+  @Nullable Object one(RedisCommand<?, ?, ?> command) throws Throwable {
+    RedisCommand<?, ?, ?> outgoing = prepare(command, false);
+    if (outgoing == command && link.outbox.isEmpty()) {
+      return invocation.proceed();
+    }
+    send(outgoing, Collections.singletonList(outgoing));
+    return command;
+  }
+
+  Object all(Collection<?> commands) throws Throwable {
+    List<RedisCommand<?, ?, ?>> outgoing = new ArrayList<>(commands.size());
+    for (Object command : commands) {
+      outgoing.add(prepare((RedisCommand<?, ?, ?>) command, true));
+    }
+    send(outgoing, outgoing);
+    return commands;
+  }
+
+  private RedisCommand<?, ?, ?> prepare(RedisCommand<?, ?, ?> command, boolean oneOfSeveral) {
+    if (command instanceof Tracked) {
+      // Lettuce tries again with one that it could not write.
+      return command;
+    }
+    Verb verb = internals.verbOf(command);
+    if (verb == Verb.LISTEN || verb == Verb.PIN) {
+      link.pinned = true;
+    }
+    boolean valid = verb.isWork() || link.batch.note(verb);
+    if (!follows) {
+      return command;
+    }
+    boolean queued = Internals.layerOf(command, TransactionalCommand.class) != null;
+    if (guard != null && !queued && (verb == Verb.LISTEN || verb == Verb.BLOCK)) {
+      guard.passedOver();
+    }
+    if (!queued && isLeftAlone(verb)) {
+      return command;
+    }
+    Tracked<?, ?, ?> tracked = Tracked.of(command, link, verb, guard);
+    boolean pipelined = oneOfSeveral || isPipelined();
+    if (verb == Verb.MULTI ? pipelined || !mayFailMulti() : queued) {
+      link.batch.queue(tracked);
+    } else if (pipelined || verb == Verb.BLOCK || verb.endsTransaction()) {
+      if (verb == Verb.BLOCK) {
+        tracked.startBlocking();
+      }
+      link.batch.add(tracked);
+      addsToBatch = true;
+      voided = valid || !tracked.isEnforced() ? voided : tracked;
+    } else if (guard != null) {
+      call = new CommandCall(guard, tracked);
+      if (verb.isWork() || verb == Verb.MULTI) {
+        call.begin(Role.CALL, invocation.context().deadline(verb == Verb.READ));
+      } else {
+        call.begin(Role.CONTINUATION, null);
+      }
+    }
+    return tracked;
+  }
+
+  /** After a timeout of these, Lettuce and the server could disagree on the connection's state. */
+  private static boolean isLeftAlone(Verb verb) {
+    switch (verb) {
+      case LISTEN:
+      case LOG_IN:
+      case SET_UP:
+      case PIN:
+      case UPKEEP:
+      case TOPOLOGY:
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  private boolean isPipelined() {
+    return !internals.flushesEachCommand(endpoint)
+        || SpringPipeline.of(invocation.context()).isOpen();
+  }
+
+  /**
+   * Only the synchronous API is sure to stop at a failed MULTI. Any other caller may send the rest,
+   * which would then run outside a transaction.
+   */
+  private boolean mayFailMulti() {
+    if (guard == null || !link.mayBeClosed()) {
+      return false;
+    }
+    for (Class<?> caller : Callers.onThisThread()) {
+      if (caller.getName().equals("io.lettuce.core.FutureSyncInvocationHandler")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void send(Object argument, List<RedisCommand<?, ?, ?>> commands) throws Throwable {
+    if (voided != null) {
+      link.fail(
+          voided,
+          new RedisConnectionException(
+              "seawall: timeout: " + guard + ": this transaction's WATCH was lost at a timeout"));
+    }
+    CommandCall alone = call;
+    boolean admitted = alone == null || alone.isAdmitted();
+    if (admitted && link.outbox.isEmpty()) {
+      writeNow(argument, commands);
+    } else if (alone == null || alone.isAdmitted() || alone.mayWait()) {
+      hold(argument, commands);
+    }
+    if (addsToBatch && internals.flushesEachCommand(endpoint)) {
+      link.batch.flushed(invocation.context().deadline(false));
+    }
+  }
+
+  private void writeNow(Object argument, List<RedisCommand<?, ?, ?>> commands) throws Throwable {
+    try {
+      invocation.proceed(endpoint, argument);
+    } catch (RuntimeException refused) {
+      // Lettuce 5 throws where later versions fail the command.
+      for (RedisCommand<?, ?, ?> command : commands) {
+        if (command instanceof Tracked) {
+          ((Tracked<?, ?, ?>) command).ended(refused);
+          ((Tracked<?, ?, ?>) command).gone();
+        }
+      }
+      throw refused;
+    }
+  }
+
+  private void hold(Object argument, List<RedisCommand<?, ?, ?>> commands) {
+    Target real = invocation.target();
+    CommandCall alone = call;
+    link.outbox.add(
+        () -> alone == null || alone.isDecided(),
+        () -> {
+          try {
+            if (alone == null || alone.isAdmitted()) {
+              real.invoke(endpoint, argument);
+            }
+          } catch (Throwable refused) {
+            commands.forEach(command -> command.completeExceptionally(refused));
+          }
+        });
+  }
+}
