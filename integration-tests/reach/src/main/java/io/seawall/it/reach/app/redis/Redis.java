@@ -1,0 +1,76 @@
+package io.seawall.it.reach.app.redis;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Jobs for Redis. The first two words are a way to use a client and a port, which name a driver. */
+public final class Redis {
+  private static final List<String> LETTUCE = Arrays.asList("sync", "async", "reactive");
+  private static final Map<String, Driver> DRIVERS = new ConcurrentHashMap<>();
+
+  private Redis() {}
+
+  /** Takes a command and its arguments. */
+  public static Object run(String[] words) throws Exception {
+    return driver(words).run(words[2], (Object[]) Arrays.copyOfRange(words, 3, words.length));
+  }
+
+  public static Object select(String[] words) throws Exception {
+    return driver(words).run("select", Integer.parseInt(words[2]));
+  }
+
+  public static Object watch(String[] words) throws Exception {
+    return driver(words).run("watch", (Object) new String[] {words[2]});
+  }
+
+  /** Takes a key, and the length of its value. */
+  public static Object fill(String[] words) throws Exception {
+    return driver(words).run("set", words[2], new String(new char[Integer.parseInt(words[3])]));
+  }
+
+  public static Object pop(String[] words) throws Exception {
+    return driver(words).pop(words[2]);
+  }
+
+  public static Object listen(String[] words) throws Exception {
+    return driver(words).listen(words[2]);
+  }
+
+  public static Object transaction(String[] words) throws Exception {
+    return driver(words).transaction(words[2], Integer.parseInt(words[3]));
+  }
+
+  public static Object pipeline(String[] words) throws Exception {
+    return driver(words).pipeline(words[2], Integer.parseInt(words[3]));
+  }
+
+  public static Object burst(String[] words) throws Exception {
+    return ((LettuceDriver) driver(words)).burst(words[2], Integer.parseInt(words[3]));
+  }
+
+  public static Object linger(String[] words) throws Exception {
+    return ((LettuceDriver) driver(words)).linger(words[2], Integer.parseInt(words[3]));
+  }
+
+  /** Opens a connection that is not kept for later jobs. */
+  public static Object connect(String[] words) throws Exception {
+    return open(words).run("ping");
+  }
+
+  private static Driver driver(String[] words) throws Exception {
+    String name = words[0] + words[1];
+    if (!DRIVERS.containsKey(name)) {
+      DRIVERS.putIfAbsent(name, open(words));
+    }
+    return DRIVERS.get(name);
+  }
+
+  private static Driver open(String[] words) throws Exception {
+    int port = Integer.parseInt(words[1]);
+    return LETTUCE.contains(words[0])
+        ? new LettuceDriver(words[0], port)
+        : new JedisDriver(words[0], port);
+  }
+}

@@ -1,0 +1,352 @@
+package io.seawall.it.reach.redis;
+
+import static io.seawall.it.reach.redis.Bench.SECRET;
+import static io.seawall.it.reach.redis.Bench.TIMEOUT;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import io.seawall.it.reach.Answer;
+import io.seawall.it.reach.app.redis.Redis;
+import io.seawall.it.reach.redis.Bench.Policy;
+import io.seawall.it.reach.redis.Bench.User;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.Eventually;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Contract
+class RedisIT {
+  private static final List<Bench> BENCHES = new ArrayList<>();
+  private static RedisServer server;
+
+  @BeforeAll
+  static void start() throws IOException {
+    server = new RedisServer();
+    for (Subject subject : Subject.all().toList()) {
+      BENCHES.add(new Bench(subject, server));
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    try {
+      Assertions.assertAll(BENCHES.stream().map(bench -> bench::close));
+    } finally {
+      if (server != null) {
+        server.close();
+      }
+    }
+  }
+
+  static Stream<Arguments> everyWay() {
+    return ways(List.of("pool", "kept"), List.of("sync", "async", "reactive"));
+  }
+
+  static Stream<Arguments> mainWays() {
+    return ways(List.of("pool"), List.of("sync", "async"));
+  }
+
+  static Stream<Arguments> oneWay() {
+    return ways(List.of("pool"), List.of("sync"));
+  }
+
+  static Stream<Arguments> oneConnection() {
+    return ways(List.of("kept"), List.of("sync"));
+  }
+
+  static Stream<Arguments> jedis() {
+    return ways(List.of("pool"), List.of());
+  }
+
+  static Stream<Arguments> lettuce() {
+    return ways(List.of(), List.of("async"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void aBlockingCommandAndASubscriptionOutliveTenTimeouts(Bench bench, String way)
+      throws Exception {
+    User user = bench.user(Policy.BREAKER, way);
+    CompletableFuture<Answer> message = user.start("listen", user.key);
+    Eventually.patiently("it has subscribed", () -> server.hasSubscriber(user.key));
+    CompletableFuture<Answer> job = user.start("pop", user.key);
+    Thread.sleep(10 * TIMEOUT);
+    server.run("PUBLISH " + user.key + " news", "RPUSH " + user.key + " job");
+    assertThat(message.join().value()).isEqualTo("news");
+    assertThat(job.join().value()).contains("job");
+    assertThat(user.proxy.accepted()).isEqualTo(2);
+
+    // Both connections are timed again.
+    user.proxy.stall();
+    List<CompletableFuture<Answer>> calls =
+        List.of(user.start("run", "get", SECRET), user.start("run", "get", SECRET));
+    calls.forEach(call -> user.assertTimedOut(call.join()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("mainWays")
+  void aCounterUnderSeededFaultsNeverExceedsTheIncrementsSent(Bench bench, String way)
+      throws Exception {
+    User user = bench.user(Policy.TIMED, way);
+    Random random = new Random(Long.getLong("seed", 14));
+    List<Runnable> faults =
+        List.of(user.proxy::dropReplies, user.proxy::stall, user.proxy::blackHoleOpenConnections);
+    List<Answer> answers = new ArrayList<>();
+    int first = random.nextInt(faults.size());
+    for (int round = 0; round < faults.size(); round++) {
+      List<CompletableFuture<Answer>> calls = new ArrayList<>();
+      int faultAt = random.nextInt(4);
+      // For long enough that the connection is replaced with commands in flight.
+      for (int i = 0; i < 24; i++) {
+        if (i == faultAt) {
+          faults.get((first + round) % faults.size()).run();
+        }
+        calls.add(user.start("run", "incr", user.key + "-" + round + "-" + i));
+        Thread.sleep(50 + random.nextInt(100));
+      }
+      calls.forEach(call -> answers.add(call.join()));
+      user.proxy.heal();
+      Eventually.patiently("it works again", () -> user.run("run", "ping").succeeded());
+    }
+    assertThat(answers).anyMatch(Answer::failed).anyMatch(Answer::succeeded);
+    for (int i = 0; i < answers.size(); i++) {
+      Answer answer = answers.get(i);
+      assertThat(server.count(user.key + "-" + i / 24 + "-" + i % 24))
+          .as("after %s", answer)
+          .isBetween(answer.succeeded() ? 1L : 0L, 1L);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("everyWay")
+  void aHangFreesTheCallerAndTheNextCallGetsItsOwnAnswer(Bench bench, String way) throws Exception {
+    User user = bench.user(Policy.TIMED, way);
+    server.run("SET " + user.key + "a late", "SET " + user.key + "b own");
+    user.proxy.stall();
+    user.assertTimedOut(user.run("run", "get", user.key + "a"));
+    user.proxy.heal();
+    assertThat(user.run("run", "get", user.key + "b").value()).isEqualTo("own");
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void aBlackHoleFreesEachOfManyCallers(Bench bench, String way) {
+    User user = bench.user(Policy.TIMED, way);
+    user.proxy.blackHole();
+    Stream.generate(() -> user.start("run", "get", user.key)).limit(5).toList().stream()
+        .map(CompletableFuture::join)
+        .toList()
+        .forEach(
+            answer -> {
+              user.assertFailed(answer, "seawall: timeout");
+              // The wait for a pool's connection and the command have a timeout each.
+              answer.assertEndedBetween(TIMEOUT, bench.subject.isJedis() ? 2 * TIMEOUT : TIMEOUT);
+            });
+    user.proxy.heal();
+    Eventually.patiently("it works again", () -> user.increment().succeeded());
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneConnection")
+  void aSilentConnectionIsReplacedByOneToTheSameDatabase(Bench bench, String way) throws Exception {
+    User user = bench.user(Policy.TIMED, way);
+    user.run("select", 3).value();
+    user.proxy.dropReplies();
+    user.assertTimedOut(user.increment());
+    Eventually.patiently("the silent one is closed", () -> user.proxy.openAmongFirst(1) == 0);
+    Eventually.patiently("it works again", () -> user.run("run", "ping").succeeded());
+    assertThat(user.increment().value()).isEqualTo("2");
+    assertThat(server.run("SELECT 3", "GET " + user.key)).isEqualTo("2");
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneConnection")
+  void aTransactionWhoseWatchWentWithTheConnectionIsNotCommitted(Bench bench, String way)
+      throws Exception {
+    User user = bench.user(Policy.TIMED, way);
+    user.run("watch", user.key).value();
+    user.proxy.blackHoleOpenConnections();
+    user.assertTimedOut(user.run("run", "get", user.key));
+    server.run("SET " + user.key + " 10");
+    Eventually.patiently("it works again", () -> user.run("run", "ping").succeeded());
+    user.assertFailed(user.run("transaction", user.key, 2), "WATCH was lost");
+    assertThat(server.count(user.key)).isEqualTo(10);
+  }
+
+  @ParameterizedTest
+  @MethodSource("mainWays")
+  void aTransactionOrAPipelineThatHangsFreesItsCallerAndLeavesNothingBehind(Bench bench, String way)
+      throws Exception {
+    for (String job : List.of("transaction", "pipeline")) {
+      User user = bench.user(Policy.TIMED, way);
+      user.proxy.stall();
+      user.assertTimedOut(user.run(job, user.key, 3));
+      user.proxy.heal();
+      Eventually.patiently("it works again", () -> user.run("run", "ping").succeeded());
+      assertThat(user.run("run", "incr", user.key + "b").value()).isEqualTo("1");
+      assertThat(user.run(job, user.key + "b", 2).value()).isEqualTo("[2, 3]");
+      assertThat(server.count(user.key)).isIn(0L, 3L);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("mainWays")
+  void nothingIsRejectedInsideATransactionOrAPipeline(Bench bench, String way) {
+    for (String job : List.of("transaction", "pipeline")) {
+      User user = bench.user(Policy.ONE_A_MINUTE, way);
+      assertThat(user.run(job, user.key, 200).value()).isEqualTo(upTo(200));
+      user.increment();
+      user.assertFailed(user.increment(), "seawall: rate limit");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void timeoutsOpenTheBreakerAndErrorRepliesDoNot(Bench bench, String way) throws Exception {
+    User user = bench.user(Policy.BREAKER, way);
+    server.run("RPUSH " + user.key + "list a");
+    for (int i = 0; i < 3; i++) {
+      user.run("run", "incr", user.key + "list").failedWith(RuntimeException.class, "WRONGTYPE");
+    }
+    assertThat(user.increment().value()).isEqualTo("1");
+    user.proxy.stall();
+    Eventually.patiently(
+        "the breaker opens", () -> user.run("run", "get", user.key).text().contains("breaker"));
+    user.proxy.heal();
+    user.assertFailed(user.increment(), "seawall: breaker");
+    assertThat(server.count(user.key)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void aFullBulkheadRejectsACommandUnsent(Bench bench, String way) {
+    User user = bench.user(Policy.ONE_AT_A_TIME, way);
+    // So that the pool has a second connection ready.
+    CompletableFuture<Answer> other = user.start("listen", user.key);
+    Eventually.patiently("it has subscribed", () -> server.hasSubscriber(user.key));
+    user.run("run", "publish", user.key, "over").value();
+    other.join().value();
+
+    user.proxy.stall();
+    CompletableFuture<Answer> first = user.start("run", "incr", user.key);
+    Eventually.patiently("the first is out", user.proxy::holdsARequest);
+    user.assertFailed(user.increment(), "seawall: bulkhead");
+    user.proxy.heal();
+    assertThat(first.join().value()).isEqualTo("1");
+    assertThat(user.increment().value()).isEqualTo("2");
+  }
+
+  @ParameterizedTest
+  @MethodSource("jedis")
+  void theWaitForAFullPoolEndsAndOpensNoBreaker(Bench bench, String way) throws Exception {
+    User user = bench.user(Policy.BREAKER, way);
+    List<CompletableFuture<Answer>> holders = new ArrayList<>();
+    for (String channel : List.of(user.key + "a", user.key + "b")) {
+      holders.add(user.start("listen", channel));
+      Eventually.patiently("it has subscribed", () -> server.hasSubscriber(channel));
+    }
+    for (int i = 0; i < 3; i++) {
+      user.assertTimedOut(user.increment());
+    }
+    server.run("PUBLISH " + user.key + "a over", "PUBLISH " + user.key + "b over");
+    holders.forEach(holder -> holder.join().value());
+    assertThat(user.increment().value()).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @MethodSource("jedis")
+  void aWriteThatIsNotReadIsEnded(Bench bench, String way) {
+    User user = bench.user(Policy.TIMED, way);
+    user.proxy.stopReading();
+    user.assertFailed(user.run("fill", user.key, 16 << 20), "seawall: timeout");
+  }
+
+  @ParameterizedTest
+  @MethodSource("jedis")
+  void aClusterDoesNotResendWhatTimedOutAndStillSeesADeadNode(Bench bench, String way)
+      throws Exception {
+    // That version reads another list of nodes.
+    assumeFalse(bench.subject.jar().startsWith("jedis-2.5"));
+    User user = bench.user(Policy.TIMED, way);
+    try (SeedNode seed = new SeedNode(user.proxy.port())) {
+      Object[] increment = {"cluster", seed.port(), "incr", user.key};
+      assertThat(bench.app.run(Redis.class, "run", increment).value()).isEqualTo("1");
+      user.proxy.dropReplies();
+      Answer answer = bench.app.run(Redis.class, "run", increment);
+      answer.failedWith(RuntimeException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
+      assertThat(server.count(user.key)).isEqualTo(2);
+
+      // Only a failure that it retries makes it ask for the slots again.
+      user.proxy.stall();
+      Answer retried = bench.app.run(Redis.class, "run", increment);
+      assertThat(retried.failed()).isTrue();
+      assertThat(retried.millis()).as("two attempts for %s", retried).isGreaterThan(3 * TIMEOUT / 2);
+      user.proxy.heal();
+      assertThat(bench.app.run(Redis.class, "run", increment).value()).isEqualTo("3");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("lettuce")
+  void commandsBehindABlockingOneNeitherCloseItsConnectionNorOpenTheBreaker(Bench bench, String way)
+      throws Exception {
+    User user = bench.user(Policy.BREAKER, way);
+    user.proxy.stall();
+    CompletableFuture<Answer> job = user.start("pop", user.key + "list");
+    Eventually.patiently("it is out", user.proxy::holdsARequest);
+    user.proxy.heal();
+    for (int i = 0; i < 4; i++) {
+      user.assertTimedOut(user.run("run", "get", user.key));
+    }
+    server.run("RPUSH " + user.key + "list job");
+    assertThat(job.join().value()).contains("job");
+    assertThat(user.increment().value()).isEqualTo("1");
+    assertThat(user.proxy.accepted()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("lettuce")
+  void commandsThatWaitForPermitsKeepTheirOrder(Bench bench, String way) {
+    User user = bench.user(Policy.QUEUED, way);
+    assertThat(user.run("burst", user.key, 500).value()).isEqualTo(upTo(500));
+  }
+
+  @ParameterizedTest
+  @MethodSource("lettuce")
+  void noClockRunsBeforeAFlush(Bench bench, String way) {
+    User user = bench.user(Policy.TIMED, way);
+    assertThat(user.run("linger", user.key, 2 * TIMEOUT).value()).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneConnection")
+  void aNewConnectionThatIsSilentFreesItsCaller(Bench bench, String way) {
+    User user = bench.user(Policy.TIMED, way);
+    user.proxy.acceptSilently();
+    user.assertTimedOut(user.run("connect"));
+  }
+
+  private static Stream<Arguments> ways(List<String> ofJedis, List<String> ofLettuce) {
+    return BENCHES.stream()
+        .flatMap(
+            bench ->
+                (bench.subject.isJedis() ? ofJedis : ofLettuce)
+                    .stream().map(way -> Arguments.of(bench, way)));
+  }
+
+  private static String upTo(int last) {
+    return IntStream.rangeClosed(1, last).mapToObj(n -> "" + n).collect(joining(", ", "[", "]"));
+  }
+}
