@@ -193,6 +193,9 @@
                   <groupId>org.springframework.data</groupId><artifactId>spring-data-commons</artifactId><version>2.7.18</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.springframework.data</groupId><artifactId>spring-data-keyvalue</artifactId><version>2.7.18</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.springframework</groupId><artifactId>spring-core</artifactId><version>5.3.31</version>
                 </artifactItem>
                 <artifactItem>
@@ -206,6 +209,9 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.springframework</groupId><artifactId>spring-aop</artifactId><version>5.3.31</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId><artifactId>spring-expression</artifactId><version>5.3.31</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.springframework</groupId><artifactId>spring-jcl</artifactId><version>5.3.31</version>

@@ -44,7 +44,7 @@ public final class JedisHooks {
                     Operation.SEND),
                 // Before 4.0.
                 hidden("sendCommand", command + "V", Operation.SEND),
- hidden("sendCommand", command + connection, Operation.SEND),
+                hidden("sendCommand", command + connection, Operation.SEND),
                 hidden(
                     "sendCommand",
                     "(L" + PACKAGE + "Protocol$Command;[[B)" + connection,

@@ -3,9 +3,9 @@ package io.seawall.client.redis;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.seawall.instrument.hook.Action;
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.Watchdog;
+import io.seawall.instrument.hook.Action;
 import org.jspecify.annotations.Nullable;
 
 /** What a pool's method means for the connects and commands that the pool makes inside it. */
@@ -66,7 +66,9 @@ public final class JedisThread {
     return timeouts;
   }
 
-  /** When to stop working for a pool after a timeout, or {@code NONE} if there has just been none. */
+  /**
+   * When to stop working for a pool after a timeout, or {@code NONE} if there has just been none.
+   */
   public long endOfAftermath() {
     long now = timedOutOn == null ? 0 : timedOutOn.now();
     return timedOutOn != null && now - timedOutAt < AFTERMATH_NANOS ? now + AFTERMATH_NANOS : NONE;

@@ -6,6 +6,7 @@ import io.seawall.call.Attempt;
 import io.seawall.call.Call;
 import io.seawall.call.SocketScope;
 import io.seawall.call.StreamingAttempt;
+import io.seawall.call.ThreadContext;
 import io.seawall.client.redis.JedisThread;
 import io.seawall.client.socket.Dialer;
 import io.seawall.client.socket.Habit;
@@ -106,7 +107,7 @@ final class Exchange extends Call<Object> {
       Object result = null;
       try {
         if (beginWait()) {
-          result = work.proceed();
+          result = claiming(work);
         }
       } catch (Throwable thrown) {
         // An error reply is an answer like any other.
@@ -125,6 +126,17 @@ final class Exchange extends Call<Object> {
         throw new TimedOut(timeout());
       }
       return result;
+    }
+
+    private @Nullable Object claiming(Action work) throws Throwable {
+      // A cluster's pipeline reads on other threads than it wrote on.
+      ThreadContext current = ThreadContext.current();
+      Object listener = claimSocketWaits(current);
+      try {
+        return work.proceed();
+      } finally {
+        current.swapSocketListener(listener);
+      }
     }
 
     void abandon() {

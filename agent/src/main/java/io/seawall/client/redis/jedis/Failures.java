@@ -1,6 +1,8 @@
 package io.seawall.client.redis.jedis;
 
+import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
+import io.seawall.guard.Problem.Reason;
 import io.seawall.jvm.Callers;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
@@ -16,14 +18,24 @@ final class Failures {
 
   static JedisException of(Problem problem) {
     String message = problem.message();
-    return new JedisConnectionException(
-        message,
-        problem.isTimeout() ? new SocketTimeoutException(message) : new ConnectException(message));
+    Exception cause =
+        problem.isTimeout() ? new SocketTimeoutException(message) : new ConnectException(message);
+    boolean isALimit = problem.reason == Reason.BULKHEAD || problem.reason == Reason.RATE_LIMIT;
+    // A cluster would take it for a dead node, sleep, and ask for the slots again.
+    return isALimit && wouldBeResent()
+        ? new JedisException(message, cause)
+        : new JedisConnectionException(message, cause);
+  }
+
+  /** Whether Jedis has failed since a tcp or call policy closed its socket. */
+  static boolean isAnotherPolicysTimeout(Throwable failure) {
+    Throwable cause = failure instanceof JedisConnectionException ? failure.getCause() : null;
+    return cause != null && String.valueOf(cause.getMessage()).startsWith("seawall: timeout");
   }
 
   /** A timeout of a type that Jedis does not answer by sending the command again. */
-  static JedisException finalTimeout(Problem timeout) {
-    return new JedisException(timeout.message(), new SocketTimeoutException(timeout.message()));
+  static JedisException withoutResend(Throwable timeout) {
+    return new JedisException(timeout.getMessage(), timeout.getCause());
   }
 
   static JedisException closed(String consequence) {
@@ -50,6 +62,15 @@ final class Failures {
   /** Whether this call is in the one kind of transaction that reads a reply for each command. */
   static boolean isInReliableTransaction() {
     return isCalledBy("ReliableTransaction"::equals);
+  }
+
+  /**
+   * Whether the guard may be about to reject part of a pipeline over several servers, which takes a
+   * connection for each as it goes.
+   */
+  static boolean wouldSplitAPipeline(Guard guard) {
+    return (guard.isBreaking() || guard.rejectsAtOnce())
+        && isCalledBy(name -> name.equals("MultiNodePipelineBase"));
   }
 
   private static boolean isCalledBy(Predicate<String> ofJedis) {

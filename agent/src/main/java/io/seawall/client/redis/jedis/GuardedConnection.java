@@ -69,24 +69,25 @@ final class GuardedConnection {
       markCut(connection);
       throw Failures.closed("so this transaction's WATCH was lost");
     }
-    boolean continues = !current.conversation.isAtRest();
+    boolean goesOn = !current.conversation.isAtRest() && !request.verb.endsTransaction();
     try {
       return current.send(invocation, request);
     } catch (TimedOut timeout) {
-      throw timedOut(
-          invocation, current, timeout, continues && !request.verb.endsTransaction());
-    } catch (RuntimeException | Error failure) {
-      if (!current.conversation.isAtRest()) {
-        dropLine();
+      throw cutOff(connection, current, counted(invocation, timeout), goesOn);
+    } catch (RuntimeException failure) {
+      // A rejection leaves the line as it was.
+      if (current.conversation.isAtRest()) {
+        throw failure;
       }
-      throw failure;
+      throw failed(connection, current, failure, goesOn);
     }
   }
 
   @Nullable Object collect(Invocation invocation, boolean reads) throws Throwable {
+    Connection connection = (Connection) invocation.receiver();
     Line current = line;
     if (current == null) {
-      if (cut && !((Connection) invocation.receiver()).isConnected()) {
+      if (cut && !connection.isConnected()) {
         wreck.collected();
         throw Failures.closed("and its replies are lost");
       }
@@ -95,14 +96,11 @@ final class GuardedConnection {
     try {
       return reads ? current.read(invocation) : current.flush(invocation);
     } catch (TimedOut timeout) {
-      boolean goesOn = current.conversation.isInMulti() && Failures.isInReliableTransaction();
-      throw timedOut(invocation, current, timeout, goesOn);
+      throw cutOff(connection, current, counted(invocation, timeout), goesOnAfterARead(current));
     } catch (JedisDataException errorReply) {
       throw errorReply;
-    } catch (RuntimeException | Error failure) {
-      // No telling which replies are still to come.
-      dropLine();
-      throw failure;
+    } catch (RuntimeException failure) {
+      throw failed(connection, current, failure, goesOnAfterARead(current));
     }
   }
 
@@ -141,11 +139,10 @@ final class GuardedConnection {
     try {
       exchange.step(() -> open(invocation), true);
     } catch (TimedOut timeout) {
-      thread.timedOut(guard.watchdog);
       internals.markBroken((Connection) invocation.receiver());
       // The mark is ours, and Jedis 3 would never connect again with it.
       cut = true;
-      throw Failures.of(timeout.problem);
+      throw counted(invocation, timeout);
     } finally {
       sockets.leave(outer);
       context.swapDialer(outerDialer);
@@ -171,11 +168,29 @@ final class GuardedConnection {
     }
   }
 
-  private RuntimeException timedOut(
-      Invocation invocation, Line current, TimedOut timeout, boolean goesOn) {
+  private static boolean goesOnAfterARead(Line current) {
+    return current.conversation.isInMulti() && Failures.isInReliableTransaction();
+  }
+
+  private static RuntimeException counted(Invocation invocation, TimedOut timeout) {
     JedisThread.of(invocation.context()).timedOut(timeout.problem.guard.watchdog);
+    return Failures.of(timeout.problem);
+  }
+
+  private RuntimeException failed(
+      Connection connection, Line current, RuntimeException failure, boolean goesOn) {
+    if (Failures.isAnotherPolicysTimeout(failure)) {
+      return cutOff(connection, current, failure, goesOn);
+    }
+    // No telling which replies are still to come.
+    dropLine();
+    return failure;
+  }
+
+  private RuntimeException cutOff(
+      Connection connection, Line current, RuntimeException timeout, boolean goesOn) {
     wreck.add(goesOn, current.conversation.isWatching());
-    markCut((Connection) invocation.receiver());
+    markCut(connection);
     return current.failureFor(timeout);
   }
 

@@ -44,7 +44,9 @@ final class Internals {
 
   Internals() throws ReflectiveOperationException {}
 
-  /** The server that a pool or a connection is set up for. Null with a socket factory of its own. */
+  /**
+   * The server that a pool or a connection is set up for. Null with a socket factory of its own.
+   */
   @Nullable Destination serverOf(Object holder) {
     Object at = holder;
     for (int hops = 0; at != null && hops < MOST_HOPS; hops++) {

@@ -59,7 +59,9 @@ public final class JedisAdapter implements Adapter {
     throw new AssertionError();
   }
 
-  /** If others wait, the pool has this thread connect for them, which must not double its timeout. */
+  /**
+   * If others wait, the pool has this thread connect for them, which must not double its timeout.
+   */
   private static @Nullable Object returnBroken(Invocation invocation) throws Throwable {
     JedisThread thread = JedisThread.of(invocation.context());
     long end = thread.endOfAftermath();

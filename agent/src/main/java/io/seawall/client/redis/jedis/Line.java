@@ -7,7 +7,6 @@ import io.seawall.call.SocketScope;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.redis.JedisThread;
 import io.seawall.client.redis.Verb;
-import io.seawall.client.redis.jedis.Exchange.TimedOut;
 import io.seawall.client.socket.Transports;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
@@ -67,7 +66,7 @@ final class Line {
     if (current != null && conversation.wouldBlock(request.verb)) {
       current.passedOver();
     }
-    session.sending(request, first && current != null && current.enforces());
+    session.sending(request, first);
     conversation.sending(request.verb);
     isOut = true;
     return write(invocation, first);
@@ -112,12 +111,14 @@ final class Line {
   }
 
   /** The exception for a timeout on this line. */
-  RuntimeException failureFor(TimedOut timeout) {
-    if (isWork && isOut && Failures.wouldBeResent()) {
-      servers.doubt(requireNonNull(route));
-      return Failures.finalTimeout(timeout.problem);
+  RuntimeException failureFor(RuntimeException timeout) {
+    if (!isWork || !isOut || !Failures.wouldBeResent()) {
+      return timeout;
     }
-    return Failures.of(timeout.problem);
+    if (route != null) {
+      servers.doubt(route);
+    }
+    return Failures.withoutResend(timeout);
   }
 
   private void begin(Invocation invocation, Verb verb) throws Throwable {
@@ -128,6 +129,9 @@ final class Line {
     isWork = role != Role.UPKEEP && verb != Verb.PING;
     if (guard == null || conversation.wouldBlock(verb)) {
       return;
+    }
+    if (role == Role.CALL && Failures.wouldSplitAPipeline(guard)) {
+      role = Role.CONTINUATION;
     }
     ThreadContext context = invocation.context();
     Deadline deadline = role == Role.CALL ? context.deadline(verb == Verb.READ) : null;

@@ -27,7 +27,8 @@ final class PoolWait extends Call<Object> {
   }
 
   @Nullable Object borrow() throws Throwable {
-    return run(Role.CONNECT, invocation.context().deadline(false));
+    Role role = Failures.wouldSplitAPipeline(guard) ? Role.UPKEEP : Role.CONNECT;
+    return run(role, invocation.context().deadline(false));
   }
 
   @Override

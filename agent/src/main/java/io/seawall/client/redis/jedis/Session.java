@@ -8,8 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The login and the database of one connection. Jedis reconnects by itself once a timeout has closed
- * its socket, but since 4.0 it restores neither, and would go on to write to database 0.
+ * The login and the database of one connection. Jedis reconnects by itself once a timeout has
+ * closed its socket, but since 4.0 it restores neither, and would go on to write to database 0.
  */
 final class Session {
   private final Map<String, byte[]> logins = new LinkedHashMap<>(4);
@@ -22,11 +22,11 @@ final class Session {
     this.known = known;
   }
 
-  /** {@code mayKeep} is whether its reply is the next, and a timeout could call for a copy. */
-  void sending(Request request, boolean mayKeep) {
+  /** Only a command that is sent {@code alone} can be told from its reply. */
+  void sending(Request request, boolean alone) {
     if (request.verb != Verb.LOG_IN && request.verb != Verb.SET_UP) {
       known &= request.verb != Verb.PIN;
-    } else if (mayKeep) {
+    } else if (alone) {
       Map<String, byte[]> kept = request.verb == Verb.LOG_IN ? logins : settings;
       String name = request.name;
       byte[] command = request.encoded();

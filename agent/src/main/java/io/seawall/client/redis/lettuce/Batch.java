@@ -27,8 +27,8 @@ final class Batch {
   private boolean watchLost;
 
   /**
-   * Follows the connection's transaction. Returns false for an EXEC that must not be sent, since its
-   * WATCH has been lost.
+   * Follows the connection's transaction. Returns false for an EXEC that must not be sent, since
+   * its WATCH has been lost.
    */
   synchronized boolean note(Verb verb) {
     boolean voided = verb == Verb.EXEC && watchLost;

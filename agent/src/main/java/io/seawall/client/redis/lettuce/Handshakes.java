@@ -17,12 +17,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Times the HELLO with which Lettuce 6 and later begin a connection. On a silent one they would wait
- * a minute, before they try another or free the caller of {@code connect}.
+ * Times the HELLO with which Lettuce 6 and later begin a connection. On a silent one they would
+ * wait a minute, before they try another or free the caller of {@code connect}.
  *
- * <p>A handshake takes several round trips, and a limit that is too short would keep the application
- * from ever connecting. So the first to a server is not timed, a later one gets at least what the
- * last one took and half as much again, and after three timeouts the next gets ten times that.
+ * <p>A handshake takes several round trips, and a limit that is too short would keep the
+ * application from ever connecting. So the first to a server is not timed, a later one gets at
+ * least what the last one took and half as much again, and after three timeouts the next gets ten
+ * times that.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Handshakes {

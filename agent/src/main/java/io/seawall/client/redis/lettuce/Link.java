@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One of Lettuce's connections over all its reconnects, and what a failure of ours means for it. */
+/**
+ * One of Lettuce's connections over all its reconnects, and what a failure of ours means for it.
+ */
 @SuppressWarnings("ReferenceEquality")
 final class Link {
   final Outbox outbox = new Outbox();

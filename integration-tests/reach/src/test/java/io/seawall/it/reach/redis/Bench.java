@@ -28,6 +28,7 @@ final class Bench {
     BREAKER(6, "timeout: " + TIMEOUT + "ms, breaker: {min-calls: 2, open: 1m}"),
     ONE_AT_A_TIME(2, "timeout: 20s, bulkhead: 1"),
     ONE_A_MINUTE(4, "timeout: " + TIMEOUT + "ms, rate-limit: 1/m"),
+    PATIENT(1, "timeout: 40s"),
     QUEUED(1, "timeout: 20s, bulkhead: {max-concurrent: 2, max-wait: 20s}");
 
     final int proxies;
@@ -60,7 +61,8 @@ final class Bench {
           "- {name: p%d, match: {protocol: redis, host: %s}, %s}\n"
               .formatted(policy.ordinal(), hosts, policy.settings));
     }
-    file.append("- {name: warm, match: {protocol: redis}, timeout: 50s}");
+    file.append("- {name: warm, match: {protocol: redis}, timeout: 50s}\n");
+    file.append("inbound: [{name: requests, deadline: 1s}]");
     app = new App(subject.jvm(), file.toString());
     // The first call of a JVM may take longer than any test's timeout.
     for (String way : subject.isJedis() ? List.of("pool") : List.of("sync", "reactive")) {

@@ -4,8 +4,8 @@ import static io.seawall.it.reach.redis.Bench.SECRET;
 import static io.seawall.it.reach.redis.Bench.TIMEOUT;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.app.redis.Redis;
 import io.seawall.it.reach.redis.Bench.Policy;
@@ -284,15 +284,17 @@ class RedisIT {
       Object[] increment = {"cluster", seed.port(), "incr", user.key};
       assertThat(bench.app.run(Redis.class, "run", increment).value()).isEqualTo("1");
       user.proxy.dropReplies();
+      user.proxy.acceptSilently();
       Answer answer = bench.app.run(Redis.class, "run", increment);
       answer.failedWith(RuntimeException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
       assertThat(server.count(user.key)).isEqualTo(2);
 
       // Only a failure that it retries makes it ask for the slots again.
-      user.proxy.stall();
       Answer retried = bench.app.run(Redis.class, "run", increment);
       assertThat(retried.failed()).isTrue();
-      assertThat(retried.millis()).as("two attempts for %s", retried).isGreaterThan(3 * TIMEOUT / 2);
+      assertThat(retried.millis())
+          .as("two attempts for %s", retried)
+          .isGreaterThan(3 * TIMEOUT / 2);
       user.proxy.heal();
       assertThat(bench.app.run(Redis.class, "run", increment).value()).isEqualTo("3");
     }
@@ -336,6 +338,45 @@ class RedisIT {
     User user = bench.user(Policy.TIMED, way);
     user.proxy.acceptSilently();
     user.assertTimedOut(user.run("connect"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("jedis")
+  void aKeptConnectionLogsInAgainAfterATimeout(Bench bench, String way) throws Exception {
+    assumeFalse(bench.subject.jar().startsWith("jedis-2"), "it knows no user names");
+    User user = bench.user(Policy.TIMED, "kept");
+    server.run("ACL SETUSER " + user.key + " on >" + SECRET + " +@all");
+    user.run("run", "auth", user.key, SECRET).value();
+    user.proxy.blackHoleOpenConnections();
+    user.assertTimedOut(user.run("run", "aclWhoAmI"));
+    assertThat(user.run("run", "aclWhoAmI").value()).isEqualTo(user.key);
+  }
+
+  @ParameterizedTest
+  @MethodSource("lettuce")
+  void aSlowSubscriberGetsAllOfALongReply(Bench bench, String way) throws Exception {
+    User user = bench.user(Policy.TIMED, way);
+    server.run(
+        "EVAL \"for i=1,2000 do redis.call('RPUSH',KEYS[1],string.rep('x',1000)) end return 1\" 1 "
+            + user.key);
+    assertThat(user.run("dawdle", user.key, 3 * TIMEOUT).value()).isEqualTo("2000");
+    assertThat(user.proxy.accepted()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("lettuce")
+  void aStreamReadThatBlocksIsNotTimed(Bench bench, String way) {
+    assumeFalse(bench.subject.jar().contains("5.0"), "it has no streams");
+    User user = bench.user(Policy.TIMED, way);
+    assertThat(user.run("awaitEntry", user.key, 2 * TIMEOUT).value()).isEqualTo("[]");
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void anIncomingRequestsDeadlineCapsACommand(Bench bench, String way) {
+    User user = bench.user(Policy.PATIENT, way);
+    user.proxy.stall();
+    user.assertFailed(user.run("serve", "get", user.key), "deadline");
   }
 
   private static Stream<Arguments> ways(List<String> ofJedis, List<String> ofLettuce) {

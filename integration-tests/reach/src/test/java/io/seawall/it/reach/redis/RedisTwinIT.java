@@ -18,8 +18,11 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import shop.Basket;
 
-/** One seeded scenario with no agent, with no policy, in observe mode and under a generous policy. */
+/**
+ * One seeded scenario with no agent, with no policy, in observe mode and under a generous policy.
+ */
 @Contract
 class RedisTwinIT {
   private static final String FILE =
@@ -45,7 +48,9 @@ class RedisTwinIT {
         FaultProxy observed = new FaultProxy(server.port);
         FaultProxy generous = new FaultProxy(server.port);
         App bare = new App(subject.jvm(), null);
-        App app = new App(subject.jvm(), FILE.formatted(report, observed.port(), generous.port()))) {
+        App app =
+            new App(subject.jvm(), FILE.formatted(report, observed.port(), generous.port()))) {
+      app.run(Basket.class, "count", subject.ways().get(0), server.port, "get", SECRET).value();
       Run expected = run(subject, bare, server, unmatched);
       assertThat(expected.received()).hasSizeGreaterThan(60);
       assertThat(expected.seen()).anyMatch(line -> line.contains("WRONGTYPE"));
@@ -58,8 +63,8 @@ class RedisTwinIT {
           "the report has all three",
           () -> Files.exists(report) && Files.readString(report).contains("" + generous.port()));
       assertThat(Files.readString(report))
-          .contains("" + unmatched.port(), "redis", "io.seawall.it.reach.app")
-          .doesNotContain(SECRET, "tcp");
+          .contains("redis://127.0.0.1:" + unmatched.port(), "class: shop.Basket")
+          .doesNotContain(SECRET, "tcp://");
     }
   }
 
@@ -80,8 +85,8 @@ class RedisTwinIT {
     return new Run(seen, received);
   }
 
-  private static Answer step(Subject subject, App app, FaultProxy proxy, Random random, boolean slow)
-      throws Exception {
+  private static Answer step(
+      Subject subject, App app, FaultProxy proxy, Random random, boolean slow) throws Exception {
     String way = subject.ways().get(random.nextInt(subject.ways().size()));
     String single = subject.isJedis() || random.nextBoolean() ? way : "reactive";
     String key = SECRET + random.nextInt(3);

@@ -2,8 +2,10 @@ package io.seawall.it.reach.app.redis;
 
 import static io.seawall.it.reach.app.redis.Reflect.call;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -76,6 +78,26 @@ final class LettuceDriver implements Driver {
     call(connection, "flushCommands");
     call(connection, "setAutoFlushCommands", true);
     return get(future);
+  }
+
+  /** Reads a list, pauses after its first element, and gives the number of elements. */
+  int dawdle(String key, int millis) throws Exception {
+    Object elements = call(call(connection, "reactive"), "lrange", key, 0L, -1L);
+    int count = 0;
+    for (Iterator<?> each = ((Iterable<?>) call(elements, "toIterable", 1)).iterator();
+        each.hasNext();
+        each.next()) {
+      Thread.sleep(count++ == 0 ? millis : 0);
+    }
+    return count;
+  }
+
+  Object awaitEntry(String stream, long millis) throws Exception {
+    Class<?> offset = Class.forName("io.lettuce.core.XReadArgs$StreamOffset");
+    Object[] streams = (Object[]) Array.newInstance(offset, 1);
+    streams[0] = call(offset, "latest", stream);
+    Object options = call(Class.forName("io.lettuce.core.XReadArgs$Builder"), "block", millis);
+    return run("xread", options, streams);
   }
 
   @Override

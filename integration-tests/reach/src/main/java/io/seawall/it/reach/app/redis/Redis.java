@@ -1,11 +1,21 @@
 package io.seawall.it.reach.app.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 
-/** Jobs for Redis. The first two words are a way to use a client and a port, which name a driver. */
+/**
+ * Jobs for Redis. The first two words are a way to use a client and a port, which name a driver.
+ */
 public final class Redis {
   private static final List<String> LETTUCE = Arrays.asList("sync", "async", "reactive");
   private static final Map<String, Driver> DRIVERS = new ConcurrentHashMap<>();
@@ -52,6 +62,39 @@ public final class Redis {
 
   public static Object linger(String[] words) throws Exception {
     return ((LettuceDriver) driver(words)).linger(words[2], Integer.parseInt(words[3]));
+  }
+
+  public static Object dawdle(String[] words) throws Exception {
+    return ((LettuceDriver) driver(words)).dawdle(words[2], Integer.parseInt(words[3]));
+  }
+
+  public static Object awaitEntry(String[] words) throws Exception {
+    return ((LettuceDriver) driver(words)).awaitEntry(words[2], Integer.parseInt(words[3]));
+  }
+
+  /** {@link #run} within an incoming request. */
+  public static Object serve(String[] words) throws Exception {
+    CompletableFuture<Object> command = new CompletableFuture<>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try {
+            command.complete(run(words));
+          } catch (Exception e) {
+            command.completeExceptionally(e);
+          }
+        });
+    server.start();
+    try (Socket caller = new Socket(Driver.HOST, server.getAddress().getPort())) {
+      caller.getOutputStream().write("GET / HTTP/1.0\r\n\r\n".getBytes(UTF_8));
+      return command.get();
+    } catch (ExecutionException e) {
+      throw (Exception) e.getCause();
+    } finally {
+      server.stop(0);
+    }
   }
 
   /** Opens a connection that is not kept for later jobs. */
