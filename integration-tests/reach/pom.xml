@@ -116,6 +116,9 @@
                   <groupId>redis.clients</groupId><artifactId>jedis</artifactId><version>2.5.2</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>redis.clients</groupId><artifactId>jedis</artifactId><version>2.7.2</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>redis.clients</groupId><artifactId>jedis</artifactId><version>2.9.0</version>
                 </artifactItem>
                 <artifactItem>

@@ -28,7 +28,6 @@ public final class JedisHooks {
   private JedisHooks() {}
 
   public static Client client() {
-    String command = "(L" + PACKAGE + "commands/ProtocolCommand;[[B)";
     String jedis = "L" + PACKAGE + "Jedis;";
     String connection = "L" + CONNECTION + ";";
     return new Client(
@@ -42,13 +41,12 @@ public final class JedisHooks {
                     "sendCommand",
                     "(L" + PACKAGE + "CommandArguments;)V",
                     Operation.SEND),
-                // Before 4.0.
-                hidden("sendCommand", command + "V", Operation.SEND),
-                hidden("sendCommand", command + connection, Operation.SEND),
-                hidden(
-                    "sendCommand",
-                    "(L" + PACKAGE + "Protocol$Command;[[B)" + connection,
-                    Operation.SEND),
+                // 3.x, then 2.x, of which some builds of 2.7 have a type of their own.
+                send("commands/ProtocolCommand;[[B)V"),
+                send("Protocol$Command;[[B)" + connection),
+                send("Protocol$Command;)" + connection),
+                send("ProtocolCommand;[[B)" + connection),
+                send("ProtocolCommand;)" + connection),
                 hidden("flush", "()V", Operation.FLUSH),
                 hidden("readProtocolWithCheckingBroken", "()Ljava/lang/Object;", Operation.READ),
                 Hook.notice(CONNECTION, "rollbackTimeout", "()V", Operation.END_BLOCKING),
@@ -77,6 +75,10 @@ public final class JedisHooks {
                 "RedisSentinelClient",
                 "JedisCommands",
                 "commands/JedisCommands"));
+  }
+
+  private static Hook send(String restOfDescriptor) {
+    return hidden("sendCommand", "(L" + PACKAGE + restOfDescriptor, Operation.SEND);
   }
 
   private static Hook returnBroken(String type, String resource) {

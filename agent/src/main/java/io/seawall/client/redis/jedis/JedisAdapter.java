@@ -1,6 +1,7 @@
 package io.seawall.client.redis.jedis;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.redis.JedisHooks.Operation;
@@ -9,24 +10,32 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
-import java.util.function.Supplier;
+import io.seawall.jvm.log.Log;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** Follows every connection, also with no policy, so that a reload never meets one mid-pipeline. */
 public final class JedisAdapter implements Adapter {
-  private final Servers servers;
-  private final Supplier<GuardedConnection> newConnection;
+  /** Null for a version that cannot be protected. */
+  private final @Nullable Servers servers;
+
   private final WeakIdentityMap<Object, GuardedConnection> connections = new WeakIdentityMap<>();
 
-  public JedisAdapter(Routes routes) throws ReflectiveOperationException {
-    Servers all = new Servers(routes, new Internals());
-    servers = all;
-    newConnection = () -> new GuardedConnection(all);
+  public JedisAdapter(Routes routes) {
+    Servers found = null;
+    try {
+      found = new Servers(routes, new Internals());
+    } catch (ReflectiveOperationException tooOld) {
+      Log.unprotected("protocol: redis does not protect calls through Jedis before 2.5");
+    }
+    servers = found;
   }
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
+    if (servers == null) {
+      return invocation.proceed();
+    }
     try {
       return perform(invocation);
     } catch (JedisException failure) {
@@ -51,7 +60,7 @@ public final class JedisAdapter implements Adapter {
         connectionOf(invocation).disconnecting();
         return null;
       case BORROW:
-        Guard guard = servers.guardOf(invocation.receiver());
+        Guard guard = requireNonNull(servers).guardOf(invocation.receiver());
         return guard == null ? invocation.proceed() : new PoolWait(guard, invocation).borrow();
       case RETURN_BROKEN:
         return returnBroken(invocation);
@@ -77,6 +86,10 @@ public final class JedisAdapter implements Adapter {
   }
 
   private GuardedConnection connectionOf(Invocation invocation) {
-    return connections.getOrCreate(invocation.receiver(), newConnection);
+    GuardedConnection known = connections.get(invocation.receiver());
+    return known != null
+        ? known
+        : connections.getOrCreate(
+            invocation.receiver(), () -> new GuardedConnection(requireNonNull(servers)));
   }
 }

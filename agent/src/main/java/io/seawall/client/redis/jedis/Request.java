@@ -20,8 +20,8 @@ final class Request implements Iterable<byte[]> {
 
   Request(Object[] parameters) {
     this.parameters = parameters;
-    // Before 4.0 there are two parameters, and some of these types do not exist.
-    CommandArguments whole = parameters.length == 1 ? (CommandArguments) parameters[0] : null;
+    // Before 4.0 there is no such type, so nothing may be tested against it.
+    CommandArguments whole = isWhole() ? (CommandArguments) parameters[0] : null;
     Object type = parameters[0];
     if (whole != null) {
       type = whole.getCommand();
@@ -36,8 +36,9 @@ final class Request implements Iterable<byte[]> {
 
   @Override
   public Iterator<byte[]> iterator() {
-    if (parameters.length > 1) {
-      return Arrays.asList((byte[][]) parameters[1]).iterator();
+    if (!isWhole()) {
+      return Arrays.asList(parameters.length > 1 ? (byte[][]) parameters[1] : new byte[0][])
+          .iterator();
     }
     List<byte[]> words = new ArrayList<>();
     for (Rawable word : (CommandArguments) parameters[0]) {
@@ -59,6 +60,10 @@ final class Request implements Iterable<byte[]> {
       write(out, "\r\n");
     }
     return out.toByteArray();
+  }
+
+  private boolean isWhole() {
+    return parameters.length == 1 && !(parameters[0] instanceof Enum);
   }
 
   private static void write(ByteArrayOutputStream out, String text) {

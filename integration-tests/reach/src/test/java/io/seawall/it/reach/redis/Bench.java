@@ -28,6 +28,9 @@ final class Bench {
     BREAKER(6, "timeout: " + TIMEOUT + "ms, breaker: {min-calls: 2, open: 1m}"),
     ONE_AT_A_TIME(2, "timeout: 20s, bulkhead: 1"),
     ONE_A_MINUTE(4, "timeout: " + TIMEOUT + "ms, rate-limit: 1/m"),
+    HASTY(1, "timeout: 100ms"),
+    /** Under {@code protocol: tcp} alone. */
+    SOCKET(1, ""),
     PATIENT(1, "timeout: 40s"),
     QUEUED(1, "timeout: 20s, bulkhead: {max-concurrent: 2, max-wait: 20s}");
 
@@ -57,11 +60,19 @@ final class Bench {
         unused.get(policy).add(proxy);
         hosts.add("'127.0.0.1:" + proxy.port() + "'");
       }
+      if (policy != Policy.SOCKET) {
+        file.append(
+            "- {name: p%d, match: {protocol: redis, host: %s}, %s}\n"
+                .formatted(policy.ordinal(), hosts, policy.settings));
+      }
+      // Where a redis policy matches too, this one must cut no blocking command.
       file.append(
-          "- {name: p%d, match: {protocol: redis, host: %s}, %s}\n"
-              .formatted(policy.ordinal(), hosts, policy.settings));
+          "- {name: t%d, match: {protocol: tcp, host: %s}, timeout: %dms}\n"
+              .formatted(policy.ordinal(), hosts, TIMEOUT));
     }
-    file.append("- {name: warm, match: {protocol: redis}, timeout: 50s}\n");
+    file.append(
+        "- {name: warm, match: {protocol: redis, host: '127.0.0.1:%d'}, timeout: 50s}\n"
+            .formatted(server.port));
     file.append("inbound: [{name: requests, deadline: 1s}]");
     app = new App(subject.jvm(), file.toString());
     // The first call of a JVM may take longer than any test's timeout.
@@ -72,6 +83,11 @@ final class Bench {
       app.run(Redis.class, job, subject.ways().get(0), server.port, SECRET, 2).value();
     }
     app.run(Redis.class, "connect", subject.ways().get(0), server.port).value();
+    User hasty = new User(unused.get(Policy.HASTY).remove(), subject.ways().get(0));
+    hasty.run("run", "ping");
+    hasty.proxy.stall();
+    assertThat(hasty.increment().failed()).isTrue();
+    hasty.proxy.heal();
   }
 
   /** A client that has connected. */

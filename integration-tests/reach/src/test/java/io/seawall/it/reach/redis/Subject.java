@@ -18,6 +18,7 @@ record Subject(String jar, int jdk) {
   private static final List<String> OTHERS =
       List.of(
           "jedis-2.5.2",
+          "jedis-2.7.2",
           "jedis-3.10.0",
           "jedis-4.4.8",
           "jedis-5.2.0",

@@ -7,10 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.seawall.it.reach.Answer;
-import io.seawall.it.reach.app.redis.Redis;
 import io.seawall.it.reach.redis.Bench.Policy;
 import io.seawall.it.reach.redis.Bench.User;
-import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,27 +20,39 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@Contract
-class RedisIT {
-  private static final List<Bench> BENCHES = new ArrayList<>();
-  private static RedisServer server;
+/** What holds for both clients. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Execution(ExecutionMode.CONCURRENT)
+abstract class RedisContract {
+  RedisServer server;
+  private final List<Bench> benches = new ArrayList<>();
+  private final boolean isJedis;
+
+  RedisContract(boolean isJedis) {
+    this.isJedis = isJedis;
+  }
 
   @BeforeAll
-  static void start() throws IOException {
+  void start() throws IOException {
+    List<Subject> subjects = Subject.all().filter(subject -> subject.isJedis() == isJedis).toList();
+    assumeFalse(subjects.isEmpty());
     server = new RedisServer();
-    for (Subject subject : Subject.all().toList()) {
-      BENCHES.add(new Bench(subject, server));
+    for (Subject subject : subjects) {
+      benches.add(new Bench(subject, server));
     }
   }
 
   @AfterAll
-  static void stop() {
+  void stop() {
     try {
-      Assertions.assertAll(BENCHES.stream().map(bench -> bench::close));
+      Assertions.assertAll(benches.stream().map(bench -> bench::close));
     } finally {
       if (server != null) {
         server.close();
@@ -50,28 +60,20 @@ class RedisIT {
     }
   }
 
-  static Stream<Arguments> everyWay() {
-    return ways(List.of("pool", "kept"), List.of("sync", "async", "reactive"));
+  Stream<Arguments> everyWay() {
+    return isJedis ? ways("pool", "kept") : ways("sync", "async", "reactive");
   }
 
-  static Stream<Arguments> mainWays() {
-    return ways(List.of("pool"), List.of("sync", "async"));
+  Stream<Arguments> mainWays() {
+    return isJedis ? ways("pool") : ways("sync", "async");
   }
 
-  static Stream<Arguments> oneWay() {
-    return ways(List.of("pool"), List.of("sync"));
+  Stream<Arguments> oneWay() {
+    return ways(isJedis ? "pool" : "sync");
   }
 
-  static Stream<Arguments> oneConnection() {
-    return ways(List.of("kept"), List.of("sync"));
-  }
-
-  static Stream<Arguments> jedis() {
-    return ways(List.of("pool"), List.of());
-  }
-
-  static Stream<Arguments> lettuce() {
-    return ways(List.of(), List.of("async"));
+  Stream<Arguments> oneConnection() {
+    return ways(isJedis ? "kept" : "sync");
   }
 
   @ParameterizedTest
@@ -249,126 +251,11 @@ class RedisIT {
   }
 
   @ParameterizedTest
-  @MethodSource("jedis")
-  void theWaitForAFullPoolEndsAndOpensNoBreaker(Bench bench, String way) throws Exception {
-    User user = bench.user(Policy.BREAKER, way);
-    List<CompletableFuture<Answer>> holders = new ArrayList<>();
-    for (String channel : List.of(user.key + "a", user.key + "b")) {
-      holders.add(user.start("listen", channel));
-      Eventually.patiently("it has subscribed", () -> server.hasSubscriber(channel));
-    }
-    for (int i = 0; i < 3; i++) {
-      user.assertTimedOut(user.increment());
-    }
-    server.run("PUBLISH " + user.key + "a over", "PUBLISH " + user.key + "b over");
-    holders.forEach(holder -> holder.join().value());
-    assertThat(user.increment().value()).isEqualTo("1");
-  }
-
-  @ParameterizedTest
-  @MethodSource("jedis")
-  void aWriteThatIsNotReadIsEnded(Bench bench, String way) {
-    User user = bench.user(Policy.TIMED, way);
-    user.proxy.stopReading();
-    user.assertFailed(user.run("fill", user.key, 16 << 20), "seawall: timeout");
-  }
-
-  @ParameterizedTest
-  @MethodSource("jedis")
-  void aClusterDoesNotResendWhatTimedOutAndStillSeesADeadNode(Bench bench, String way)
-      throws Exception {
-    // That version reads another list of nodes.
-    assumeFalse(bench.subject.jar().startsWith("jedis-2.5"));
-    User user = bench.user(Policy.TIMED, way);
-    try (SeedNode seed = new SeedNode(user.proxy.port())) {
-      Object[] increment = {"cluster", seed.port(), "incr", user.key};
-      assertThat(bench.app.run(Redis.class, "run", increment).value()).isEqualTo("1");
-      user.proxy.dropReplies();
-      user.proxy.acceptSilently();
-      Answer answer = bench.app.run(Redis.class, "run", increment);
-      answer.failedWith(RuntimeException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
-      assertThat(server.count(user.key)).isEqualTo(2);
-
-      // Only a failure that it retries makes it ask for the slots again.
-      Answer retried = bench.app.run(Redis.class, "run", increment);
-      assertThat(retried.failed()).isTrue();
-      assertThat(retried.millis())
-          .as("two attempts for %s", retried)
-          .isGreaterThan(3 * TIMEOUT / 2);
-      user.proxy.heal();
-      assertThat(bench.app.run(Redis.class, "run", increment).value()).isEqualTo("3");
-    }
-  }
-
-  @ParameterizedTest
-  @MethodSource("lettuce")
-  void commandsBehindABlockingOneNeitherCloseItsConnectionNorOpenTheBreaker(Bench bench, String way)
-      throws Exception {
-    User user = bench.user(Policy.BREAKER, way);
-    user.proxy.stall();
-    CompletableFuture<Answer> job = user.start("pop", user.key + "list");
-    Eventually.patiently("it is out", user.proxy::holdsARequest);
-    user.proxy.heal();
-    for (int i = 0; i < 4; i++) {
-      user.assertTimedOut(user.run("run", "get", user.key));
-    }
-    server.run("RPUSH " + user.key + "list job");
-    assertThat(job.join().value()).contains("job");
-    assertThat(user.increment().value()).isEqualTo("1");
-    assertThat(user.proxy.accepted()).isEqualTo(1);
-  }
-
-  @ParameterizedTest
-  @MethodSource("lettuce")
-  void commandsThatWaitForPermitsKeepTheirOrder(Bench bench, String way) {
-    User user = bench.user(Policy.QUEUED, way);
-    assertThat(user.run("burst", user.key, 500).value()).isEqualTo(upTo(500));
-  }
-
-  @ParameterizedTest
-  @MethodSource("lettuce")
-  void noClockRunsBeforeAFlush(Bench bench, String way) {
-    User user = bench.user(Policy.TIMED, way);
-    assertThat(user.run("linger", user.key, 2 * TIMEOUT).value()).isEqualTo("1");
-  }
-
-  @ParameterizedTest
   @MethodSource("oneConnection")
   void aNewConnectionThatIsSilentFreesItsCaller(Bench bench, String way) {
     User user = bench.user(Policy.TIMED, way);
     user.proxy.acceptSilently();
     user.assertTimedOut(user.run("connect"));
-  }
-
-  @ParameterizedTest
-  @MethodSource("jedis")
-  void aKeptConnectionLogsInAgainAfterATimeout(Bench bench, String way) throws Exception {
-    assumeFalse(bench.subject.jar().startsWith("jedis-2"), "it knows no user names");
-    User user = bench.user(Policy.TIMED, "kept");
-    server.run("ACL SETUSER " + user.key + " on >" + SECRET + " +@all");
-    user.run("run", "auth", user.key, SECRET).value();
-    user.proxy.blackHoleOpenConnections();
-    user.assertTimedOut(user.run("run", "aclWhoAmI"));
-    assertThat(user.run("run", "aclWhoAmI").value()).isEqualTo(user.key);
-  }
-
-  @ParameterizedTest
-  @MethodSource("lettuce")
-  void aSlowSubscriberGetsAllOfALongReply(Bench bench, String way) throws Exception {
-    User user = bench.user(Policy.TIMED, way);
-    server.run(
-        "EVAL \"for i=1,2000 do redis.call('RPUSH',KEYS[1],string.rep('x',1000)) end return 1\" 1 "
-            + user.key);
-    assertThat(user.run("dawdle", user.key, 3 * TIMEOUT).value()).isEqualTo("2000");
-    assertThat(user.proxy.accepted()).isEqualTo(1);
-  }
-
-  @ParameterizedTest
-  @MethodSource("lettuce")
-  void aStreamReadThatBlocksIsNotTimed(Bench bench, String way) {
-    assumeFalse(bench.subject.jar().contains("5.0"), "it has no streams");
-    User user = bench.user(Policy.TIMED, way);
-    assertThat(user.run("awaitEntry", user.key, 2 * TIMEOUT).value()).isEqualTo("[]");
   }
 
   @ParameterizedTest
@@ -379,15 +266,11 @@ class RedisIT {
     user.assertFailed(user.run("serve", "get", user.key), "deadline");
   }
 
-  private static Stream<Arguments> ways(List<String> ofJedis, List<String> ofLettuce) {
-    return BENCHES.stream()
-        .flatMap(
-            bench ->
-                (bench.subject.isJedis() ? ofJedis : ofLettuce)
-                    .stream().map(way -> Arguments.of(bench, way)));
+  Stream<Arguments> ways(String... ways) {
+    return benches.stream().flatMap(bench -> Stream.of(ways).map(way -> Arguments.of(bench, way)));
   }
 
-  private static String upTo(int last) {
+  static String upTo(int last) {
     return IntStream.rangeClosed(1, last).mapToObj(n -> "" + n).collect(joining(", ", "[", "]"));
   }
 }
