@@ -19,6 +19,7 @@ import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
 
 /**
  * The commands on one socket. Only one that finds the line at rest can be rejected. Those that
@@ -85,7 +86,7 @@ final class Line {
     Exchange exchange = open;
     open = null;
     if (exchange == null && guard != null && !conversation.nextReplyBlocks()) {
-      exchange = admit(invocation, isWork ? Role.CONTINUATION : Role.UPKEEP, null);
+      exchange = isWork ? carryOn(invocation) : admit(invocation, Role.UPKEEP, null);
     }
     try {
       Object reply = exchange == null ? invocation.proceed() : exchange.step(invocation, true);
@@ -140,7 +141,8 @@ final class Line {
             && guard.enforces()
             && servers.isDoubted(requireNonNull(route))
             && Failures.wouldBeResent();
-    Exchange exchange = admit(invocation, role, deadline);
+    Exchange exchange =
+        role == Role.CONTINUATION ? carryOn(invocation) : admit(invocation, role, deadline);
     open = exchange;
     if (probes) {
       exchange.step(() -> ping((Connection) invocation.receiver()), false);
@@ -175,6 +177,19 @@ final class Line {
       default:
         return Role.UPKEEP;
     }
+  }
+
+  /** A deadline caps work that is under way, but one that has passed must not reject it. */
+  private Exchange carryOn(Invocation invocation) throws Throwable {
+    Deadline deadline = invocation.context().deadline(false);
+    if (deadline != null && requireNonNull(guard).nanosUntil(deadline) > 0) {
+      try {
+        return admit(invocation, Role.CONTINUATION, deadline);
+      } catch (JedisException justPassed) {
+        // Its reply must still be read.
+      }
+    }
+    return admit(invocation, Role.CONTINUATION, null);
   }
 
   private Exchange admit(Invocation invocation, Role role, @Nullable Deadline deadline)

@@ -25,25 +25,28 @@ final class Batch {
   private boolean inTransaction;
   private boolean watching;
   private boolean watchLost;
+  private boolean brokenOff;
 
   /**
    * Follows the connection's transaction. Returns false for an EXEC that must not be sent, since
-   * its WATCH has been lost.
+   * its WATCH or its MULTI has been lost.
    */
   synchronized boolean note(Verb verb) {
-    boolean voided = verb == Verb.EXEC && watchLost;
+    boolean voided = verb == Verb.EXEC && (watchLost || brokenOff);
     if (verb == Verb.WATCH || verb == Verb.UNWATCH || verb.endsTransaction()) {
       watching = verb == Verb.WATCH;
       watchLost = false;
     }
     inTransaction = verb == Verb.MULTI || (inTransaction && !verb.endsTransaction());
+    brokenOff &= inTransaction && verb != Verb.MULTI;
     return !voided;
   }
 
-  /** Its clock waits for the end of the transaction. */
-  synchronized void queue(Tracked<?, ?, ?> command) {
+  /** Its clock waits for the end of the transaction. Returns false if it must not be sent. */
+  synchronized boolean queue(Tracked<?, ?, ?> command) {
     command.isInBatch = true;
     queued.add(command);
+    return !brokenOff;
   }
 
   /** Its clock waits for {@link #flushed}. */
@@ -80,8 +83,25 @@ final class Batch {
     return claimed;
   }
 
+  /**
+   * The connection is about to be closed. Claims all that could otherwise be split between it and
+   * the next, where the rest of a transaction would run by itself.
+   */
+  synchronized List<Tracked<?, ?, ?>> breakOff() {
+    List<Tracked<?, ?, ?>> claimed = claimAll();
+    loseWatch();
+    brokenOff = inTransaction;
+    for (Tracked<?, ?, ?> command : queued) {
+      if (command.claim()) {
+        claimed.add(command);
+      }
+    }
+    return claimed;
+  }
+
   synchronized void multiFailed() {
     inTransaction = false;
+    brokenOff = false;
   }
 
   /** Returns false if the transaction that relies on the WATCH has already been written. */

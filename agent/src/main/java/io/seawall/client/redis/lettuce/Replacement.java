@@ -10,6 +10,7 @@ import io.seawall.guard.Guard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -26,7 +27,7 @@ final class Replacement {
   private volatile boolean watching;
 
   /** Since the last reply. A slow server looks the same, so each doubles the wait for the next. */
-  private volatile int replacements;
+  private final AtomicInteger replacements = new AtomicInteger();
 
   Replacement(Link link, Internals internals) {
     this.link = link;
@@ -34,8 +35,8 @@ final class Replacement {
   }
 
   void heard() {
-    if (replacements != 0) {
-      replacements = 0;
+    if (replacements.get() != 0) {
+      replacements.set(0);
     }
   }
 
@@ -52,7 +53,7 @@ final class Replacement {
         channel,
         () -> {
           if (channel.isActive() && isOpenOnTheServer.getAsBoolean()) {
-            close(channel, guard, "to end a transaction that timed out", new ArrayList<>());
+            close(channel, guard, "to end a transaction that timed out", link.batch.breakOff());
           }
         });
   }
@@ -60,7 +61,7 @@ final class Replacement {
   private void watch(Channel channel, Guard guard) {
     RedisCommand<?, ?, ?> oldest = internals.unansweredOn(channel).peek();
     if (oldest != null && !watching) {
-      long seconds = 1L << Math.min(replacements, MOST_DOUBLINGS);
+      long seconds = 1L << Math.min(replacements.get(), MOST_DOUBLINGS);
       channel.eventLoop().schedule(() -> check(channel, guard, oldest), seconds, SECONDS);
       watching = true;
     }
@@ -76,10 +77,9 @@ final class Replacement {
       if (!link.mayBeReplaced() || !hasOnlyCommandsOf(guard, channel)) {
         return;
       }
-      // Also those that are not out yet, which may be the end of a transaction that is.
-      claimed = link.batch.claimAll();
+      claimed = link.batch.breakOff();
     }
-    replacements++;
+    replacements.incrementAndGet();
     close(channel, guard, "since it had stopped answering", claimed);
   }
 
@@ -117,7 +117,6 @@ final class Replacement {
         others.add(command);
       }
     }
-    link.batch.loseWatch();
     RedisConnectionException closed =
         new RedisConnectionException(
             "seawall: timeout: " + guard + ": the connection was closed, " + why);

@@ -33,7 +33,9 @@ final class Write {
   private @Nullable CommandCall call;
 
   private boolean addsToBatch;
-  private @Nullable Tracked<?, ?, ?> voided;
+
+  /** Those of a transaction that can no longer be committed. */
+  private List<Tracked<?, ?, ?>> voided = Collections.emptyList();
 
   Write(Invocation invocation, Link link, Internals internals) {
     this.invocation = invocation;
@@ -87,14 +89,13 @@ final class Write {
     Tracked<?, ?, ?> tracked = Tracked.of(command, link, verb, guard);
     boolean pipelined = oneOfSeveral || isPipelined();
     if (verb == Verb.MULTI ? pipelined || !mayFailMulti() : queued) {
-      link.batch.queue(tracked);
+      valid = link.batch.queue(tracked);
     } else if (pipelined || verb == Verb.BLOCK || verb.endsTransaction()) {
       if (verb == Verb.BLOCK) {
         tracked.startBlocking();
       }
       link.batch.add(tracked);
       addsToBatch = true;
-      voided = valid || !tracked.isEnforced() ? voided : tracked;
     } else if (guard != null) {
       call = new CommandCall(guard, tracked);
       if (verb.isWork() || verb == Verb.MULTI) {
@@ -102,6 +103,10 @@ final class Write {
       } else {
         call.begin(Role.CONTINUATION, null);
       }
+    }
+    if (!valid && tracked.isEnforced()) {
+      voided = new ArrayList<>(voided);
+      voided.add(tracked);
     }
     return tracked;
   }
@@ -143,11 +148,9 @@ final class Write {
   }
 
   private void send(Object argument, List<RedisCommand<?, ?, ?>> commands) throws Throwable {
-    if (voided != null) {
-      link.fail(
-          voided,
-          new RedisConnectionException(
-              "seawall: timeout: " + guard + ": this transaction's WATCH was lost at a timeout"));
+    for (Tracked<?, ?, ?> command : voided) {
+      String why = "this transaction's MULTI or WATCH was lost at a timeout";
+      link.fail(command, new RedisConnectionException("seawall: timeout: " + guard + ": " + why));
     }
     CommandCall alone = call;
     boolean admitted = alone == null || alone.isAdmitted();
