@@ -62,13 +62,13 @@ final class Bench {
       }
       if (policy != Policy.SOCKET) {
         file.append(
-            "- {name: p%d, match: {protocol: redis, host: %s}, %s}\n"
-                .formatted(policy.ordinal(), hosts, policy.settings));
+            "- {name: %s, match: {protocol: redis, host: %s}, %s}\n"
+                .formatted(policy, hosts, policy.settings));
       }
       // Where a redis policy matches too, this one must cut no blocking command.
       file.append(
-          "- {name: t%d, match: {protocol: tcp, host: %s}, timeout: %dms}\n"
-              .formatted(policy.ordinal(), hosts, TIMEOUT));
+          "- {name: tcp-%s, match: {protocol: tcp, host: %s}, timeout: %dms}\n"
+              .formatted(policy, hosts, TIMEOUT));
     }
     file.append(
         "- {name: warm, match: {protocol: redis, host: '127.0.0.1:%d'}, timeout: 50s}\n"

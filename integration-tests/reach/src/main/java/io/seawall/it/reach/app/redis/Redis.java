@@ -87,7 +87,8 @@ public final class Redis {
           }
         });
     server.start();
-    try (Socket caller = new Socket(InetAddress.getLoopbackAddress(), server.getAddress().getPort())) {
+    try (Socket caller =
+        new Socket(InetAddress.getLoopbackAddress(), server.getAddress().getPort())) {
       caller.getOutputStream().write("GET / HTTP/1.0\r\n\r\n".getBytes(UTF_8));
       return command.get();
     } catch (ExecutionException e) {
