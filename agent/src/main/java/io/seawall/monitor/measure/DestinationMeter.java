@@ -12,6 +12,7 @@ import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.destination.Address;
+import io.seawall.policy.destination.Address;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.time.Instant;
@@ -44,6 +45,7 @@ final class DestinationMeter implements Meter {
   private final Map<String, Caller> callers = new HashMap<>();
   private final Deque<String> changes = new ArrayDeque<>();
   private volatile boolean hasBeenDialed;
+  private volatile boolean hasFollowedASocket;
   volatile TimeoutSettings timeout = TimeoutSettings.OFF;
 
   /** The destination is null for the meter that all share once the report is full. */
@@ -95,6 +97,12 @@ final class DestinationMeter implements Meter {
     return true;
   }
 
+  /** Its server, if all that it has is connects that no policy matched and nothing followed. */
+  @Nullable Address serverOnlySeenDialed() {
+    boolean isBare = hasBeenDialed && !hasFollowedASocket && policy.equals(Traffic.UNMATCHED);
+    return isBare && destination != null ? destination.addresses.get(0) : null;
+  }
+
   @Override
   public void waiting(Role role, int calls) {
     peak.accumulate(calls);
@@ -102,6 +110,9 @@ final class DestinationMeter implements Meter {
 
   @Override
   public void ended(Role role, Outcome outcome, long waitedNanos, boolean stream) {
+    if (hasBeenDialed && !hasFollowedASocket) {
+      hasFollowedASocket = true;
+    }
     if (role == Role.DIAL) {
       // Its permit lasts until the first answer. The connect is reported when that is made.
       return;

@@ -101,7 +101,14 @@ public final class Meters implements MeterSource {
   }
 
   private synchronized List<DestinationMeter> metersNow() {
-    return new ArrayList<>(meters.values());
+    List<DestinationMeter> shown = new ArrayList<>();
+    for (DestinationMeter meter : meters.values()) {
+      // A client such as Lettuce connects before its first call shows what the server is.
+      if (!calledServers.contains(meter.serverOnlySeenDialed())) {
+        shown.add(meter);
+      }
+    }
+    return shown;
   }
 
   private synchronized List<String> unusedPolicies(PolicyFile file) {

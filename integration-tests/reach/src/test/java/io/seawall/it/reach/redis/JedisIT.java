@@ -45,7 +45,7 @@ class JedisIT extends RedisContract {
   void aWriteThatIsNotReadIsEnded(Bench bench, String way) {
     User user = bench.user(Policy.TIMED, way);
     user.proxy.stopReading();
-    user.assertFailed(user.run("fill", user.key, 16 << 20), "seawall: timeout");
+    user.assertFailed(user.run("fill", user.key, 8 << 20), "seawall: timeout");
   }
 
   @ParameterizedTest

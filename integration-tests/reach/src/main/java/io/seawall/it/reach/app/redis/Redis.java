@@ -37,7 +37,7 @@ public final class Redis {
 
   /** Takes a key, and the length of its value. */
   public static Object fill(String[] words) throws Exception {
-    return driver(words).run("set", words[2], new String(new char[Integer.parseInt(words[3])]));
+    return driver(words).run("set", words[2].getBytes(UTF_8), new byte[Integer.parseInt(words[3])]);
   }
 
   public static Object pop(String[] words) throws Exception {
