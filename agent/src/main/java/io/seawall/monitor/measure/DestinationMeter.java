@@ -12,7 +12,6 @@ import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.destination.Address;
-import io.seawall.policy.destination.Address;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.time.Instant;

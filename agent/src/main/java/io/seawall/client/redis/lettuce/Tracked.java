@@ -222,12 +222,12 @@ class Tracked<K, V, T> extends CommandWrapper<K, V, T> {
 
     @Override
     public boolean hasDemand() {
-      boolean wanted = sink.hasDemand();
-      if (!wanted) {
+      if (!blocks() && !sink.hasDemand()) {
         startBlocking();
         super.finish(Outcome.SUCCESS);
       }
-      return wanted;
+      // Asked last: Lettuce misses for good any demand that comes before it acts on the answer.
+      return sink.hasDemand();
     }
 
     @Override

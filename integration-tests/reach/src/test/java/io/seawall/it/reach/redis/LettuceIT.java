@@ -65,7 +65,7 @@ class LettuceIT extends RedisContract {
     server.run(
         "EVAL \"for i=1,2000 do redis.call('RPUSH',KEYS[1],string.rep('x',1000)) end return 1\" 1 "
             + user.key);
-    bench.app.run(Redis.class, "dawdle", way, server.port, user.key, 0).value();
+    bench.app.run(Redis.class, "dawdle", way, server.port, user.key, 200).value();
     assertThat(user.run("dawdle", user.key, 3 * TIMEOUT).value()).isEqualTo("2000");
     assertThat(user.proxy.accepted()).isEqualTo(1);
   }

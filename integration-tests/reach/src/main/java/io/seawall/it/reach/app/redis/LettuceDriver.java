@@ -5,7 +5,7 @@ import static io.seawall.it.reach.app.redis.Reflect.call;
 import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -80,16 +80,38 @@ final class LettuceDriver implements Driver {
     return get(future);
   }
 
-  /** Reads a list, pauses after its first element, and gives the number of elements. */
+  /**
+   * Reads a list, pauses after its first element, and gives the number of elements. It asks for all
+   * the rest at once, since Lettuce now and then misses a request.
+   */
   int dawdle(String key, int millis) throws Exception {
-    Object elements = call(call(connection, "reactive"), "lrange", key, 0L, -1L);
-    int count = 0;
-    for (Iterator<?> each = ((Iterable<?>) call(elements, "toIterable", 1)).iterator();
-        each.hasNext();
-        each.next()) {
-      Thread.sleep(count++ == 0 ? millis : 0);
-    }
-    return count;
+    CompletableFuture<Object> subscription = new CompletableFuture<>();
+    CompletableFuture<Object> first = new CompletableFuture<>();
+    CompletableFuture<Object> end = new CompletableFuture<>();
+    AtomicInteger count = new AtomicInteger();
+    Class<?> type = Class.forName("org.reactivestreams.Subscriber");
+    Object subscriber =
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (self, method, signal) -> {
+              if (method.getName().equals("onSubscribe")) {
+                return subscription.complete(signal[0]);
+              }
+              if (method.getName().equals("onNext")) {
+                return first.complete(count.incrementAndGet());
+              }
+              first.complete(0);
+              return signal == null
+                  ? end.complete(count.get())
+                  : end.completeExceptionally((Throwable) signal[0]);
+            });
+    call(call(call(connection, "reactive"), "lrange", key, 0L, -1L), "subscribe", subscriber);
+    call(subscription.get(), "request", 1L);
+    first.get();
+    Thread.sleep(millis);
+    call(subscription.get(), "request", Long.MAX_VALUE);
+    return (Integer) get(end);
   }
 
   Object awaitEntry(String stream, long millis) throws Exception {
