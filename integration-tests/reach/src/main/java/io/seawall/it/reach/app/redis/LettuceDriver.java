@@ -5,11 +5,11 @@ import static io.seawall.it.reach.app.redis.Reflect.call;
 import java.lang.reflect.Array;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One of Lettuce's three APIs, on a connection of its own. */
 final class LettuceDriver implements Driver {
