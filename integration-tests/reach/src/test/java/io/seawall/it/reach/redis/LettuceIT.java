@@ -61,6 +61,7 @@ class LettuceIT extends RedisContract {
   @ParameterizedTest
   @MethodSource("async")
   void aSlowSubscriberGetsAllOfALongReply(Bench bench, String way) throws Exception {
+    assumeFalse(bench.subject.jar().contains("5.0"), "it never resumes, also with no agent");
     User user = bench.user(Policy.TIMED, way);
     server.run(
         "EVAL \"for i=1,2000 do redis.call('RPUSH',KEYS[1],string.rep('x',1000)) end return 1\" 1 "
