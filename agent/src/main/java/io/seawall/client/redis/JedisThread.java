@@ -26,6 +26,7 @@ public final class JedisThread {
   private @Nullable Watchdog timedOutOn;
   private long timedOutAt;
   private int timeouts;
+  private long waitedForPool;
 
   private JedisThread() {}
 
@@ -47,13 +48,24 @@ public final class JedisThread {
     }
   }
 
+  public void borrowed(long waitedNanos) {
+    waitedForPool = waitedNanos;
+  }
+
+  /** How long its last borrowing took. Given once. */
+  public long takeWaitForPool() {
+    long waited = waitedForPool;
+    waitedForPool = 0;
+    return waited;
+  }
+
   public boolean isInPool() {
     return inPool;
   }
 
   /** What the pool's method has left, or {@code NONE}. */
-  public long nanosLeft(long now) {
-    return limit == NONE ? NONE : Math.max(0, limit - now);
+  public long nanosLeft(Watchdog watchdog) {
+    return limit == NONE ? NONE : Math.max(0, limit - watchdog.now());
   }
 
   public void timedOut(Watchdog watchdog) {

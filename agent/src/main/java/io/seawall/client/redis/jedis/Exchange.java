@@ -39,21 +39,24 @@ final class Exchange extends Call<Object> {
   }
 
   private final SocketScope sockets;
-  private final JedisThread thread;
+  
+  /** What the wait for a pool has left it, or {@code NONE}. */
+  private final long poolsNanos;
+
   private @Nullable Steps steps;
   private volatile @Nullable Dialer dialer;
 
-  private Exchange(Guard guard, SocketScope sockets, JedisThread thread) {
+  private Exchange(Guard guard, SocketScope sockets, long poolsNanos) {
     super(guard);
     this.sockets = sockets;
-    this.thread = thread;
+    this.poolsNanos = poolsNanos;
   }
 
   /** Throws a rejection. Nothing has been written then. */
   static Exchange admit(
-      Guard guard, Role role, @Nullable Deadline deadline, SocketScope sockets, JedisThread thread)
+      Guard guard, Role role, @Nullable Deadline deadline, SocketScope sockets, long poolsNanos)
       throws Throwable {
-    Exchange exchange = new Exchange(guard, sockets, thread);
+    Exchange exchange = new Exchange(guard, sockets, poolsNanos);
     exchange.run(role, deadline);
     return exchange;
   }
@@ -96,11 +99,8 @@ final class Exchange extends Call<Object> {
   }
 
   private final class Steps extends StreamingAttempt<Object> implements Dialer.Owner {
-    private final long poolsNanos;
-
     Steps(Permit permit) {
       super(Exchange.this, permit);
-      poolsNanos = thread.nanosLeft(permit.start());
     }
 
     @Nullable Object take(Action work, boolean last) throws Throwable {

@@ -133,7 +133,7 @@ final class GuardedConnection {
     ThreadContext context = invocation.context();
     JedisThread thread = JedisThread.of(context);
     Role role = thread.isInPool() ? Role.UPKEEP : Role.CONNECT;
-    Exchange exchange = Exchange.admit(guard, role, context.deadline(false), sockets, thread);
+    Exchange exchange = Exchange.admit(guard, role, context.deadline(false), sockets, thread.nanosLeft(guard.watchdog));
     Object outerDialer = context.swapDialer(exchange.dialer());
     SocketScope outer = sockets.enter();
     try {

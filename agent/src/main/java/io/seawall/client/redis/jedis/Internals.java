@@ -35,6 +35,8 @@ final class Internals {
 
   private final NamedField host = new NamedField("host");
   private final NamedField port = new NamedField("port");
+  private final NamedField tls = new NamedField("ssl");
+  private final NamedField tlsOptions = new NamedField("sslOptions");
   private final NamedField unread = new NamedField("pipelinedCommands");
   private final Field socket = JdkInternals.field(Connection.class, "socket");
   private final Field broken = JdkInternals.field(Connection.class, "broken");
@@ -58,6 +60,17 @@ final class Internals {
       at = at instanceof AtomicReference ? ((AtomicReference<?>) at).get() : inner.of(at);
     }
     return null;
+  }
+
+  boolean usesTls(Object holder) {
+    Object at = holder;
+    for (int hops = 0; at != null && hops < MOST_HOPS; hops++) {
+      if (Boolean.TRUE.equals(tls.of(at)) || tlsOptions.of(at) != null) {
+        return true;
+      }
+      at = inner.of(at);
+    }
+    return false;
   }
 
   /** Null for a Unix socket. */

@@ -1,5 +1,7 @@
 package io.seawall.client.redis.jedis;
 
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -27,6 +29,7 @@ import redis.clients.jedis.exceptions.JedisException;
  */
 final class Line {
   private static final byte[] PING = "*1\r\n$4\r\nPING\r\n".getBytes(ISO_8859_1);
+  private static final long LEAST_NANOS = MILLISECONDS.toNanos(100);
 
   final @Nullable Socket socket;
   final Conversation conversation = new Conversation();
@@ -113,17 +116,15 @@ final class Line {
 
   /** The exception for a timeout on this line. */
   RuntimeException failureFor(RuntimeException timeout) {
-    if (!isWork || !isOut || !Failures.wouldBeResent()) {
-      return timeout;
-    }
     if (route != null) {
       servers.doubt(route);
     }
-    return Failures.withoutResend(timeout);
+    return isWork && isOut && Failures.wouldBeResent() ? Failures.withoutResend(timeout) : timeout;
   }
 
   private void begin(Invocation invocation, Verb verb) throws Throwable {
-    guard = route == null ? null : route.guard("", "", null);
+    Guard matched = route == null ? null : route.guard("", "", null);
+    guard = socket instanceof SSLSocket && servers.coldTls.excuses(matched) ? null : matched;
     pipelinedWrite = null;
     isOut = false;
     Role role = roleOf(verb);
@@ -195,8 +196,16 @@ final class Line {
   private Exchange admit(Invocation invocation, Role role, @Nullable Deadline deadline)
       throws Throwable {
     JedisThread thread = JedisThread.of(invocation.context());
-    return Exchange.admit(
-        requireNonNull(guard), thread.isInPool() ? Role.UPKEEP : role, deadline, sockets(), thread);
+    Guard under = requireNonNull(guard);
+    if (thread.isInPool()) {
+      return Exchange.admit(under, Role.UPKEEP, null, sockets(), thread.nanosLeft(under.watchdog));
+    }
+    // In an outage, a connection that came just in time must not double the caller's wait.
+    long waited = thread.takeWaitForPool();
+    long whole = under.policy.timeout.oneAttemptNanos;
+    boolean shares = waited > 0 && whole != NONE && servers.isDoubted(requireNonNull(route));
+    long left = shares ? Math.max(whole - waited, LEAST_NANOS) : NONE;
+    return Exchange.admit(under, role, deadline, sockets(), left);
   }
 
   private @Nullable Object write(Action write, boolean alone) throws Throwable {
@@ -219,6 +228,9 @@ final class Line {
   private void answered(boolean accepted) {
     conversation.answered();
     session.answered(accepted);
+    if (socket instanceof SSLSocket) {
+      servers.coldTls.answered();
+    }
     if (route != null) {
       servers.trust(route);
     }

@@ -69,7 +69,9 @@ final class PoolWait extends Call<Object> {
       long nanos = guard.enforces() ? allowanceNanos() : NONE;
       int timeoutsBefore = thread.timeouts();
       try {
-        return thread.inPool(invocation, nanos == NONE ? NONE : permit.start() + nanos);
+        Object lent = thread.inPool(invocation, nanos == NONE ? NONE : permit.start() + nanos);
+        thread.borrowed(guard.watchdog.now() - permit.start());
+        return lent;
       } catch (JedisException failure) {
         // A timeout of the pool's own connect has been counted, and is among the causes.
         if (!interrupter.finish() || thread.timeouts() != timeoutsBefore) {

@@ -14,9 +14,10 @@ final class Servers {
   private static final int MOST_DOUBTED = 1000;
 
   final Internals internals;
+  final ColdTls coldTls = new ColdTls();
   private final Routes routes;
 
-  /** A cluster's command has timed out at these, and nothing has been answered since. */
+  /** A command has timed out at these, and nothing has been answered since. */
   private final Set<Destination> doubted = ConcurrentHashMap.newKeySet();
 
   Servers(Routes routes, Internals internals) {
@@ -33,7 +34,10 @@ final class Servers {
 
   @Nullable Guard guardOf(Object poolOrConnection) {
     Route route = routeOf(poolOrConnection, null);
-    return route == null ? null : route.guard("", "", null);
+    Guard guard = route == null ? null : route.guard("", "", null);
+    boolean excused =
+        guard != null && coldTls.isCold() && internals.usesTls(poolOrConnection) && coldTls.excuses(guard);
+    return excused ? null : guard;
   }
 
   void doubt(Route route) {

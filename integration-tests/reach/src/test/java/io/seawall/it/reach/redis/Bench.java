@@ -31,6 +31,7 @@ final class Bench {
     HASTY(1, "timeout: 100ms"),
     /** Under {@code protocol: tcp} alone. */
     SOCKET(1, ""),
+    SLOW(1, "timeout: " + 4 * TIMEOUT + "ms"),
     PATIENT(1, "timeout: 40s"),
     QUEUED(1, "timeout: 20s, bulkhead: {max-concurrent: 2, max-wait: 20s}");
 

@@ -13,6 +13,8 @@ import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -25,7 +27,29 @@ class JedisIT extends RedisContract {
 
   @ParameterizedTest
   @MethodSource("oneWay")
+  void inAnOutageThePoolAndTheCommandShareOneTimeout(Bench bench, String way) throws Exception {
+    User user = bench.user(Policy.SLOW, way);
+    user.proxy.stall();
+    List<CompletableFuture<Answer>> calls = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      // The last two get the places of the first two, when most of their time is gone.
+      Thread.sleep(i == 2 ? TIMEOUT : 0);
+      calls.add(user.start("run", "get", user.key));
+    }
+    for (CompletableFuture<Answer> call : calls) {
+      user.assertFailed(call.join(), "seawall: timeout");
+      call.join().assertDueAfter(4 * TIMEOUT);
+    }
+  }
+
+  Stream<Arguments> pools() {
+    return ways("pool", "connection-pool");
+  }
+
+  @ParameterizedTest
+  @MethodSource("pools")
   void theWaitForAFullPoolEndsAndOpensNoBreaker(Bench bench, String way) throws Exception {
+    assumeFalse(way.equals("connection-pool") && bench.subject.jar().matches("jedis-[23].*"));
     User user = bench.user(Policy.BREAKER, way);
     List<CompletableFuture<Answer>> holders = new ArrayList<>();
     for (String channel : List.of(user.key + "a", user.key + "b")) {

@@ -153,8 +153,7 @@ abstract class RedisContract {
         .forEach(
             answer -> {
               user.assertFailed(answer, "seawall: timeout");
-              // The wait for a pool's connection and the command have a timeout each.
-              answer.assertEndedBetween(TIMEOUT, bench.subject.isJedis() ? 2 * TIMEOUT : TIMEOUT);
+              answer.assertDueAfter(TIMEOUT);
             });
     user.proxy.heal();
     Eventually.patiently("it works again", () -> user.increment().succeeded());

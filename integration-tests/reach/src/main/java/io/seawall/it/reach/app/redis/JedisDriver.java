@@ -21,12 +21,12 @@ final class JedisDriver implements Driver {
   }
 
   JedisDriver(String way, int port) throws Exception {
-    pooled = way.equals("pool");
+    pooled = way.endsWith("pool");
     if (pooled) {
       Object settings = make("org.apache.commons.pool2.impl.GenericObjectPoolConfig");
       call(settings, "setMaxTotal", 2);
       call(settings, "setJmxEnabled", false);
-      client = make(JEDIS + "JedisPool", settings, HOST, port, OWN_TIMEOUT_MILLIS);
+      client = way.equals("pool") ? make(JEDIS + "JedisPool", settings, HOST, port, OWN_TIMEOUT_MILLIS) : connectionPool(port, settings);
     } else if (way.equals("kept")) {
       client = make(JEDIS + "Jedis", HOST, port, OWN_TIMEOUT_MILLIS);
     } else {
@@ -76,6 +76,13 @@ final class JedisDriver implements Driver {
     return heard.get();
   }
 
+  /** The pool of UnifiedJedis and of clusters, from 4.0. */
+  private static Object connectionPool(int port, Object settings) throws Exception {
+    Object builder = call(Class.forName(JEDIS + "DefaultJedisClientConfig"), "builder");
+    Object config = call(call(builder, "socketTimeoutMillis", OWN_TIMEOUT_MILLIS), "build");
+    return make(JEDIS + "ConnectionPool", make(JEDIS + "HostAndPort", HOST, port), config, settings);
+  }
+
   private static List<?> increment(Object batch, String key, int times, String end)
       throws Exception {
     for (int i = 0; i < times; i++) {
@@ -88,8 +95,9 @@ final class JedisDriver implements Driver {
     if (!pooled) {
       return use.of(client);
     }
-    try (Closeable jedis = (Closeable) call(client, "getResource")) {
-      return use.of(jedis);
+    try (Closeable lent = (Closeable) call(client, "getResource")) {
+      boolean isBare = lent.getClass().getName().endsWith("Connection");
+      return use.of(isBare ? make(JEDIS + "Jedis", lent) : lent);
     }
   }
 }
