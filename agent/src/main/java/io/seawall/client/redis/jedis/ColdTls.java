@@ -6,9 +6,9 @@ import io.seawall.guard.Guard;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JVM's first TLS handshake loads classes for longer than a cache's timeout, and many applications
- * fail to start if it fails. So until the first reply over TLS, and for two seconds at most, such
- * calls are left to Jedis's own timeouts.
+ * A JVM's first TLS handshake loads classes for longer than a cache's timeout, and many
+ * applications fail to start if it fails. So until the first reply over TLS, and for two seconds at
+ * most, such calls are left to Jedis's own timeouts.
  */
 final class ColdTls {
   private static final long GRACE_NANOS = SECONDS.toNanos(2);

@@ -7,7 +7,6 @@ import io.seawall.call.Call;
 import io.seawall.call.SocketScope;
 import io.seawall.call.StreamingAttempt;
 import io.seawall.call.ThreadContext;
-import io.seawall.client.redis.JedisThread;
 import io.seawall.client.socket.Dialer;
 import io.seawall.client.socket.Habit;
 import io.seawall.guard.Deadline;
@@ -39,7 +38,7 @@ final class Exchange extends Call<Object> {
   }
 
   private final SocketScope sockets;
-  
+
   /** What the wait for a pool has left it, or {@code NONE}. */
   private final long poolsNanos;
 

@@ -43,13 +43,19 @@ final class GuardedConnection {
     dropLine();
     Guard guard = servers.guardOf(connection);
     SocketScope sockets = new SocketScope();
-    if (guard == null) {
-      open(invocation);
-    } else {
-      openUnder(guard, sockets, invocation);
+    // Also with no guard, since a later one could not find the socket that carries TLS.
+    SocketScope outer = sockets.enter();
+    try {
+      if (guard == null) {
+        open(invocation);
+      } else {
+        openUnder(guard, sockets, invocation);
+      }
+    } finally {
+      sockets.leave(outer);
     }
     cut = false;
-    line = new Line(connection, servers, session, guard == null ? null : sockets);
+    line = new Line(connection, servers, session, sockets.isEmpty() ? null : sockets);
     return null;
   }
 
@@ -133,9 +139,10 @@ final class GuardedConnection {
     ThreadContext context = invocation.context();
     JedisThread thread = JedisThread.of(context);
     Role role = thread.isInPool() ? Role.UPKEEP : Role.CONNECT;
-    Exchange exchange = Exchange.admit(guard, role, context.deadline(false), sockets, thread.nanosLeft(guard.watchdog));
+    Exchange exchange =
+        Exchange.admit(
+            guard, role, context.deadline(false), sockets, thread.nanosLeft(guard.watchdog));
     Object outerDialer = context.swapDialer(exchange.dialer());
-    SocketScope outer = sockets.enter();
     try {
       exchange.step(() -> open(invocation), true);
     } catch (TimedOut timeout) {
@@ -144,7 +151,6 @@ final class GuardedConnection {
       cut = true;
       throw counted(invocation, timeout);
     } finally {
-      sockets.leave(outer);
       context.swapDialer(outerDialer);
     }
   }

@@ -13,6 +13,8 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import javax.net.ssl.SSLSocket;
+import io.seawall.client.socket.Transports;
 import java.net.SocketAddress;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ final class Internals {
   private final NamedField port = new NamedField("port");
   private final NamedField tls = new NamedField("ssl");
   private final NamedField tlsOptions = new NamedField("sslOptions");
+  private final NamedField wrapped = new NamedField("actual");
   private final NamedField unread = new NamedField("pipelinedCommands");
   private final Field socket = JdkInternals.field(Connection.class, "socket");
   private final Field broken = JdkInternals.field(Connection.class, "broken");
@@ -85,6 +88,15 @@ final class Internals {
 
   @Nullable Socket socketOf(Connection connection) {
     return (Socket) JdkInternals.get(socket, connection);
+  }
+
+  /** The socket under TLS, which later versions wrap once more. */
+  Socket carrierOf(Socket given) {
+    if (!(given instanceof SSLSocket)) {
+      return given;
+    }
+    Object actual = wrapped.of(given);
+    return Transports.under(actual instanceof Socket ? (Socket) actual : given);
   }
 
   /** A pool drops a connection that comes back broken. */

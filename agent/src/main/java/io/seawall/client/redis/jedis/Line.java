@@ -1,9 +1,9 @@
 package io.seawall.client.redis.jedis;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.call.SocketScope;
 import io.seawall.call.ThreadContext;
@@ -240,7 +240,7 @@ final class Line {
     if (sockets == null) {
       sockets = new SocketScope();
       if (socket != null) {
-        sockets.adopt(socket instanceof SSLSocket ? Transports.under(socket) : socket);
+        sockets.adopt(internals.carrierOf(socket));
       }
     }
     return sockets;

@@ -36,7 +36,10 @@ final class Servers {
     Route route = routeOf(poolOrConnection, null);
     Guard guard = route == null ? null : route.guard("", "", null);
     boolean excused =
-        guard != null && coldTls.isCold() && internals.usesTls(poolOrConnection) && coldTls.excuses(guard);
+        guard != null
+            && coldTls.isCold()
+            && internals.usesTls(poolOrConnection)
+            && coldTls.excuses(guard);
     return excused ? null : guard;
   }
 

@@ -26,7 +26,10 @@ final class JedisDriver implements Driver {
       Object settings = make("org.apache.commons.pool2.impl.GenericObjectPoolConfig");
       call(settings, "setMaxTotal", 2);
       call(settings, "setJmxEnabled", false);
-      client = way.equals("pool") ? make(JEDIS + "JedisPool", settings, HOST, port, OWN_TIMEOUT_MILLIS) : connectionPool(port, settings);
+      client =
+          way.equals("pool")
+              ? make(JEDIS + "JedisPool", settings, HOST, port, OWN_TIMEOUT_MILLIS)
+              : connectionPool(port, settings);
     } else if (way.equals("kept")) {
       client = make(JEDIS + "Jedis", HOST, port, OWN_TIMEOUT_MILLIS);
     } else {
@@ -80,7 +83,8 @@ final class JedisDriver implements Driver {
   private static Object connectionPool(int port, Object settings) throws Exception {
     Object builder = call(Class.forName(JEDIS + "DefaultJedisClientConfig"), "builder");
     Object config = call(call(builder, "socketTimeoutMillis", OWN_TIMEOUT_MILLIS), "build");
-    return make(JEDIS + "ConnectionPool", make(JEDIS + "HostAndPort", HOST, port), config, settings);
+    return make(
+        JEDIS + "ConnectionPool", make(JEDIS + "HostAndPort", HOST, port), config, settings);
   }
 
   private static List<?> increment(Object batch, String key, int times, String end)
