@@ -9,7 +9,6 @@ import io.seawall.call.SocketScope;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.redis.JedisThread;
 import io.seawall.client.redis.Verb;
-import io.seawall.client.socket.Transports;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
