@@ -127,7 +127,7 @@ class ReferenceTest {
       case "host" ->
           match.coversDestination(Destination.http(address[0], Integer.parseInt(address[1])));
       case "class" -> match.coversClass(value);
-      case "path" -> match.coversRequest("GET", value);
+      case "path", "call" -> match.coversRequest("GET", value);
       default -> match.coversDestination(Destination.jdbc("jdbc:mysql://a/" + value));
     };
   }
