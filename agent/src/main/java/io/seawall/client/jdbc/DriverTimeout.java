@@ -166,7 +166,7 @@ final class DriverTimeout extends Alarm {
   }
 
   private @Nullable Object time(Alarm alarm, Action action, long nanos) throws Throwable {
-    if (alarm == this) {
+    if (alarm == this && nanos != NONE) {
       armAfter(nanos);
     }
     Object result;

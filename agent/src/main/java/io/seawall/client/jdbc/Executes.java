@@ -88,7 +88,7 @@ final class Executes {
     notes.executed(statement, state, match);
     Object result;
     try {
-      if (match == null && thread.connect == null) {
+      if (match == null && thread.connect == null && !WithinAMethod.applies(thread)) {
         // JdbcInvocation.run would do the same, but this way an unmatched call allocates nothing.
         transaction.admitted(sql, null);
         result = thread.proceed(invocation, state);

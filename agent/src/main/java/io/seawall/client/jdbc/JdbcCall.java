@@ -174,7 +174,7 @@ final class JdbcCall extends Call<Object> {
       thread.busyGuard = guard;
       try {
         return timeout == null
-            ? thread.proceed(target.invocation, target)
+            ? WithinAMethod.proceed(target, onTimeout)
             : timeout.proceedUnder(
                 clock, target.invocation, thread, allowanceNanos, firmAllowanceNanos());
       } finally {

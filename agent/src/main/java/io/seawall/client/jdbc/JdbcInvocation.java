@@ -102,7 +102,7 @@ final class JdbcInvocation implements DriverCall {
     }
     Guard guard = Guard.unlessOff(match);
     if (guard == null) {
-      return thread.proceed(invocation, state);
+      return WithinAMethod.proceed(this, onTimeout);
     }
     Operation operation = (Operation) invocation.operation();
     // An execute that is only timed gives something back, or is a pool's check.

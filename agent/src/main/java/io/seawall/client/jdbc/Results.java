@@ -68,7 +68,7 @@ final class Results {
     Connection connection = states.connectionOf(statement, thread);
     ConnectionState state = connection == null ? null : states.of(connection, thread);
     Guard guard = state == null ? null : notes.guardOf(statement, state);
-    return connection == null || state == null || guard == null
+    return connection == null || state == null || (guard == null && !WithinAMethod.applies(thread))
         ? invocation.proceed()
         : time(
             invocation,
@@ -107,7 +107,7 @@ final class Results {
       return new RecentResultSets.Entry(rows);
     }
     Guard guard = notes.guardOf(statement, state);
-    return guard == null
+    return guard == null && !WithinAMethod.applies(thread)
         ? new RecentResultSets.Entry(rows)
         : new TimedResultSet(rows, guard, state, statement, connection);
   }
@@ -121,8 +121,11 @@ final class Results {
   }
 
   private static @Nullable Object time(
-      Invocation invocation, JdbcThread thread, Guard guard, DriverCall driverCall)
+      Invocation invocation, JdbcThread thread, @Nullable Guard guard, DriverCall driverCall)
       throws Throwable {
+    if (guard == null) {
+      return untimed(invocation, thread, driverCall);
+    }
     Operation operation = (Operation) invocation.operation();
     TimeoutSettings timeout = guard.policy.timeout;
     boolean idle = operation == Operation.NEXT && timeout.idleNanos != NONE;
@@ -143,7 +146,9 @@ final class Results {
               .watching(driverCall, thread)
               .unlessLifted(deadline, own)
               .proceedUnderItself(invocation, thread, left)
-          : DriverTimeout.proceed(invocation, thread, driverCall, guard.watchdog, own);
+          : own == NONE
+              ? untimed(invocation, thread, driverCall)
+              : DriverTimeout.proceed(invocation, thread, driverCall, guard.watchdog, own);
     } catch (DriverTimeout.TimedOut timedOut) {
       boolean cut = deadline != null && left < own && !deadline.isLifted();
       TimeoutKind key = idle ? TimeoutKind.IDLE : Allowance.kindOf(guard);
@@ -154,6 +159,12 @@ final class Results {
       guard.record(driverCall.state().judge(failure, Role.UPKEEP, guard));
       throw thread.translateForPool(failure, driverCall.state());
     }
+  }
+
+  private static @Nullable Object untimed(
+      Invocation invocation, JdbcThread thread, DriverCall driverCall) throws Throwable {
+    boolean isDelicate = invocation.operation() != Operation.NEXT || hasTakenEffect(driverCall);
+    return WithinAMethod.proceed(invocation, thread, driverCall, OnTimeout.READ, isDelicate);
   }
 
   /** Then a deadline must not keep the application from its result, such as a generated key. */

@@ -11,10 +11,11 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A driver's result set that is read under a policy. It keeps none of the driver's objects alive.
+ * A driver's result set that is read under a policy, or within a named method. It keeps none of the
+ * driver's objects alive.
  */
 final class TimedResultSet extends RecentResultSets.Entry implements DriverCall {
-  final Guard guard;
+  final @Nullable Guard guard;
   private final ConnectionState state;
   private final Sql sql;
   private final WeakReference<Statement> statement;
@@ -22,7 +23,7 @@ final class TimedResultSet extends RecentResultSets.Entry implements DriverCall 
 
   TimedResultSet(
       ResultSet rows,
-      Guard guard,
+      @Nullable Guard guard,
       ConnectionState state,
       Statement statement,
       Connection connection) {

@@ -1,7 +1,5 @@
 package io.seawall.client.method;
 
-import static java.util.Objects.requireNonNull;
-
 import io.seawall.guard.Guard;
 import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
@@ -25,7 +23,9 @@ final class Binding {
   /** To each named type that has the method, in the order of the policies. */
   private final List<Route> routes = new ArrayList<>(1);
 
-  private final @Nullable RealMethod method;
+  /** Null if the method is to be left alone. */
+  final @Nullable RealMethod method;
+
   private final boolean dependsOnTheCaller;
   private final @Nullable Guard fixed;
 
@@ -49,7 +49,8 @@ final class Binding {
         }
       }
     }
-    method = routes.isEmpty() ? null : link(owner, key, text, spelledOut);
+    method =
+        routes.isEmpty() && !key.isOfAnSshChannel() ? null : link(owner, key, text, spelledOut);
     dependsOnTheCaller = namesCallers && method != null;
     fixed = namesCallers || method == null ? null : match();
   }
@@ -59,13 +60,9 @@ final class Binding {
     return policies == inForce && (routes.isEmpty() || routes.get(0).keep());
   }
 
-  /** Null if this call is to be left alone. */
+  /** Null if no policy covers this call. */
   @Nullable Guard guard() {
     return dependsOnTheCaller ? match() : fixed;
-  }
-
-  RealMethod method() {
-    return requireNonNull(method);
   }
 
   private @Nullable Guard match() {

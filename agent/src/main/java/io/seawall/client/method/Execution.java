@@ -8,7 +8,6 @@ import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
-import java.io.Closeable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -111,11 +110,11 @@ final class Execution implements Supplier<Deadline> {
    * listener, which a timer may see late, and so looks again.
    */
   boolean isLeftToAnAdapter() {
-    return !thread.waitsOnASocket() && SocketWaits.listenerOf(thread.context) != thread;
+    return thread.currentWait() == null && !thread.isTimed();
   }
 
-  /** The overrun that forbids a wait on this socket, if any. */
-  @Nullable Overrun objectionTo(Closeable socket) {
-    return overrun != null && overrun.forbids(socket) ? overrun : null;
+  /** The overrun that forbids the use of this port, if any. */
+  @Nullable Overrun objectorTo(int port) {
+    return overrun != null && overrun.forbids(port) ? overrun : null;
   }
 }

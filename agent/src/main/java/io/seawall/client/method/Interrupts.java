@@ -54,6 +54,10 @@ final class Interrupts {
     }
   }
 
+  boolean isWatching() {
+    return overruns > 0;
+  }
+
   /** On the thread itself. The method may have caught an interrupt that it took for ours. */
   void unwatch() {
     takeBack();

@@ -55,10 +55,15 @@ public final class MethodAdapter implements NamedMethods {
       if (binding == null || !binding.isValidUnder(policies)) {
         binding = bind(type, key, thread);
       }
-      Guard guard = binding == null ? null : binding.guard();
-      return binding == null || guard == null || thread.holds(guard)
-          ? null
-          : MethodCall.of(guard, binding.method(), thread);
+      RealMethod method = binding == null ? null : binding.method;
+      if (binding == null || method == null) {
+        return null;
+      }
+      Guard guard = binding.guard();
+      if (guard != null && !thread.holds(guard)) {
+        return MethodCall.of(guard, method, thread);
+      }
+      return method.isToBeFollowed(thread) ? method : null;
     } catch (RuntimeException | LinkageError | VirtualMachineError fault) {
       noteFault(fault);
       return null;
@@ -68,6 +73,9 @@ public final class MethodAdapter implements NamedMethods {
   @Override
   public @Nullable Object call(
       Object diverted, @Nullable Object receiver, Object @Nullable [] arguments) throws Throwable {
+    if (diverted instanceof RealMethod) {
+      return ((RealMethod) diverted).run(MethodThread.current(), receiver, arguments);
+    }
     MethodCall call = (MethodCall) diverted;
     try {
       return call.make(receiver, arguments);

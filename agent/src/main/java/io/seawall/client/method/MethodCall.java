@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One call of a named method. */
 abstract class MethodCall extends Call<Object> {
   static {
-    OwnClasses.initialize(Overrun.class, Park.class, Exceptions.class);
+    OwnClasses.initialize(Overrun.class, Park.class, Wait.class, Exceptions.class);
   }
 
   final RealMethod method;
@@ -59,16 +59,13 @@ abstract class MethodCall extends Call<Object> {
   final @Nullable Object proceed(MethodThread thread) throws Throwable {
     proceeded = true;
     thrown = null;
-    thread.entering = method.text;
     try {
-      Object value = method.invoke(receiver, arguments);
+      Object value = method.run(thread, receiver, arguments);
       result = value;
       return value;
     } catch (Throwable failure) {
       thrown = failure;
       throw failure;
-    } finally {
-      thread.entering = null;
     }
   }
 

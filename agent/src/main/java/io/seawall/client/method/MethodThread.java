@@ -1,19 +1,24 @@
 package io.seawall.client.method;
 
+import static java.util.Objects.requireNonNull;
+
 import io.seawall.call.ThreadContext;
+import io.seawall.call.TimedMethod;
 import io.seawall.client.socket.SocketWaits;
-import io.seawall.client.socket.Transports;
 import io.seawall.guard.Guard;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Watchdog;
+import io.seawall.instrument.hook.Invocation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The named methods that one thread is in, and the socket on which it waits. Its lock orders what a
- * timer does to the thread. Between calls it keeps nothing of the application.
+ * The named methods that one thread is in, and what it waits for. Its lock orders what a timer does
+ * to the thread. Between calls it keeps nothing of the application.
  */
-final class MethodThread implements SocketWaits.Listener {
+final class MethodThread implements SocketWaits.Listener, TimedMethod {
   private static final ThreadContext.Key<MethodThread> KEY =
       new ThreadContext.Key<MethodThread>() {
         @Override
@@ -24,7 +29,6 @@ final class MethodThread implements SocketWaits.Listener {
 
   final ThreadContext context;
   final Thread thread = Thread.currentThread();
-  final SshSocket ssh = new SshSocket();
 
   @Nullable Execution innermost;
   boolean binds;
@@ -32,8 +36,12 @@ final class MethodThread implements SocketWaits.Listener {
   /** The method that the agent is calling, and whose prologue must therefore stand aside once. */
   @Nullable String entering;
 
-  private @Nullable Closeable socket;
-  private @Nullable Overrun cutBy;
+  /** The innermost that it works in. */
+  volatile @Nullable SshChannel sshChannel;
+
+  // Under its lock.
+  private @Nullable Wait wait;
+  private int blows;
 
   /** Made when a method first overruns. */
   private @Nullable Interrupts interrupts;
@@ -74,45 +82,88 @@ final class MethodThread implements SocketWaits.Listener {
     return interrupts;
   }
 
+  boolean isTimed() {
+    return SocketWaits.listenerOf(context) == this;
+  }
+
   @Override
-  public void begins(Closeable next) throws IOException {
-    Overrun objector = null;
-    ssh.note(next);
+  public Watchdog watchdog() {
+    return requireNonNull(innermost).guard.watchdog;
+  }
+
+  @Override
+  public void begins(Closeable socket) throws IOException {
+    Wait next = new Wait(socket, (Invocation) context.invocation, watchdog().now());
+    Overrun objector;
     synchronized (this) {
-      for (Execution each = innermost; each != null && objector == null; each = each.outer) {
-        objector = each.objectionTo(next);
-      }
+      // PostgreSQL's driver answers each timeout by reading the closed socket again.
+      objector = isOverdue() && !next.isEnding() ? objectorTo(next.port()) : null;
       if (objector == null) {
-        socket = next;
-        if (interrupts != null) {
-          // It would close a virtual thread's socket.
-          interrupts.takeBack();
-        }
+        begin(next);
         return;
       }
     }
-    Transports.cut(next);
-    throw objector.cutWait();
+    next.end();
+    throw new SocketTimeoutException(objector.timeout.message());
   }
 
   @Override
-  public synchronized @Nullable SocketTimeoutException ends() {
-    Overrun cutter = cutBy;
-    socket = null;
-    cutBy = null;
-    return cutter == null ? null : cutter.cutWait();
+  public @Nullable SocketTimeoutException ends() {
+    Problem timeout = callEnds();
+    return timeout == null ? null : new SocketTimeoutException(timeout.message());
   }
 
-  synchronized boolean waitsOnASocket() {
-    return socket != null;
+  @Override
+  public synchronized void callBegins(Runnable cancel, boolean isDelicate) {
+    begin(new Wait(cancel, isDelicate, watchdog().now()));
   }
 
-  /** The socket on which it waits, if any, for the overrun to close. */
-  synchronized @Nullable Closeable claimSocket(Overrun cutter) {
-    if (socket == null || Overrun.isClosed(socket)) {
-      return null;
+  @Override
+  public synchronized @Nullable Problem callEnds() {
+    Overrun ender = requireNonNull(wait).endedBy;
+    wait = wait.outer;
+    return ender == null ? null : ender.timeout;
+  }
+
+  @Override
+  public synchronized @Nullable Problem objection() {
+    Overrun objector = objectorTo(Wait.DATABASE);
+    return objector == null ? null : objector.timeout;
+  }
+
+  synchronized @Nullable Wait currentWait() {
+    return wait;
+  }
+
+  /** Changes whenever a timeout ends something that the thread does. */
+  synchronized int blows() {
+    return blows;
+  }
+
+  synchronized void countABlow() {
+    blows++;
+  }
+
+  private void begin(Wait next) {
+    next.outer = wait;
+    wait = next;
+    if (interrupts != null) {
+      // It would close a virtual thread's socket.
+      interrupts.takeBack();
     }
-    cutBy = cutter;
-    return socket;
+  }
+
+  private boolean isOverdue() {
+    return interrupts != null && interrupts.isWatching();
+  }
+
+  private @Nullable Overrun objectorTo(int port) {
+    for (Execution each = innermost; each != null; each = each.outer) {
+      Overrun objector = each.objectorTo(port);
+      if (objector != null) {
+        return objector;
+      }
+    }
+    return null;
   }
 }

@@ -6,13 +6,12 @@ import io.seawall.client.socket.Transports;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
+import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.log.Log;
 import java.io.Closeable;
-import java.net.Socket;
-import java.net.SocketTimeoutException;
-import java.nio.channels.SocketChannel;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A method that is past its time. A timer looks at its thread again and again, and ends each wait
@@ -22,8 +21,8 @@ final class Overrun {
   private static final long FIRST_PAUSE_NANOS = MILLISECONDS.toNanos(10);
   private static final long LONGEST_PAUSE_NANOS = MILLISECONDS.toNanos(100);
 
-  /** What a method gets to tidy up after a wait was ended, before the next is. */
-  private static final long GRACE_NANOS = MILLISECONDS.toNanos(50);
+  /** A shorter wait may be healthy, as those are with which a method tidies up after a blow. */
+  private static final long GRACE_NANOS = MILLISECONDS.toNanos(100);
 
   /** After this it is taken to be stuck, and looked at less often. */
   private static final long PATIENCE_NANOS = MILLISECONDS.toNanos(1_000);
@@ -36,9 +35,9 @@ final class Overrun {
 
   private static final long LONGEST_BAN_NANOS = MILLISECONDS.toNanos(5_000);
 
+  final Problem timeout;
   private final Execution execution;
   private final MethodThread thread;
-  private final Problem timeout;
   private final Interrupts interrupts;
   private final long since;
   private final Set<Integer> cutPorts = new HashSet<>();
@@ -49,6 +48,7 @@ final class Overrun {
   private int interrupted;
   private volatile long lastBlow;
   private boolean gaveUp;
+  private @Nullable SshChannel disconnected;
 
   Overrun(Execution execution, Problem timeout) {
     this.execution = execution;
@@ -103,24 +103,20 @@ final class Overrun {
   }
 
   /**
-   * It may not connect, nor turn to another connection of a service that was cut: a client's own
-   * retry would send the request again. Other sockets may be shared, and serve to tidy up.
+   * It may not turn to another connection of a service that was cut: a client's own retry would
+   * send the request again. Other services serve to tidy up. This runs on the method's thread.
    */
-  boolean forbids(Closeable socket) {
-    int port = portOf(socket);
-    // A closed one fails by itself. PostgreSQL's driver answers each timeout by reading again.
+  boolean forbids(int port) {
     boolean forbidden =
         !ended
             && !banIsOver
             && cuts < MOST_BLOWS
-            && (port == 0 || cutPorts.contains(port))
-            && !isClosed(socket);
-    cuts += forbidden ? 1 : 0;
+            && cutPorts.contains(port)
+            && !Park.initializesAClass(thread.thread);
+    if (forbidden) {
+      countACut(port);
+    }
     return forbidden;
-  }
-
-  SocketTimeoutException cutWait() {
-    return new SocketTimeoutException(timeout.message());
   }
 
   private boolean mayStrike(long overdue) {
@@ -134,48 +130,116 @@ final class Overrun {
     }
   }
 
+  /** Returns whether the thread has been freed. */
   private boolean endTheWait() {
-    Closeable socket;
+    boolean isHeard;
     synchronized (thread) {
       if (ended) {
         return false;
       }
       if (execution.isLeftToAnAdapter()) {
         leftToAnAdapter = true;
+        thread.countABlow();
         return false;
       }
-      socket = thread.claimSocket(this);
+      isHeard = thread.currentWait() != null;
+    }
+    if (isHeard) {
+      return !Park.initializesAClass(thread.thread) && endHeardWait();
+    }
+    SshChannel channel = thread.sshChannel;
+    Park park = Park.of(thread.thread);
+    return park == Park.IN_JSCH && channel != null
+        ? endWaitIn(channel)
+        : (park == Park.INTERRUPTIBLE || park == Park.IN_JSCH) && interrupt();
+  }
+
+  private boolean endHeardWait() {
+    Wait wait;
+    synchronized (thread) {
+      wait = ended ? null : thread.currentWait();
+      if (wait == null || wait.isEnding()) {
+        return false;
+      }
+      SshChannel channel = thread.sshChannel;
+      if (channel != null && wait.socket == channel.socket() && channel.sharesItsSession()) {
+        if (!isSpared(channel.began, false)) {
+          disconnect(channel);
+        }
+        // On a slow line each write blocks for a while.
+        if (!hasTakenMostOfTheTime(wait.began)) {
+          return false;
+        }
+      }
+      if (isSpared(wait.began, wait.isDelicate)) {
+        return false;
+      }
+      wait.endedBy = this;
+      countACut(wait.port());
+    }
+    wait.end();
+    return true;
+  }
+
+  /** Some of JSch's waits ignore an interrupt, and end only with their channel or session. */
+  private boolean endWaitIn(SshChannel channel) {
+    Closeable socket = channel.socket();
+    synchronized (thread) {
+      if (ended || thread.sshChannel != channel || isSpared(channel.began, false)) {
+        return false;
+      }
+      if (channel.sharesItsSession()) {
+        if (channel.isConnected()) {
+          disconnect(channel);
+          return false;
+        }
+        if (!channel.isOpening() || !hasTakenMostOfTheTime(channel.began)) {
+          return !channel.isOpening() && interrupt();
+        }
+      }
       if (socket != null) {
-        cuts++;
-        cutPorts.add(portOf(socket));
+        countACut(Wait.portOf(socket));
       }
     }
     if (socket != null) {
       Transports.cut(socket);
-      return true;
     }
-    Park park = Park.of(thread.thread);
-    if (park == Park.ON_SSH) {
-      cutSsh();
-    }
-    return (park == Park.INTERRUPTIBLE || park == Park.ON_SSH) && interrupt();
+    return interrupt();
   }
 
-  private void cutSsh() {
-    Closeable socket;
-    synchronized (thread) {
-      socket = ended ? null : thread.ssh.get();
-      cuts += socket != null ? 1 : 0;
+  private void disconnect(SshChannel channel) {
+    if (disconnected != channel) {
+      disconnected = channel;
+      cuts++;
+      HelperPools.CALLBACKS.execute(channel::disconnect);
     }
-    if (socket != null) {
-      Transports.cut(socket);
-    }
+  }
+
+  private boolean isSpared(long began, boolean isDelicate) {
+    return (isDelicate || interfered() || leftToAnAdapter)
+        && execution.guard.watchdog.now() - began < GRACE_NANOS;
+  }
+
+  /** Then a connection that others share is taken to be silent. */
+  private boolean hasTakenMostOfTheTime(long began) {
+    return execution.guard.watchdog.now() - began > execution.allowanceNanos / 2;
+  }
+
+  private void countACut(int port) {
+    cuts++;
+    cutPorts.add(port);
+    thread.countABlow();
   }
 
   private boolean interrupt() {
     synchronized (thread) {
-      boolean sent = !ended && !execution.isLeftToAnAdapter() && interrupts.sendIfParked();
-      interrupted += sent ? 1 : 0;
+      // A virtual thread is also parked while it waits on a socket.
+      boolean sent =
+          !ended && thread.currentWait() == null && thread.isTimed() && interrupts.sendIfParked();
+      if (sent) {
+        interrupted++;
+        thread.countABlow();
+      }
       return sent;
     }
   }
@@ -204,21 +268,5 @@ final class Overrun {
         "a timeout could not end "
             + execution.method
             + ", and is only counted: it computes, ignores the failure, or waits where nothing ends it");
-  }
-
-  /** 0 until it is connected. */
-  private static int portOf(Closeable socket) {
-    try {
-      return (socket instanceof SocketChannel ? ((SocketChannel) socket).socket() : (Socket) socket)
-          .getPort();
-    } catch (UnsupportedOperationException ofTheUnixDomain) {
-      return -1;
-    }
-  }
-
-  static boolean isClosed(Closeable socket) {
-    return socket instanceof SocketChannel
-        ? !((SocketChannel) socket).isOpen()
-        : ((Socket) socket).isClosed();
   }
 }

@@ -21,13 +21,14 @@ final class RealMethod {
               .split(" ", -1));
 
   /** The constant in its prologue. */
-  final String text;
+  private final String text;
 
   final Class<?> owner;
   final MethodKey key;
   final Class<?> resultType;
   final boolean returnsAStage;
   final Role role;
+  private final boolean isOfAnSshChannel;
   private final MethodHandle handle;
 
   RealMethod(Class<?> owner, MethodKey key, String text, boolean spelledOut)
@@ -39,6 +40,7 @@ final class RealMethod {
     resultType = type.returnType();
     returnsAStage = CompletionStage.class.isAssignableFrom(resultType);
     role = !spelledOut && tidiesUp(key) ? Role.UPKEEP : Role.CALL;
+    isOfAnSshChannel = key.isOfAnSshChannel();
     MethodHandles.Lookup lookup =
         (MethodHandles.Lookup)
             JdkInternals.field(MethodHandles.Lookup.class, "IMPL_LOOKUP").get(null);
@@ -53,9 +55,44 @@ final class RealMethod {
             .asSpreader(Object[].class, type.parameterCount());
   }
 
-  @Nullable Object invoke(@Nullable Object receiver, Object @Nullable [] arguments)
+  /** Runs it on this thread. */
+  @Nullable Object run(
+      MethodThread thread, @Nullable Object receiver, Object @Nullable [] arguments)
       throws Throwable {
-    return (Object) handle.invokeExact(receiver, arguments);
+    if (!isOfAnSshChannel || receiver == null || !thread.isTimed()) {
+      return invoke(thread, receiver, arguments);
+    }
+    SshChannel outer = thread.sshChannel;
+    SshChannel channel = new SshChannel(receiver, thread.watchdog().now());
+    int blows = thread.blows();
+    thread.sshChannel = channel;
+    try {
+      return invoke(thread, receiver, arguments);
+    } catch (Throwable failure) {
+      // Answers are left unread also where the blow hit a transfer's other end.
+      if (thread.blows() != blows) {
+        channel.close();
+      }
+      throw failure;
+    } finally {
+      thread.sshChannel = outer;
+    }
+  }
+
+  /** Whether a timed method must know of it, although it has no permit of its own. */
+  boolean isToBeFollowed(MethodThread thread) {
+    return isOfAnSshChannel && thread.isTimed();
+  }
+
+  private @Nullable Object invoke(
+      MethodThread thread, @Nullable Object receiver, Object @Nullable [] arguments)
+      throws Throwable {
+    thread.entering = text;
+    try {
+      return (Object) handle.invokeExact(receiver, arguments);
+    } finally {
+      thread.entering = null;
+    }
   }
 
   /**

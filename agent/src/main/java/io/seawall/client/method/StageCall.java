@@ -50,7 +50,7 @@ final class StageCall extends MethodCall {
     } else if (ran && (!replaces || needsNothingOfUs())) {
       return replaces ? first : ownStage();
     } else if (replaces) {
-      ours.whenComplete((value, thrown) -> passOnCancellation());
+      ours.whenComplete((value, thrown) -> passOnTheApplicationsEnd());
       return ours;
     }
     throwing(requireNonNull(failure));
@@ -85,10 +85,23 @@ final class StageCall extends MethodCall {
     }
   }
 
-  private void passOnCancellation() {
-    if (!answered && ours.isCancelled()) {
+  /** It may cancel our future or complete it, as {@code orTimeout} does. */
+  private void passOnTheApplicationsEnd() {
+    if (!answered) {
       cancel();
     }
+  }
+
+  @SuppressWarnings("unchecked") // The application has taken ours for this very future.
+  private void copyOursTo(CompletableFuture<?> own) {
+    ours.whenComplete(
+        (value, thrown) -> {
+          if (thrown == null) {
+            ((CompletableFuture<@Nullable Object>) own).complete(value);
+          } else {
+            own.completeExceptionally(thrown);
+          }
+        });
   }
 
   @Override
@@ -168,6 +181,8 @@ final class StageCall extends MethodCall {
     protected void abort(boolean timedOut) {
       if (timedOut) {
         execution.expire(timeout());
+      } else if (stage instanceof CompletableFuture && !ours.isCancelled()) {
+        copyOursTo((CompletableFuture<?>) stage);
       } else if (stage instanceof Future) {
         ((Future<?>) stage).cancel(true);
       }

@@ -51,6 +51,20 @@ public final class MethodKey {
     return !isStatic() && (Modifier.isPublic(access) || Modifier.isProtected(access));
   }
 
+  /** Whether a class is one of JSch's channels or their streams, relocated or not. */
+  public static boolean isAnSshChannel(String internalName) {
+    return internalName.contains("/jsch/Channel");
+  }
+
+  /** These are hooked beside any named method, whose timeout must know which channel to close. */
+  public boolean isOfAnSshChannel() {
+    return isAnSshChannel(owner)
+        && Modifier.isPublic(access)
+        && !isStatic()
+        && !exceptions.isEmpty()
+        && !name.equals("getSession");
+  }
+
   /** Their types are not compared, since an implementation of a generic method narrows them. */
   public int parameters() {
     return Type.getArgumentCount(descriptor);

@@ -58,7 +58,7 @@ final class Coverage {
         named.add(new Named(each, hierarchy.allMethodsOf(each)));
       }
     }
-    if (named.isEmpty() && !bequeathers.contains(self)) {
+    if (named.isEmpty() && !bequeathers.contains(self) && !MethodKey.isAnSshChannel(self)) {
       return new ArrayList<>(0);
     }
     hierarchy.remember(type);
@@ -70,7 +70,9 @@ final class Coverage {
     Set<String> accessors = Accessors.of(type);
     List<MethodKey> chosen = new ArrayList<>();
     for (MethodKey method : Outline.of(type)) {
-      boolean covered = method.isInherited() && inherited.contains(self + "." + method.name);
+      boolean covered =
+          method.isOfAnSshChannel()
+              || (method.isInherited() && inherited.contains(self + "." + method.name));
       for (Named each : named) {
         covered |= Outline.hasCode(method) && each.covers(method);
       }

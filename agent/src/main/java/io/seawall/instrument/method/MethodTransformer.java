@@ -59,7 +59,10 @@ public final class MethodTransformer implements ClassFileTransformer {
       String name = type.getName().replace('.', '/');
       if (InterruptRewriter.covers(name)
           ? switches
-          : mayRewrite(type) && (stale.contains(name) || isOfANamedType(type, next))) {
+          : mayRewrite(type)
+              && (stale.contains(name)
+                  || MethodKey.isAnSshChannel(name)
+                  || isOfANamedType(type, next))) {
         chosen.add(type);
       }
     }

@@ -39,7 +39,9 @@ public final class OtherClient {
               call("JSch", "com/jcraft/jsch/Session")
                   .at("com.jcraft.jsch.Session#connect", "com.jcraft.jsch.ChannelSftp#*"),
               call("UnboundID LDAP", "com/unboundid/ldap/sdk/LDAPConnectionReader")
-                  .at("com.unboundid.ldap.sdk.LDAPInterface#*"),
+                  .at(
+                      "com.unboundid.ldap.sdk.LDAPInterface#*",
+                      "com.unboundid.ldap.sdk.LDAPConnection#bind"),
               call(
                       "Jetty HttpClient",
                       "org/eclipse/jetty/client/HttpDestination",
@@ -54,7 +56,8 @@ public final class OtherClient {
               call("Kafka client", "org/apache/kafka/clients/NetworkClient")
                   .at(
                       "org.apache.kafka.clients.producer.Producer#send",
-                      "org.apache.kafka.clients.producer.Producer#flush"),
+                      "org.apache.kafka.clients.producer.Producer#flush",
+                      "org.apache.kafka.clients.producer.internals.FutureRecordMetadata#get"),
               call("RabbitMQ client", "com/rabbitmq/client/impl/AMQConnection")
                   .at("com.rabbitmq.client.Channel#waitForConfirms*"),
               call("ActiveMQ client", "org/apache/activemq/ActiveMQConnection")

@@ -5,18 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.call.Inner;
+import io.seawall.it.reach.app.call.Pooled;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.DatabaseServer;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Postgres;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.List;
 import java.util.Map;
+import org.apache.juli.logging.LogFactory;
+import org.apache.tomcat.jdbc.pool.ConnectionPool;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Contract
 class InnerCallsIT {
@@ -57,7 +62,7 @@ class InnerCallsIT {
 
   @ParameterizedTest
   @MethodSource(App.JDKS)
-  void aGuardedQueryIsCancelledAndAnyOtherLosesItsConnection(int jdk) throws Exception {
+  void aQueryIsCancelledWithOrWithoutAPolicyOfItsOwn(int jdk) throws Exception {
     Postgres postgres = Postgres.shared();
     String database = postgres.createDatabase();
     try (FaultProxy enforced = new FaultProxy(postgres.port());
@@ -67,18 +72,18 @@ class InnerCallsIT {
                 App.jvm(jdk).withJarsOf(org.postgresql.Driver.class),
                 Policies.file(METHODS, host("enforced", enforced, "timeout: 30s")))) {
       String kept = postgres.url(enforced.port(), database);
-      String lost = postgres.url(unmatched.port(), database);
-      for (String url : List.of(kept, lost)) {
+      String bare = postgres.url(unmatched.port(), database);
+      for (String url : List.of(kept, bare)) {
         app.run(Inner.class, "open", url, DatabaseServer.USER, DatabaseServer.PASSWORD).value();
       }
       app.run(Inner.class, "query", kept, SLEEP)
           .failedWith(SQLTimeoutException.class, "'enforced'", "the method around it")
           .assertDueAfter(TIMEOUT);
       assertThat(app.run(Inner.class, "unnamed", kept, "select 7").value()).isEqualTo("7");
-      app.run(Inner.class, "query", lost, SLEEP)
-          .failedWith(SQLException.class, "seawall: timeout")
+      app.run(Inner.class, "query", bare, SLEEP)
+          .failedWith(SQLTimeoutException.class, "seawall: timeout", "'Inner#post'")
           .assertDueAfter(TIMEOUT);
-      app.run(Inner.class, "unnamed", lost, "select 7").failedWith(SQLException.class, "closed");
+      assertThat(app.run(Inner.class, "unnamed", bare, "select 7").value()).isEqualTo("7");
       app.assertHealthy();
     }
   }
@@ -93,6 +98,40 @@ class InnerCallsIT {
       app.run(Inner.class, "outer")
           .failedWith(SocketTimeoutException.class)
           .assertDueAfter(TIMEOUT);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", {name: db, match: {protocol: jdbc}, timeout: 30s, mode: observe}"})
+  void aDatabaseWithNoTimeoutKeepsItsPoolAndGetsNoStrayWrite(String more) throws Exception {
+    Postgres postgres = Postgres.shared();
+    String database = postgres.createDatabase("create table t (n int)");
+    String slow = "insert into t select 1 from pg_sleep(20) as " + database;
+    String policy = Policies.of("timeout: " + TIMEOUT + "ms", "Pooled#named*");
+    Jvm jvm =
+        App.jvm(Runtime.version().feature())
+            .withJarsOf(org.postgresql.Driver.class, ConnectionPool.class, LogFactory.class);
+    try (FaultProxy proxy = new FaultProxy(postgres.port());
+        App app = new App(jvm, Policies.file(policy + more))) {
+      // The driver then rolls back only the statement that fails, as other databases do.
+      String url = postgres.url(proxy.port(), database);
+      url += (url.contains("?") ? "&" : "?") + "autosave=always";
+      app.run(Pooled.class, "open", url, DatabaseServer.USER, DatabaseServer.PASSWORD).value();
+      app.run(Pooled.class, "named", slow, "insert into t values (2)")
+          .failedWith(SQLException.class, "seawall: timeout");
+      app.run(Pooled.class, "unnamed", "insert into t values (3)").value();
+      assertThat(postgres.running(slow)).isZero();
+      app.run(Pooled.class, "namedTransaction", "insert into t values (4)", slow)
+          .failedWith(SQLException.class, "seawall: ");
+      app.run(Pooled.class, "namedFetch", "select pg_sleep(n) from unnest('{0,0,3}'::int[]) n")
+          .failedWith(SQLException.class, "seawall: timeout");
+      app.run(Pooled.class, "unnamed", "select 1").value();
+      proxy.blackHoleOpenConnections();
+      app.run(Pooled.class, "named", "select 1", "select 1")
+          .failedWith(SQLException.class, "seawall: timeout");
+      app.run(Pooled.class, "unnamed", "insert into t values (5)").value();
+      assertThat(postgres.query(database, "select n from t order by n")).containsExactly("3", "5");
+      app.assertHealthy();
     }
   }
 

@@ -76,6 +76,7 @@ class OutcomeIT {
       assertThat(app.run(Stages.class, "holdAndCancel").value())
           .startsWith("seawall: bulkhead")
           .endsWith("cancelled true, done");
+      assertThat(app.run(Stages.class, "holdAndFail").value()).isEqualTo("too late, done");
       assertThat(app.run(Stages.class, "throwAtOnce").value()).isEqualTo("thrown");
       assertThat(app.run(Stages.class, "awaitFlaky").value()).isEqualTo("try 3");
       assertThat(app.run(Stages.class, "staysOnItsThread").value()).isEqualTo("true");

@@ -20,14 +20,16 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Contract
 class SftpIT {
   private static final int TIMEOUT = 1_000;
+  private static final String ADVISED =
+      "['com.jcraft.jsch.Session#connect', 'com.jcraft.jsch.ChannelSftp#*']";
   private static final String KEYS = "timeout: " + TIMEOUT + "ms";
 
   @TempDir Path directory;
@@ -72,10 +74,15 @@ class SftpIT {
     }
   }
 
-  @Test
-  void aDownloadThatStallsEndsTheSessionToo() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {ADVISED, "'io.seawall.it.reach.app.call.Sftp#download'"})
+  void aDownloadThatStallsEndsItsOwnSessionAndNoOther(String patterns) throws Exception {
     try (SftpServer server = new SftpServer(directory);
-        App app = opened(Runtime.version().feature(), server, "timeout: 3s")) {
+        SftpServer healthy = new SftpServer(directory);
+        App app = opened(Runtime.version().feature(), healthy, patterns, "timeout: 3s")) {
+      app.run(Sftp.class, "put", "kept", 5).value();
+      app.run(Sftp.class, "setAside", true).value();
+      open(app, server);
       Files.write(server.root.resolve("large"), new byte[8 << 20]);
       Path signal = directory.resolve("go");
       CompletableFuture<Answer> download = app.start(Sftp.class, "download", "large", signal);
@@ -83,7 +90,28 @@ class SftpIT {
       server.proxy.stall();
       Files.createFile(signal);
       download.join().failedWith(SocketTimeoutException.class, "seawall: timeout");
+      assertThat(app.run(Sftp.class, "sizeByTheOther", "kept").value()).isEqualTo("5");
       Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aSharedSessionLosesOnlyTheChannel(int jdk) throws Exception {
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(jdk, server, KEYS)) {
+      Files.write(server.root.resolve("small"), new byte[1]);
+      Files.write(server.root.resolve("large"), new byte[99]);
+      app.run(Sftp.class, "setAside", false).value();
+      app.run(Sftp.class, "openAChannel").value();
+      server.proxy.stall();
+      app.run(Sftp.class, "size", "small").failedWith(SftpException.class).assertDueAfter(TIMEOUT);
+      server.proxy.heal();
+      app.run(Sftp.class, "size", "large").failedWith(SftpException.class);
+      assertThat(app.run(Sftp.class, "sizeByTheOther", "large").value()).isEqualTo("99");
+      server.proxy.blackHole();
+      app.run(Sftp.class, "openAChannel").failedWith(JSchException.class).assertDueAfter(TIMEOUT);
+      app.assertHealthy();
     }
   }
 
@@ -159,11 +187,12 @@ class SftpIT {
 
   /** With the patterns that the log advises, or with no agent if there are no keys. */
   private static App opened(int jdk, SftpServer server, String keys) throws Exception {
-    String policy =
-        "policies: [{name: sftp, match: {call: ['com.jcraft.jsch.Session#connect',"
-            + " 'com.jcraft.jsch.ChannelSftp#*']}, "
-            + keys
-            + "}]";
+    return opened(jdk, server, ADVISED, keys);
+  }
+
+  private static App opened(int jdk, SftpServer server, String patterns, String keys)
+      throws Exception {
+    String policy = "policies: [{name: sftp, match: {call: " + patterns + "}, " + keys + "}]";
     App app = new App(App.jvm(jdk).withJarsOf(JSch.class), keys == null ? null : policy);
     // The first transfer loads classes at both ends.
     Eventually.patiently(

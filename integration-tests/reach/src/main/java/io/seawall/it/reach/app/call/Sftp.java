@@ -17,6 +17,7 @@ import java.nio.file.Paths;
 public final class Sftp {
   private static Session session;
   private static ChannelSftp channel;
+  private static ChannelSftp other;
 
   private Sftp() {}
 
@@ -36,6 +37,16 @@ public final class Sftp {
   public static synchronized void openAChannel(String[] none) throws JSchException {
     channel = (ChannelSftp) session.openChannel("sftp");
     channel.connect();
+  }
+
+  /** Keeps the present channel as the other one. */
+  public static synchronized void setAside(String[] withItsSession) {
+    other = channel;
+    session = Boolean.parseBoolean(withItsSession[0]) ? null : session;
+  }
+
+  public static synchronized long sizeByTheOther(String[] name) throws SftpException {
+    return other.stat(name[0]).getSize();
   }
 
   public static synchronized boolean isOpen(String[] none) {
@@ -67,7 +78,9 @@ public final class Sftp {
         Thread.sleep(10);
       }
       while (in.read(buffer) >= 0) {
-        // To the end.
+        if (other != null) {
+          other.stat(".");
+        }
       }
     }
   }

@@ -33,6 +33,14 @@ public final class Stages {
     return second + ", cancelled " + own.isCancelled() + ", " + get(limited(done));
   }
 
+  /** The application ends the future itself, as {@code orTimeout} does. */
+  public static String holdAndFail(String[] none) throws Throwable {
+    CompletableFuture<String> own = new CompletableFuture<>();
+    limited(own).completeExceptionally(new IllegalStateException("too late"));
+    String next = get(limited(CompletableFuture.completedFuture("done")));
+    return own.exceptionally(Throwable::getMessage).getNow("pending") + ", " + next;
+  }
+
   public static String throwAtOnce(String[] none) {
     try {
       return "returned " + limited(null);

@@ -1,0 +1,72 @@
+package io.seawall.it.reach.call;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.call.Bystanders;
+import io.seawall.it.support.Contract;
+import io.seawall.it.support.FaultProxy;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What a timeout leaves alone. */
+@Contract
+class BystandersIT {
+  private static final String POLICY =
+      Policies.file(
+          Policies.of("timeout: 1s", "Bystanders#lateAndTidy"),
+          Policies.of("timeout: 200ms", "Bystanders#late*"));
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aSocketThatTakesItsWritesStaysOpen(int jdk) throws Exception {
+    try (FaultProxy server = FaultProxy.silentServer();
+        App app = app(jdk)) {
+      assertThat(app.run(Bystanders.class, "log", server.port()).value()).isEqualTo("open");
+      app.stderrWith("limit of 200ms ran out");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aFinallyBlockReachesAnotherService(int jdk) throws Exception {
+    try (FaultProxy silent = FaultProxy.silentServer();
+        ServerSocket other = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        App app = app(jdk)) {
+      other.setSoTimeout(10_000);
+      app.run(Bystanders.class, "lateAndTidy", silent.port(), other.getLocalPort())
+          .failedWith(SocketTimeoutException.class, "seawall: timeout");
+      try (Socket told = other.accept()) {
+        assertThat(told.getInputStream().read()).isEqualTo(7);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aClassIsStillInitialized(int jdk) throws Exception {
+    try (App app = app(jdk)) {
+      assertThat(app.run(Bystanders.class, "lateInitializer").value()).isEqualTo("socket closed false");
+      app.stderrWith("limit of 200ms ran out");
+    }
+  }
+
+  @Test
+  void aVirtualThreadKeepsItsServerSocket() throws Exception {
+    try (App app = app(25)) {
+      assertThat(app.run(Bystanders.class, "acceptOnAVirtualThread").value())
+          .isEqualTo("closed false");
+      app.stderrWith("limit of 200ms ran out");
+    }
+  }
+
+  private static App app(int jdk) throws IOException {
+    return new App(App.jvm(jdk), POLICY);
+  }
+}
