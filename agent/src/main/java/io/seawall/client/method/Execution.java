@@ -96,6 +96,16 @@ final class Execution implements Supplier<Deadline> {
     }
   }
 
+  /** Also by the timeout of a method around or within it, which runs out at the same time. */
+  boolean wasStruck() {
+    return allowanceNanos != NONE && thread.wasStruckSince(permit.start() + allowanceNanos);
+  }
+
+  /** Like {@link #wasStruck}, but also by an adapter. */
+  boolean wasStopped() {
+    return allowanceNanos != NONE && thread.wasStoppedSince(permit.start() + allowanceNanos);
+  }
+
   /** After an end in time, the calls that it has left running are background work. */
   void releaseInnerCalls(boolean inTime) {
     if (cap != null && inTime) {

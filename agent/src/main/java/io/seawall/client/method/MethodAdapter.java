@@ -98,9 +98,12 @@ public final class MethodAdapter implements NamedMethods {
     Interrupts.keepFromChannel();
   }
 
-  /** Null while it binds another: that loads classes, and a loader's method may be named too. */
+  /**
+   * Null while it binds another: that loads classes, and a loader's method may be named too. Null
+   * also within the class's own initializer, which a refusal would break for good.
+   */
   private @Nullable Binding bind(Class<?> type, String key, MethodThread thread) {
-    if (thread.binds) {
+    if (thread.binds || isInitializing(type)) {
       return null;
     }
     thread.binds = true;
@@ -118,6 +121,15 @@ public final class MethodAdapter implements NamedMethods {
     } finally {
       thread.binds = false;
     }
+  }
+
+  private static boolean isInitializing(Class<?> type) {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getMethodName().equals("<clinit>") && frame.getClassName().equals(type.getName())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A stack that overflows in our frames was about to overflow in the application's. */

@@ -39,9 +39,13 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
   /** The innermost that it works in. */
   volatile @Nullable SshChannel sshChannel;
 
-  // Under its lock.
+  /** When a timeout last ended something that the thread did, if one ever has. */
+  volatile @Nullable Long lastBlow;
+
+  /** When a timeout last found it in a call that an adapter was about to end. */
+  volatile @Nullable Long lastLeftToAnAdapter;
+
   private @Nullable Wait wait;
-  private int blows;
 
   /** Made when a method first overruns. */
   private @Nullable Interrupts interrupts;
@@ -135,13 +139,17 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
     return wait;
   }
 
-  /** Changes whenever a timeout ends something that the thread does. */
-  synchronized int blows() {
-    return blows;
+  boolean wasStruckSince(long time) {
+    return isSince(lastBlow, time);
   }
 
-  synchronized void countABlow() {
-    blows++;
+  /** Like {@link #wasStruckSince}, but also by an adapter. */
+  boolean wasStoppedSince(long time) {
+    return isSince(lastBlow, time) || isSince(lastLeftToAnAdapter, time);
+  }
+
+  private static boolean isSince(@Nullable Long event, long time) {
+    return event != null && event - time >= 0;
   }
 
   private void begin(Wait next) {

@@ -42,7 +42,6 @@ final class Overrun {
   private final long since;
   private final Set<Integer> cutPorts = new HashSet<>();
   private boolean ended;
-  private boolean leftToAnAdapter;
   private int cuts;
   private boolean banIsOver;
   private int interrupted;
@@ -61,7 +60,7 @@ final class Overrun {
 
   void look() {
     boolean acted = false;
-    long overdue = execution.guard.watchdog.now() - since;
+    long overdue = now() - since;
     try {
       acted = mayStrike(overdue) && endTheWait();
       lastBlow = acted ? overdue : lastBlow;
@@ -84,14 +83,10 @@ final class Overrun {
       ended = true;
       gaveUp = interrupted == 1 && interrupts.wasPassedOn();
       interrupts.unwatch();
-      if (!interfered() && !leftToAnAdapter) {
+      if (!execution.wasStopped()) {
         sayItRunsOn();
       }
     }
-  }
-
-  boolean interfered() {
-    return cuts + interrupted > 0;
   }
 
   /**
@@ -138,8 +133,7 @@ final class Overrun {
         return false;
       }
       if (execution.isLeftToAnAdapter()) {
-        leftToAnAdapter = true;
-        thread.countABlow();
+        thread.lastLeftToAnAdapter = now();
         return false;
       }
       isHeard = thread.currentWait() != null;
@@ -149,9 +143,10 @@ final class Overrun {
     }
     SshChannel channel = thread.sshChannel;
     Park park = Park.of(thread.thread);
-    return park == Park.IN_JSCH && channel != null
-        ? endWaitIn(channel)
-        : (park == Park.INTERRUPTIBLE || park == Park.IN_JSCH) && interrupt();
+    if (park == Park.IN_JSCH && channel != null) {
+      return endWaitIn(channel);
+    }
+    return (park == Park.INTERRUPTIBLE || park == Park.IN_JSCH) && interrupt();
   }
 
   private boolean endHeardWait() {
@@ -211,24 +206,24 @@ final class Overrun {
     if (disconnected != channel) {
       disconnected = channel;
       cuts++;
+      thread.lastBlow = now();
       HelperPools.CALLBACKS.execute(channel::disconnect);
     }
   }
 
   private boolean isSpared(long began, boolean isDelicate) {
-    return (isDelicate || interfered() || leftToAnAdapter)
-        && execution.guard.watchdog.now() - began < GRACE_NANOS;
+    return (isDelicate || execution.wasStopped()) && now() - began < GRACE_NANOS;
   }
 
   /** Then a connection that others share is taken to be silent. */
   private boolean hasTakenMostOfTheTime(long began) {
-    return execution.guard.watchdog.now() - began > execution.allowanceNanos / 2;
+    return now() - began > execution.allowanceNanos / 2;
   }
 
   private void countACut(int port) {
     cuts++;
     cutPorts.add(port);
-    thread.countABlow();
+    thread.lastBlow = now();
   }
 
   private boolean interrupt() {
@@ -238,10 +233,14 @@ final class Overrun {
           !ended && thread.currentWait() == null && thread.isTimed() && interrupts.sendIfParked();
       if (sent) {
         interrupted++;
-        thread.countABlow();
+        thread.lastBlow = now();
       }
       return sent;
     }
+  }
+
+  private long now() {
+    return execution.guard.watchdog.now();
   }
 
   private boolean isBeyondReach() {

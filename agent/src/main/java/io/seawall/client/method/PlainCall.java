@@ -83,10 +83,9 @@ final class PlainCall extends MethodCall {
         outcome = Exceptions.judge(thrown);
         return thrown;
       }
-      Overrun overrun = execution.end();
+      execution.end();
       outcome = Outcome.FAILURE;
-      boolean interfered = overrun != null && overrun.interfered();
-      return new Exceptions(method).after(timeout(), thrown, interfered);
+      return new Exceptions(method).after(timeout(), thrown, execution.wasStruck());
     }
 
     private boolean isDue() {

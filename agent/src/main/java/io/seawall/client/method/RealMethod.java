@@ -64,13 +64,12 @@ final class RealMethod {
     }
     SshChannel outer = thread.sshChannel;
     SshChannel channel = new SshChannel(receiver, thread.watchdog().now());
-    int blows = thread.blows();
     thread.sshChannel = channel;
     try {
       return invoke(thread, receiver, arguments);
     } catch (Throwable failure) {
       // Answers are left unread also where the blow hit a transfer's other end.
-      if (thread.blows() != blows) {
+      if (thread.wasStoppedSince(channel.began)) {
         channel.close();
       }
       throw failure;

@@ -148,7 +148,7 @@ final class StageCall extends MethodCall {
       }
       Overrun overrun = execution.end();
       if (thrown != null && overrun != null) {
-        thrown = new Exceptions(method).after(timeout(), thrown, overrun.interfered());
+        thrown = new Exceptions(method).after(timeout(), thrown, execution.wasStruck());
       }
       stage = given;
       if (!permit.isRetry()) {

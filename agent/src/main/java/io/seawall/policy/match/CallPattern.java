@@ -18,8 +18,12 @@ public final class CallPattern {
     method = text.substring(hash + 1);
   }
 
+  /**
+   * A class that CGLIB generates counts only as a subclass, since its own methods make the proxy
+   * work.
+   */
   public boolean coversType(String binaryName) {
-    return Glob.CLASS.matches(type, binaryName);
+    return !binaryName.contains("CGLIB$$") && Glob.CLASS.matches(type, binaryName);
   }
 
   /** No wildcard covers the methods that every object has, which a logger or a map may call. */

@@ -7,6 +7,7 @@ import io.seawall.it.reach.app.call.Bystanders;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.FaultProxy;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class BystandersIT {
   private static final String POLICY =
       Policies.file(
+          Policies.of("breaker: {force: open}", "Bystanders$Refused#*"),
           Policies.of("timeout: 1s", "Bystanders#lateAndTidy"),
           Policies.of("timeout: 200ms", "Bystanders#late*"));
 
@@ -52,8 +54,12 @@ class BystandersIT {
   @MethodSource(App.JDKS)
   void aClassIsStillInitialized(int jdk) throws Exception {
     try (App app = app(jdk)) {
-      assertThat(app.run(Bystanders.class, "lateInitializer").value()).isEqualTo("socket closed false");
+      assertThat(app.run(Bystanders.class, "lateInitializer").value())
+          .isEqualTo("socket closed false");
       app.stderrWith("limit of 200ms ran out");
+      assertThat(app.run(Bystanders.class, "constant").value()).isEqualTo("made");
+      app.run(Bystanders.class, "refused")
+          .failedWith(UncheckedIOException.class, "seawall: breaker");
     }
   }
 

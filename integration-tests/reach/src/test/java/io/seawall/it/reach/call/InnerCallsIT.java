@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InnerCallsIT {
   private static final int TIMEOUT = 1_000;
   private static final String METHODS =
-      Policies.of("timeout: " + TIMEOUT + "ms", "Inner#post", "Inner#query", "Inner#outer");
+      Policies.of("timeout: " + TIMEOUT + "ms", "Inner#post", "Inner#query", "Inner#outer*");
   private static final String SLEEP = "select pg_sleep(20)";
 
   @ParameterizedTest
@@ -91,13 +91,14 @@ class InnerCallsIT {
   @ParameterizedTest
   @MethodSource(App.JDKS)
   void anInnerMethodIsCappedAndTheOuterThrowsItsOwnType(int jdk) throws Exception {
-    String policies = Policies.file(METHODS, Policies.of("timeout: 30s", "Inner#nested"));
+    String policies = Policies.file(METHODS, Policies.of("timeout: 30s", "Inner#nested*"));
     try (App app = new App(App.jvm(jdk), policies)) {
       Answer answer = app.run(Inner.class, "outer");
       answer.failedWith(SocketTimeoutException.class, "'Inner#post'");
       app.run(Inner.class, "outer")
           .failedWith(SocketTimeoutException.class)
           .assertDueAfter(TIMEOUT);
+      app.run(Inner.class, "outerThatUnwraps").failedWith(SocketTimeoutException.class);
     }
   }
 

@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -74,23 +75,27 @@ class SftpIT {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {ADVISED, "'io.seawall.it.reach.app.call.Sftp#download'"})
-  void aDownloadThatStallsEndsItsOwnSessionAndNoOther(String patterns) throws Exception {
+  @Test
+  void aDownloadThatStallsEndsTheSessionToo() throws Exception {
     try (SftpServer server = new SftpServer(directory);
-        SftpServer healthy = new SftpServer(directory);
-        App app = opened(Runtime.version().feature(), healthy, patterns, "timeout: 3s")) {
-      app.run(Sftp.class, "put", "kept", 5).value();
-      app.run(Sftp.class, "setAside", true).value();
-      open(app, server);
+        App app = opened(Runtime.version().feature(), server, "timeout: 3s")) {
       Files.write(server.root.resolve("large"), new byte[8 << 20]);
-      Path signal = directory.resolve("go");
-      CompletableFuture<Answer> download = app.start(Sftp.class, "download", "large", signal);
-      Eventually.patiently("its start", () -> Files.exists(directory.resolve("go.asked")));
-      server.proxy.stall();
-      Files.createFile(signal);
-      download.join().failedWith(SocketTimeoutException.class, "seawall: timeout");
-      assertThat(app.run(Sftp.class, "sizeByTheOther", "kept").value()).isEqualTo("5");
+      stalled(app, "download", server).failedWith(SocketTimeoutException.class, "seawall: timeout");
+      Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {ADVISED, "'io.seawall.it.reach.app.call.Sftp#copy'"})
+  void aCopyToAServerThatStallsKeepsTheSessionOfItsSource(String patterns) throws Exception {
+    try (SftpServer source = new SftpServer(directory);
+        SftpServer target = new SftpServer(directory);
+        App app = opened(Runtime.version().feature(), source, patterns, "timeout: 3s")) {
+      Files.write(source.root.resolve("large"), new byte[8 << 20]);
+      app.run(Sftp.class, "setAside", true).value();
+      open(app, target);
+      assertThat(stalled(app, "copy", target).failed()).isTrue();
+      assertThat(app.run(Sftp.class, "sizeByTheOther", "large").value()).isEqualTo("" + (8 << 20));
       Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
     }
   }
@@ -166,6 +171,16 @@ class SftpIT {
       assertThat(server.files()).containsAllEntriesOf(stored).isNotEmpty();
       app.assertHealthy();
     }
+  }
+
+  /** Stalls the server once the transfer has begun. */
+  private Answer stalled(App app, String transfer, SftpServer server) throws Exception {
+    Path signal = directory.resolve("go");
+    CompletableFuture<Answer> answer = app.start(Sftp.class, transfer, "large", signal);
+    Eventually.patiently("its start", () -> Files.exists(directory.resolve("go.asked")));
+    server.proxy.stall();
+    Files.createFile(signal);
+    return answer.join();
   }
 
   /** What the application sees of seeded steps, and what the server then has. */

@@ -38,6 +38,14 @@ public final class Bystanders {
     return "socket " + Slow.VALUE;
   }
 
+  public static String constant(String[] none) {
+    return Refused.VALUE;
+  }
+
+  public static String refused(String[] none) {
+    return Refused.make();
+  }
+
   public static String acceptOnAVirtualThread(String[] none) throws Exception {
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       server.setSoTimeout(LATE_MILLIS);
@@ -61,6 +69,14 @@ public final class Bystanders {
 
   private static Socket connect(String port) throws IOException {
     return new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(port));
+  }
+
+  private static final class Refused {
+    static final String VALUE = make();
+
+    static String make() {
+      return "made";
+    }
   }
 
   private static final class Slow {

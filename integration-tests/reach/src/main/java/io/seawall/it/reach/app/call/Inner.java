@@ -1,6 +1,7 @@
 package io.seawall.it.reach.app.call;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.net.HttpURLConnection;
 import java.net.URL;
 import java.sql.Connection;
@@ -42,6 +43,22 @@ public final class Inner {
 
   public static void outer(String[] none) throws IOException {
     nested();
+  }
+
+  public static void outerThatUnwraps(String[] none) throws IOException {
+    try {
+      nestedThatWraps();
+    } catch (InvocationTargetException e) {
+      throw new IOException(e.getCause());
+    }
+  }
+
+  private static void nestedThatWraps() throws InvocationTargetException {
+    try {
+      Waits.sleep(new String[0]);
+    } catch (InterruptedException e) {
+      throw new InvocationTargetException(e);
+    }
   }
 
   private static void nested() {

@@ -8,10 +8,12 @@ import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.Session;
 import com.jcraft.jsch.SftpException;
 import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.concurrent.locks.LockSupport;
 
 /** Keeps one session and its channel, and opens others once JSch says that they are gone. */
 public final class Sftp {
@@ -73,15 +75,32 @@ public final class Sftp {
       while (total < 500_000) {
         total += in.read(buffer);
       }
-      Files.createFile(Paths.get(words[1] + ".asked"));
-      while (!Files.exists(Paths.get(words[1]))) {
-        Thread.sleep(10);
-      }
+      pauseUntil(words[1]);
       while (in.read(buffer) >= 0) {
-        if (other != null) {
-          other.stat(".");
-        }
+        // To the end.
       }
+    }
+  }
+
+  /** From the other channel to the present one. It stops as a download does. */
+  public static synchronized void copy(String[] words) throws Exception {
+    try (InputStream in = other.get(words[0])) {
+      channel.put(
+          new FilterInputStream(in) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+              pauseUntil(words[1]);
+              return super.read(buffer, offset, length);
+            }
+          },
+          words[0]);
+    }
+  }
+
+  private static void pauseUntil(String file) throws IOException {
+    Files.write(Paths.get(file + ".asked"), new byte[0]);
+    while (!Files.exists(Paths.get(file))) {
+      LockSupport.parkNanos(10_000_000);
     }
   }
 
