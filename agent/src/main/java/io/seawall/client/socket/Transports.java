@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.call.SocketScope;
 import io.seawall.jvm.JdkInternals;
 import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.net.Socket;
+import java.net.SocketImpl;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the socket that really carries a connection, for {@link SocketScope#adopt}. */
@@ -32,9 +36,33 @@ public final class Transports {
 
   /** Closes a carrier from any thread, without blocking, and drops what it has yet to send. */
   public static void cut(Closeable carrier) {
+    scopeOf(carrier).abort();
+  }
+
+  /** Like {@link #cut}, but what was written is still delivered. */
+  public static void closeInOrder(Closeable carrier) {
+    scopeOf(carrier).closeInOrder();
+  }
+
+  /** The kernel makes a reset of a close that leaves bytes unread. No other thread may be reading. */
+  public static void discardReceived(Closeable carrier) {
+    if (!(carrier instanceof Socket)) {
+      return;
+    }
+    try {
+      Object impl = JdkInternals.field(Socket.class, "impl").get(carrier);
+      Method stream = JdkInternals.method(SocketImpl.class, "getInputStream");
+      InputStream raw = (InputStream) requireNonNull(stream.invoke(impl));
+      long unused = raw.skip(raw.available());
+    } catch (IOException | ReflectiveOperationException closed) {
+      // Nothing is left to deliver.
+    }
+  }
+
+  private static SocketScope scopeOf(Closeable carrier) {
     SocketScope scope = new SocketScope();
     scope.admit(carrier, 0);
-    scope.abort();
+    return scope;
   }
 
   /** Whether a connect that is under way goes through a proxy, or may. */

@@ -20,12 +20,10 @@ final class AnswerWait extends TimedWait {
 
   private final Permit permit;
   private final boolean judged;
-  private final boolean isGreeting;
 
   AnswerWait(Connection connection, Closeable carrier, Limits limits) {
     super(connection, carrier, limits.guard, limits.answerNanos, limits.answerKind);
     judged = limits.judgesAnswers;
-    isGreeting = !connection.conversation.hasBegun();
     permit = acquire(guard, Role.CONTINUATION);
     if (!judged) {
       permit.settle(Outcome.IGNORED);
@@ -68,30 +66,61 @@ final class AnswerWait extends TimedWait {
   @Override
   void ended(@Nullable Object result, @Nullable Throwable failure) {
     long waited = guard.watchdog.now() - permit.start();
-    Outcome outcome = failure == null ? judge(Reads.countOf(result)) : judge(failure, waited);
-    if (judged && outcome != Outcome.IGNORED && connection.judgeOpening(outcome, waited)) {
-      permit.settle(Outcome.IGNORED);
+    if (failure == null) {
+      end(judge(Reads.countOf(result)), waited);
+    } else if (connection.isCut) {
+      permit.end(Outcome.IGNORED, waited);
+    } else if (failure instanceof SocketTimeoutException) {
+      afterOwnTimeout(waited);
+    } else if (failure instanceof IOException && Carriers.isOpen(carrier)) {
+      if (connection.conversation.hasReceived()) {
+        // A firewall resets each idle connection of a pool, though a new one would work.
+        permit.settle(Outcome.IGNORED);
+      }
+      end(failureOnce(), waited);
+    } else {
+      permit.end(Outcome.IGNORED, waited);
     }
-    permit.end(outcome, waited);
   }
 
   /** Some protocols answer by closing. So does a balancer with no server, before any greeting. */
   private Outcome judge(long count) {
     if (count < 0) {
-      return isGreeting ? Outcome.FAILURE : Outcome.DECLINED;
+      boolean hasBegun =
+          connection.conversation.hasWritten() || connection.conversation.hasReceived();
+      return hasBegun ? Outcome.DECLINED : Outcome.FAILURE;
     }
     return count > 0 ? Outcome.SUCCESS : Outcome.IGNORED;
   }
 
-  private Outcome judge(Throwable failure, long waited) {
-    if (!(failure instanceof IOException) || connection.isCut || connection.hasMissedAnswer) {
-      return Outcome.IGNORED;
+  /** A client that has missed an answer gives up the socket. One that keeps it only polls. */
+  private void afterOwnTimeout(long waited) {
+    if (waited < LEAST_TELLING_NANOS) {
+      permit.end(Outcome.IGNORED, waited);
+      return;
     }
-    boolean missed =
-        failure instanceof SocketTimeoutException
-            ? waited >= LEAST_TELLING_NANOS
-            : Carriers.isOpen(carrier);
-    connection.hasMissedAnswer = missed;
-    return missed ? Outcome.FAILURE : Outcome.IGNORED;
+    Opening opening = connection.opening;
+    if (opening != null) {
+      opening.disarm();
+    }
+    permit.stopWaiting();
+    new Alarm(guard.watchdog) {
+      @Override
+      public void run() {
+        end(Carriers.isGivenUp(carrier) ? failureOnce() : Outcome.IGNORED, waited);
+        connection.judgeOpening(Outcome.SUCCESS, 0);
+      }
+    }.armAfter(Opening.GRACE_NANOS);
+  }
+
+  private Outcome failureOnce() {
+    return connection.hasFailed.getAndSet(true) ? Outcome.IGNORED : Outcome.FAILURE;
+  }
+
+  private void end(Outcome outcome, long waited) {
+    if (judged && outcome != Outcome.IGNORED && connection.judgeOpening(outcome, waited)) {
+      permit.settle(Outcome.IGNORED);
+    }
+    permit.end(outcome, waited);
   }
 }

@@ -44,6 +44,11 @@ final class Carriers {
         : ((SocketChannel) carrier).isOpen();
   }
 
+  /** The close of a TLS socket ends its output first, and may then wait for the server. */
+  static boolean isGivenUp(Closeable carrier) {
+    return !isOpen(carrier) || (carrier instanceof Socket && ((Socket) carrier).isOutputShutdown());
+  }
+
   /** For the thread that waited, since it may block. */
   static void closeQuietly(@Nullable Closeable socket) {
     try {

@@ -1,5 +1,6 @@
 package io.seawall.client.tcp;
 
+import io.seawall.call.ThreadContext;
 import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
@@ -8,6 +9,7 @@ import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Action;
 import java.io.Closeable;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -15,17 +17,29 @@ import org.jspecify.annotations.Nullable;
 
 /** A blocking connect, which is all that the breaker can reject. */
 final class ConnectWait extends TimedWait {
-  private final Permit permit;
   private final boolean judgesAnswers;
+  private final InetSocketAddress to;
+  private final AddressWalk walk;
+  private final Permit permit;
+  private final boolean isAdmitted;
+  private final long start;
 
-  ConnectWait(Connection connection, Closeable carrier, Limits limits) {
+  ConnectWait(Connection connection, Closeable carrier, Limits limits, InetSocketAddress to) {
     super(connection, carrier, limits.guard, limits.connectNanos, limits.connectKind);
     judgesAnswers = limits.judgesAnswers;
-    permit = guard.begin(Role.DIAL, null);
+    this.to = to;
+    walk = ThreadContext.current().get(AddressWalk.OF_THREAD);
+    Permit earlier = walk.continueAt(to, guard);
+    isAdmitted = earlier != null;
+    permit = earlier != null ? earlier : guard.begin(Role.DIAL, null);
+    start = guard.watchdog.now();
+    if (isAdmitted && guard.meter != null) {
+      guard.meter.called(Role.DIAL, start);
+    }
   }
 
   @Nullable Object connect(Action real) throws Throwable {
-    Problem rejection = permit.acquire().join();
+    Problem rejection = isAdmitted ? null : permit.acquire().join();
     if (rejection != null) {
       // As the JDK does when a connect fails.
       Carriers.closeQuietly(carrier);
@@ -39,17 +53,27 @@ final class ConnectWait extends TimedWait {
     return permit;
   }
 
+  /** A connect that is cut ends at once, and the client may go on to another address. */
+  @Override
+  void blame(Permit timed) {
+    if (!guard.enforces()) {
+      super.blame(timed);
+    }
+  }
+
   @Override
   void ended(@Nullable Object result, @Nullable Throwable failure) {
-    long waited = guard.watchdog.now() - permit.start();
+    long waited = guard.watchdog.now() - start;
     Outcome outcome = failure == null ? Outcome.SUCCESS : judge(failure);
-    if (failure == null && guard.written.breaker != null) {
+    if (guard.written.breaker == null || outcome == Outcome.IGNORED) {
+      permit.end(outcome, waited);
+    } else if (outcome == Outcome.FAILURE) {
+      walk.failedAt(to, permit, waited);
+    } else {
       permit.stopWaiting();
       Opening opening = new Opening(connection, permit, judgesAnswers);
       connection.opening = opening;
       opening.awaitUse();
-    } else {
-      permit.end(outcome, waited);
     }
     Meter meter = guard.meter;
     if (meter != null && outcome != Outcome.IGNORED) {

@@ -1,10 +1,15 @@
 package io.seawall.client.tcp;
 
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
+import io.seawall.client.socket.Transports;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
+import java.io.Closeable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +20,7 @@ final class Connection {
   /** Whether another hook times its requests, as for JNDI's LDAP. */
   final boolean isTimedElsewhere;
 
-  /** Keeps the slices of one write together. */
+  /** Keeps the slices of one write together, so a write that is not timed takes it too. */
   final ReentrantLock writing = new ReentrantLock();
 
   /** Until then, reads and writes are those of a SOCKS proxy's greeting. */
@@ -29,8 +34,8 @@ final class Connection {
   /** Whether a timeout has closed it. */
   volatile boolean isCut;
 
-  /** Whether the application's own timeout has been counted for the present request. */
-  volatile boolean hasMissedAnswer;
+  /** Set once a failure that is not our timeout has been counted. A socket fails only once. */
+  final AtomicBoolean hasFailed = new AtomicBoolean();
 
   volatile @Nullable Opening opening;
 
@@ -66,6 +71,31 @@ final class Connection {
       revision = current;
     }
     return found;
+  }
+
+  /**
+   * Closes it at a timeout. A reset keeps an abandoned request from arriving late. But a shared
+   * socket, or one whose write is blocked, may hold messages that the application takes for sent.
+   */
+  void cut(Closeable carrier) {
+    boolean isFirst = !isCut;
+    isCut = true;
+    if (!conversation.isShared() && !(writing.isLocked() && conversation.hasWrittenTwice())) {
+      Transports.cut(carrier);
+      return;
+    }
+    if (isFirst && carriesTls && !conversation.isBeingRead()) {
+      // A client that only writes has never read its session ticket.
+      Transports.discardReceived(carrier);
+    }
+    Transports.closeInOrder(carrier);
+  }
+
+  /** Whether the read that is under way will show, in time, if the server is sound. */
+  boolean awaitsAVerdict() {
+    Limits known = limits;
+    boolean anyReadIsTimed = isTimedElsewhere || (known != null && known.idleNanos != NONE);
+    return anyReadIsTimed ? conversation.isBeingRead() : conversation.awaitsAnswer();
   }
 
   /** Gives the breaker its verdict on the connect. Returns false if it has had that. */

@@ -34,7 +34,7 @@ final class Connects {
   @Nullable Object connect(Invocation invocation, Closeable carrier) throws Throwable {
     InetSocketAddress to = addressOf(invocation, carrier);
     Connection connection = to == null ? null : adopt(invocation, carrier, to);
-    if (connection == null) {
+    if (to == null || connection == null) {
       return invocation.proceed();
     }
     Limits limits = connection.match();
@@ -42,7 +42,7 @@ final class Connects {
       Object result =
           limits == null
               ? invocation.proceed()
-              : new ConnectWait(connection, carrier, limits).connect(invocation);
+              : new ConnectWait(connection, carrier, limits, to).connect(invocation);
       connection.isConnected = true;
       return result;
     } finally {

@@ -13,7 +13,9 @@ final class Conversation {
   /** A greeting answers the connect. */
   private volatile boolean unanswered = true;
 
-  private volatile boolean hasBegun;
+  private volatile boolean hasWritten;
+  private volatile boolean hasWrittenTwice;
+  private volatile boolean hasReceived;
   private volatile boolean shared;
 
   Conversation(long connectingThread) {
@@ -25,12 +27,15 @@ final class Conversation {
     if (isReadByOtherThan(thread)) {
       shared = true;
     }
-    if (unanswered && hasBegun && lastWriter == thread) {
+    if (hasWritten && !hasWrittenTwice) {
+      hasWrittenTwice = true;
+    }
+    if (unanswered && hasWritten && lastWriter == thread) {
       return false;
     }
     lastWriter = thread;
     unanswered = true;
-    hasBegun = true;
+    hasWritten = true;
     return true;
   }
 
@@ -40,11 +45,15 @@ final class Conversation {
     return unanswered && !shared && lastWriter == thread;
   }
 
+  boolean awaitsAnswer() {
+    return unanswered && !shared && lastWriter == reader;
+  }
+
   void endsRead(long thread, boolean gotBytes) {
     reader = NOBODY;
     if (gotBytes && unanswered) {
       unanswered = false;
-      hasBegun = true;
+      hasReceived = true;
     }
     if (gotBytes && lastWriter != thread) {
       shared = true;
@@ -56,9 +65,16 @@ final class Conversation {
     return shared;
   }
 
-  /** Whether either side has sent anything. */
-  boolean hasBegun() {
-    return hasBegun;
+  boolean hasWritten() {
+    return hasWritten;
+  }
+
+  boolean hasWrittenTwice() {
+    return hasWrittenTwice;
+  }
+
+  boolean hasReceived() {
+    return hasReceived;
   }
 
   boolean isBeingRead() {

@@ -28,7 +28,7 @@ final class HandshakeWait extends TimedWait {
   void ended(@Nullable Object result, @Nullable Throwable failure) {
     Opening opening = connection.opening;
     if (failure instanceof SocketTimeoutException && !connection.isCut && !hasRung()) {
-      connection.hasMissedAnswer = true;
+      connection.hasFailed.set(true);
       countFailure();
     } else if (failure != null || !judgesAnswers) {
       // An open breaker would hide the message about a bad certificate.

@@ -41,13 +41,13 @@ final class Opening extends Alarm {
 
   @Override
   protected boolean mayRing() {
-    return !connection.isInHandshake && !connection.writing.isLocked();
+    return !connection.isInHandshake
+        && !connection.writing.isLocked()
+        && !(judgesAnswers && connection.awaitsAVerdict());
   }
 
   @Override
   public void run() {
-    if (!judgesAnswers || !connection.conversation.isBeingRead()) {
-      connection.judgeOpening(Outcome.SUCCESS, 0);
-    }
+    connection.judgeOpening(Outcome.SUCCESS, 0);
   }
 }

@@ -59,11 +59,25 @@ final class Slices {
     if (source instanceof ByteBuffer) {
       return writeBuffer((ByteBuffer) source, write, timer);
     }
+    return writeBuffers(buffersOf(arguments), write, timer);
+  }
+
+  /** Small buffers stay together, or each would take a system call and a packet. */
+  private static long writeBuffers(ByteBuffer[] buffers, Invocation write, Timer timer)
+      throws Throwable {
     long written = 0;
-    for (ByteBuffer buffer : buffersOf(arguments)) {
-      ByteBuffer[] alone = {buffer};
-      written += writeBuffer(buffer, () -> write.proceed(write.receiver(), alone, 0, 1), timer);
-      if (buffer.hasRemaining()) {
+    for (int next = 0; next < buffers.length; ) {
+      int first = next;
+      long length = buffers[next++].remaining();
+      while (next < buffers.length && length + buffers[next].remaining() <= BYTES) {
+        length += buffers[next++].remaining();
+      }
+      int count = next - first;
+      Action group = () -> write.proceed(write.receiver(), buffers, first, count);
+      long taken =
+          count == 1 ? writeBuffer(buffers[first], group, timer) : Reads.countOf(timer.time(group));
+      written += taken;
+      if (taken < length) {
         break;
       }
     }

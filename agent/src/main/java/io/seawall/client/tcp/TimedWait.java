@@ -2,7 +2,6 @@ package io.seawall.client.tcp;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
-import io.seawall.client.socket.Transports;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
@@ -44,6 +43,11 @@ class TimedWait extends Alarm {
     return null;
   }
 
+  /** Ends the permit whose time has run out. */
+  void blame(Permit timed) {
+    timed.end(Outcome.FAILURE);
+  }
+
   /** Told what the application gets, which may be our timeout. */
   void ended(@Nullable Object result, @Nullable Throwable failure) {}
 
@@ -74,9 +78,8 @@ class TimedWait extends Alarm {
   @Override
   public final void run() {
     if (guard.enforces()) {
-      connection.isCut = true;
       // The waiter counts it, so that nothing can fail before it is freed.
-      Transports.cut(carrier);
+      connection.cut(carrier);
     } else {
       countOnce();
     }
@@ -116,7 +119,7 @@ class TimedWait extends Alarm {
     if (connection.judgeOpening(Outcome.FAILURE, 0)) {
       permit.settle(Outcome.IGNORED);
     }
-    permit.timed().end(Outcome.FAILURE);
+    blame(permit.timed());
     if (own == null) {
       permit.end(Outcome.IGNORED);
     }

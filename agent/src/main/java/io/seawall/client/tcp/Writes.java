@@ -14,7 +14,6 @@ final class Writes {
   static void note(Connection connection, Invocation write) {
     if (Slices.lengthOf(write.arguments()) > 0
         && connection.conversation.writes(Thread.currentThread().getId())) {
-      connection.hasMissedAnswer = false;
       connection.match();
     }
   }
@@ -26,13 +25,13 @@ final class Writes {
       note(connection, write);
     }
     Limits limits = connection.isTimedElsewhere ? null : connection.limits();
-    if (limits == null
-        || (limits.idleNanos == NONE
-            && (limits.answerNanos == NONE || connection.conversation.isShared()))) {
-      return write.proceed();
-    }
     connection.writing.lock();
     try {
+      if (limits == null
+          || (limits.idleNanos == NONE
+              && (limits.answerNanos == NONE || connection.conversation.isShared()))) {
+        return write.proceed();
+      }
       return Slices.write(
           write,
           slice ->

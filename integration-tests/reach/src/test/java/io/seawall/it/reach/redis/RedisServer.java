@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.concurrent.Callable;
 
 /** A redis-server on a loopback port, which saves nothing. */
-final class RedisServer implements AutoCloseable {
+public final class RedisServer implements AutoCloseable {
   private static final Path PROGRAM = Path.of("/usr/bin/redis-server");
 
-  final int port;
+  public final int port;
   private final Process process;
 
-  RedisServer() throws IOException {
+  public RedisServer() throws IOException {
     Prerequisites.require(Files.isExecutable(PROGRAM), "Redis", "install redis-server");
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();

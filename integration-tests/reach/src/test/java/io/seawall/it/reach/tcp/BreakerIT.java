@@ -50,11 +50,14 @@ class BreakerIT {
       assertThat(app.run(Lines.class, "ask", "kept", "echo still").value()).isEqualTo("still");
 
       // The client's own timeout counts too, but once for a request that it polls for.
-      Tcp.open(app, "own", Kind.PLAIN, own);
+      for (int i = 0; i < 3; i++) {
+        Tcp.open(app, i, Kind.PLAIN, own);
+      }
       for (int i = 0; i < 3; i++) {
         assertThat(app.stderr()).doesNotContain("for tcp://" + own.address() + ": 3 calls");
-        assertThat(app.run(Lines.class, "poll", "own", "hang").value()).isEqualTo("3");
+        assertThat(app.run(Lines.class, "pollAndGiveUp", i, "hang").value()).isEqualTo("3");
       }
+      app.stderrWith("for tcp://" + own.address() + ": 3 calls");
       app.run(Lines.class, "open", "new", Kind.PLAIN, own.address())
           .failedWith(ConnectException.class, REFUSAL);
       app.assertHealthy();

@@ -14,15 +14,18 @@ import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 
 /**
  * Answers {@code echo TEXT}, {@code slow MILLIS} and {@code take LENGTH PAUSE}, and no other line.
+ * After {@code pause} it reads nothing until it is told to resume.
  */
 final class LineServer implements AutoCloseable {
   private static final int MEGABYTE = 1 << 20;
 
   final FaultProxy proxy;
   final List<String> received = new CopyOnWriteArrayList<>();
+  final Semaphore resume = new Semaphore(0);
 
   /** Null for none. */
   volatile String greeting;
@@ -44,6 +47,10 @@ final class LineServer implements AutoCloseable {
   /** Through the proxy. */
   String address() {
     return "127.0.0.1:" + proxy.port();
+  }
+
+  String direct() {
+    return "127.0.0.1:" + listener.getLocalPort();
   }
 
   void push(String line) throws IOException {
@@ -97,6 +104,7 @@ final class LineServer implements AutoCloseable {
           send(client, "late");
         }
         case "take" -> send(client, take(in, Integer.parseInt(words[1]), Long.parseLong(words[2])));
+        case "pause" -> resume.acquire();
         default -> {}
       }
     }

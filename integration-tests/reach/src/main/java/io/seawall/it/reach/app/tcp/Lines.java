@@ -85,6 +85,12 @@ public final class Lines {
     return timeouts;
   }
 
+  public static int pollAndGiveUp(String[] words) throws IOException {
+    int timeouts = poll(words);
+    kept(words).socket.close();
+    return timeouts;
+  }
+
   public static boolean isClosed(String[] words) {
     return kept(words).socket.isClosed();
   }
@@ -148,7 +154,7 @@ public final class Lines {
     return Arrays.toString(thrown.getStackTrace()).contains("SeawallBridge");
   }
 
-  private static Line kept(String[] words) {
+  static Line kept(String[] words) {
     return requireNonNull(KEPT.get(words[0]));
   }
 }
