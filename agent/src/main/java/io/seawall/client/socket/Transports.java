@@ -44,7 +44,9 @@ public final class Transports {
     scopeOf(carrier).closeInOrder();
   }
 
-  /** The kernel makes a reset of a close that leaves bytes unread. No other thread may be reading. */
+  /**
+   * The kernel makes a reset of a close that leaves bytes unread. No other thread may be reading.
+   */
   public static void discardReceived(Closeable carrier) {
     if (!(carrier instanceof Socket)) {
       return;

@@ -7,6 +7,7 @@ import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.log.Log;
+import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.destination.Protocol;
@@ -73,7 +74,7 @@ final class Connects {
     if (late == null
         && policy != null
         && policy.match.namesPortOf(server)
-        && route.anyEnforced() != null) {
+        && policy.mode == Mode.ENFORCE) {
       Log.unprotected(
           "policy '"
               + policy.name

@@ -96,9 +96,9 @@ final class DestinationMeter implements Meter {
     return true;
   }
 
-  /** Its server, if all that it has is connects that no policy matched and nothing followed. */
+  /** Its server, if all that it has is connects that nothing followed. */
   @Nullable Address serverOnlySeenDialed() {
-    boolean isBare = hasBeenDialed && !hasFollowedASocket && policy.equals(Traffic.UNMATCHED);
+    boolean isBare = hasBeenDialed && !hasFollowedASocket;
     return isBare && destination != null ? destination.addresses.get(0) : null;
   }
 

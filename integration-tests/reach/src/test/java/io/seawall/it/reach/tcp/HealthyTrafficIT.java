@@ -86,7 +86,8 @@ class HealthyTrafficIT {
       for (Kind kind : List.of(Kind.PLAIN, Kind.CHANNEL, Kind.TLS, Kind.LAYERED)) {
         LineServer server = kind.isTls() ? tls : plain;
         Eventually.patiently(
-            "a connection", () -> app.run(Lines.class, "open", kind, kind, server.direct()).succeeded());
+            "a connection",
+            () -> app.run(Lines.class, "open", kind, kind, server.direct()).succeeded());
         int sent = Integer.parseInt(app.run(Habits.class, "publish", kind).value());
         server.resume.release();
         Eventually.patiently(

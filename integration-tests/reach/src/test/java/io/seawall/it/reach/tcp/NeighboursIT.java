@@ -29,7 +29,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A hasty {@code tcp} policy, first in the file, beside clients that have their own. */
 @Contract
 class NeighboursIT {
-  private static final String HASTY = "timeout: 100ms, breaker: {consecutive-failures: 1, open: 1h}";
+  private static final String HASTY =
+      "timeout: 100ms, breaker: {consecutive-failures: 1, open: 1h}";
   private static final String SLEEP = "select pg_sleep(20)";
 
   @TempDir Path folder;
@@ -40,7 +41,7 @@ class NeighboursIT {
     Path report = folder.resolve("report.yaml");
     Postgres postgres = Postgres.shared();
     try (RedisServer redis = new RedisServer();
- FaultProxy database = new FaultProxy(postgres.port());
+        FaultProxy database = new FaultProxy(postgres.port());
         FaultProxy web = FaultProxy.silentServer();
         FaultProxy grpc = FaultProxy.silentServer();
         FaultProxy jedis = new FaultProxy(redis.port);
@@ -63,7 +64,7 @@ class NeighboursIT {
         String way = server == jedis ? "pool" : "sync";
         app.run(Redis.class, "run", way, redis.port, "get", "a").value();
         app.run(Redis.class, "run", way, server.port(), "get", "a").value();
-        server.stall();
+        server.dropReplies();
       }
       List<CompletableFuture<Answer>> hung =
           List.of(
@@ -91,7 +92,7 @@ class NeighboursIT {
               written -> written.contains("destination: " + ours));
       List<String> entries = List.of(text.split("- destination: ", -1));
       assertThat(entries).filteredOn(entry -> entry.startsWith("tcp://")).hasSize(1);
-      assertThat(entries).filteredOn(entry -> entry.contains("timeouts: 1\n")).hasSize(6);
+      assertThat(entries).filteredOn(entry -> entry.contains("timeouts: 1\n")).as(text).hasSize(6);
     }
   }
 
