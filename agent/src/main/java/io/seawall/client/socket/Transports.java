@@ -11,6 +11,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.Socket;
 import java.net.SocketImpl;
+import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the socket that really carries a connection, for {@link SocketScope#adopt}. */
@@ -41,6 +42,14 @@ public final class Transports {
 
   /** Like {@link #cut}, but what was written is still delivered. */
   public static void closeInOrder(Closeable carrier) {
+    Socket socket =
+        carrier instanceof Socket ? (Socket) carrier : ((SocketChannel) carrier).socket();
+    try {
+      // The application's own linger would hold the caller until the server has read it all.
+      socket.setSoLinger(false, 0);
+    } catch (IOException closed) {
+      // Closing is all that is left to do.
+    }
     scopeOf(carrier).closeInOrder();
   }
 

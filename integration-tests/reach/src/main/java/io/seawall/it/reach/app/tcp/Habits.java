@@ -30,9 +30,9 @@ public final class Habits {
     }
   }
 
-  /** Takes a port, and leaves a thread to read from it. */
+  /** Takes a host and a port, and leaves a thread to read from them. */
   public static boolean listen(String[] words) throws IOException {
-    Socket socket = new Socket("127.0.0.1", Integer.parseInt(words[0]));
+    Socket socket = new Socket(words[0], Integer.parseInt(words[1]));
     return inBackground(() -> socket.getInputStream().read()).isDone();
   }
 
@@ -41,6 +41,8 @@ public final class Habits {
     Line line = Lines.kept(words);
     char[] padding = new char[8000];
     Arrays.fill(padding, ' ');
+    // A close would wait this long for the server.
+    line.socket.setSoLinger(true, 100);
     line.write("pause");
     int sent = 0;
     try {
