@@ -163,4 +163,8 @@ public final class Policy {
         ? this
         : new Policy(name, mode, match, retry, inheritsRetry, canonicalText);
   }
+
+  public boolean isEnforced() {
+    return mode == Mode.ENFORCE;
+  }
 }

@@ -7,7 +7,6 @@ import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.destination.Protocol;
@@ -71,10 +70,7 @@ final class Connects {
     Destination server = destination(Protocol.TCP, to);
     Route route = routes.to(server);
     Policy policy = route.firstPolicy();
-    if (late == null
-        && policy != null
-        && policy.match.namesPortOf(server)
-        && policy.mode == Mode.ENFORCE) {
+    if (late == null && policy != null && policy.match.namesPortOf(server) && policy.isEnforced()) {
       Log.unprotected(
           "policy '"
               + policy.name

@@ -72,7 +72,8 @@ class HealthyTrafficIT {
       app.run(Lines.class, "openAndAsk", 1, Kind.PLAIN, server.address(), "hang")
           .failedWith(Exception.class, "seawall: timeout");
       Eventually.patiently(
-          "a probe", () -> app.run(Habits.class, "listen", "127.0.0.1", server.proxy.port()).succeeded());
+          "a probe",
+          () -> app.run(Habits.class, "listen", "127.0.0.1", server.proxy.port()).succeeded());
       app.stderrWith("probe succeeded");
     }
   }
