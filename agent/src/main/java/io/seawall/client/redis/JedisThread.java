@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** What a pool's method means for the connects and commands that the pool makes inside it. */
 public final class JedisThread {
   /** How long a caller that has just timed out may be kept to connect for others. */
-  private static final long AFTERMATH_NANOS = MILLISECONDS.toNanos(150);
+  private static final long AFTERMATH_NANOS = MILLISECONDS.toNanos(100);
+
+  /** How long after its timeout a caller may take to give its connection back. */
+  private static final long RECENT_NANOS = MILLISECONDS.toNanos(1000);
 
   private static final ThreadContext.Key<JedisThread> KEY =
       new ThreadContext.Key<JedisThread>() {
@@ -23,6 +26,7 @@ public final class JedisThread {
 
   private boolean inPool;
   private long limit = NONE;
+  private boolean isFirm;
   private @Nullable Watchdog timedOutOn;
   private long timedOutAt;
   private int timeouts;
@@ -34,16 +38,23 @@ public final class JedisThread {
     return context.get(KEY);
   }
 
-  /** Runs a pool's method, in which no wait may last beyond {@code end}, unless that is NONE. */
-  public @Nullable Object inPool(Action method, long end) throws Throwable {
+  /**
+   * Runs a pool's method, in which no wait may last beyond {@code end}, unless that is NONE. An end
+   * that is not {@code firm} holds only in an outage. At other times a connect that is merely slow,
+   * with its classes to load and several round trips, must not fail.
+   */
+  public @Nullable Object inPool(Action method, long end, boolean firm) throws Throwable {
     boolean wasInPool = inPool;
+    boolean wasFirm = isFirm;
     long outerLimit = limit;
     inPool = true;
+    isFirm = firm;
     limit = end;
     try {
       return method.proceed();
     } finally {
       inPool = wasInPool;
+      isFirm = wasFirm;
       limit = outerLimit;
     }
   }
@@ -64,8 +75,8 @@ public final class JedisThread {
   }
 
   /** What the pool's method has left, or {@code NONE}. */
-  public long nanosLeft(Watchdog watchdog) {
-    return limit == NONE ? NONE : Math.max(0, limit - watchdog.now());
+  public long nanosLeft(Watchdog watchdog, boolean inOutage) {
+    return limit == NONE || !(isFirm || inOutage) ? NONE : Math.max(0, limit - watchdog.now());
   }
 
   public void timedOut(Watchdog watchdog) {
@@ -83,6 +94,6 @@ public final class JedisThread {
    */
   public long endOfAftermath() {
     long now = timedOutOn == null ? 0 : timedOutOn.now();
-    return timedOutOn != null && now - timedOutAt < AFTERMATH_NANOS ? now + AFTERMATH_NANOS : NONE;
+    return timedOutOn != null && now - timedOutAt < RECENT_NANOS ? now + AFTERMATH_NANOS : NONE;
   }
 }

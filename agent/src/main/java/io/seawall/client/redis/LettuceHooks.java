@@ -9,6 +9,9 @@ import java.util.Arrays;
 public final class LettuceHooks {
   private static final String PACKAGE = "io/lettuce/core/";
   private static final String ENDPOINT = PACKAGE + "protocol/DefaultEndpoint";
+  private static final String SPRING = "org/springframework/data/redis/connection/lettuce/";
+  private static final String FACTORY = SPRING + "LettuceConnectionFactory";
+  private static final String SHARED = FACTORY + "$SharedConnection";
 
   /** Public, since the adapter is in another class loader. */
   public enum Operation {
@@ -16,8 +19,10 @@ public final class LettuceHooks {
     WRITE_ALL,
     FLUSH,
     ACTIVATE,
-    HANDSHAKE,
-    OPEN_PIPELINE
+    REGISTER,
+    OPEN_PIPELINE,
+    ASK_FOR_SHARED,
+    CONNECT_SHARED
   }
 
   private LettuceHooks() {}
@@ -25,6 +30,7 @@ public final class LettuceHooks {
   public static Client client() {
     String command = "L" + PACKAGE + "protocol/RedisCommand;";
     String commands = "Ljava/util/Collection;";
+    String givesConnection = "()L" + PACKAGE + "api/StatefulConnection;";
     return new Client(
             "io.seawall.client.redis.lettuce.LettuceAdapter",
             "io.lettuce.core.protocol.DefaultEndpoint",
@@ -35,16 +41,19 @@ public final class LettuceHooks {
                 ofEndpoint(
                     "notifyChannelActive", "(Lio/netty/channel/Channel;)V", Operation.ACTIVATE),
                 Hook.notice(
-                    PACKAGE + "protocol/RedisHandshakeHandler",
-                    "channelActive",
+                    PACKAGE + "protocol/CommandHandler",
+                    "channelRegistered",
                     "(Lio/netty/channel/ChannelHandlerContext;)V",
-                    Operation.HANDSHAKE),
+                    Operation.REGISTER),
                 // Spring flushes each command of a pipeline, so Lettuce does not know of it.
                 Hook.notice(
-                    "org/springframework/data/redis/connection/lettuce/LettuceConnection",
-                    "openPipeline",
-                    "()V",
-                    Operation.OPEN_PIPELINE)))
+                    SPRING + "LettuceConnection", "openPipeline", "()V", Operation.OPEN_PIPELINE),
+                askForShared("getOrCreateSharedConnection"),
+                askForShared("getOrCreateSharedReactiveConnection"),
+                Hook.around(
+                        SHARED, "getNativeConnection", givesConnection, Operation.CONNECT_SHARED)
+                    .withPrologueIn(SHARED)
+                    .asProtected()))
         .inPackages("io.lettuce")
         .calledThrough(
             new Api(
@@ -60,6 +69,10 @@ public final class LettuceHooks {
                 "cluster/api/async/RedisAdvancedClusterAsyncCommands",
                 "cluster/api/reactive/RedisClusterReactiveCommands",
                 "cluster/api/reactive/RedisAdvancedClusterReactiveCommands"));
+  }
+
+  private static Hook askForShared(String name) {
+    return Hook.notice(FACTORY, name, "()L" + SHARED + ";", Operation.ASK_FOR_SHARED);
   }
 
   private static Hook ofEndpoint(String name, String descriptor, Operation operation) {

@@ -94,6 +94,10 @@ public enum Verb {
     return this == READ || this == WRITE;
   }
 
+  public boolean setsUp() {
+    return this == LOG_IN || this == SET_UP;
+  }
+
   public boolean endsTransaction() {
     return this == EXEC || this == DISCARD;
   }

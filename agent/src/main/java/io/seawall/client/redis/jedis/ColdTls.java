@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A JVM's first TLS handshake loads classes for longer than a cache's timeout, and many
- * applications fail to start if it fails. So until the first reply over TLS, and for two seconds at
- * most, such calls are left to Jedis's own timeouts.
+ * applications fail to start if it fails. So until the first reply over TLS, no such call times out
+ * within two seconds of the first.
  */
 final class ColdTls {
   private static final long GRACE_NANOS = SECONDS.toNanos(2);
@@ -20,24 +20,25 @@ final class ColdTls {
     return cold;
   }
 
-  /** Whether a call over TLS that has this guard is to run without it. */
-  boolean excuses(@Nullable Guard guard) {
-    return cold && guard != null && guard.enforces() && isWithinGrace(guard.watchdog.now());
+  /** The least time that a call over TLS must be given. */
+  long graceLeft(Guard guard) {
+    return cold ? graceLeftAt(guard.watchdog.now()) : 0;
+  }
+
+  private synchronized long graceLeftAt(long now) {
+    if (since == null) {
+      since = now;
+    }
+    long left = GRACE_NANOS - (now - since);
+    if (left <= 0) {
+      cold = false;
+    }
+    return Math.max(0, left);
   }
 
   void answered() {
     if (cold) {
       cold = false;
     }
-  }
-
-  private synchronized boolean isWithinGrace(long now) {
-    if (since == null) {
-      since = now;
-    }
-    if (now - since > GRACE_NANOS) {
-      cold = false;
-    }
-    return cold;
   }
 }

@@ -42,20 +42,29 @@ final class Exchange extends Call<Object> {
   /** What the wait for a pool has left it, or {@code NONE}. */
   private final long poolsNanos;
 
+  /** What it gets at least, as {@link ColdTls} says. */
+  private final long graceNanos;
+
   private @Nullable Steps steps;
   private volatile @Nullable Dialer dialer;
 
-  private Exchange(Guard guard, SocketScope sockets, long poolsNanos) {
+  private Exchange(Guard guard, SocketScope sockets, long poolsNanos, long graceNanos) {
     super(guard);
     this.sockets = sockets;
     this.poolsNanos = poolsNanos;
+    this.graceNanos = graceNanos;
   }
 
   /** Throws a rejection. Nothing has been written then. */
   static Exchange admit(
-      Guard guard, Role role, @Nullable Deadline deadline, SocketScope sockets, long poolsNanos)
+      Guard guard,
+      Role role,
+      @Nullable Deadline deadline,
+      SocketScope sockets,
+      long poolsNanos,
+      long graceNanos)
       throws Throwable {
-    Exchange exchange = new Exchange(guard, sockets, poolsNanos);
+    Exchange exchange = new Exchange(guard, sockets, poolsNanos, graceNanos);
     exchange.run(role, deadline);
     return exchange;
   }
@@ -144,7 +153,7 @@ final class Exchange extends Call<Object> {
 
     @Override
     protected long allowanceNanos() {
-      return Math.min(super.allowanceNanos(), poolsNanos);
+      return Math.max(graceNanos, Math.min(super.allowanceNanos(), poolsNanos));
     }
 
     @Override

@@ -1,11 +1,14 @@
 package io.seawall.client.redis.jedis;
 
+import static java.util.Objects.requireNonNull;
+
 import io.seawall.call.SocketScope;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.redis.JedisThread;
 import io.seawall.client.redis.jedis.Exchange.TimedOut;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
+import io.seawall.guard.route.Route;
 import io.seawall.instrument.hook.Invocation;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
@@ -139,14 +142,17 @@ final class GuardedConnection {
     ThreadContext context = invocation.context();
     JedisThread thread = JedisThread.of(context);
     Role role = thread.isInPool() ? Role.UPKEEP : Role.CONNECT;
-    Exchange exchange =
-        Exchange.admit(
-            guard, role, context.deadline(false), sockets, thread.nanosLeft(guard.watchdog));
+    Connection connection = (Connection) invocation.receiver();
+    Route route = requireNonNull(servers.routeOf(connection, null));
+    long left = thread.nanosLeft(guard.watchdog, servers.isDoubted(route));
+    long grace = servers.graceFor(connection, guard);
+    Exchange exchange = Exchange.admit(guard, role, context.deadline(false), sockets, left, grace);
     Object outerDialer = context.swapDialer(exchange.dialer());
     try {
       exchange.step(() -> open(invocation), true);
     } catch (TimedOut timeout) {
-      internals.markBroken((Connection) invocation.receiver());
+      servers.doubt(route);
+      internals.markBroken(connection);
       // The mark is ours, and Jedis 3 would never connect again with it.
       cut = true;
       throw counted(invocation, timeout);

@@ -65,8 +65,11 @@ final class Internals {
     return null;
   }
 
-  boolean usesTls(Object holder) {
-    Object at = holder;
+  boolean usesTls(Connection connection) {
+    if (socketOf(connection) instanceof SSLSocket) {
+      return true;
+    }
+    Object at = connection;
     for (int hops = 0; at != null && hops < MOST_HOPS; hops++) {
       if (Boolean.TRUE.equals(tls.of(at)) || tlsOptions.of(at) != null) {
         return true;

@@ -75,10 +75,10 @@ public final class JedisAdapter implements Adapter {
     JedisThread thread = JedisThread.of(invocation.context());
     long end = thread.endOfAftermath();
     if (end == NONE) {
-      return thread.inPool(invocation, NONE);
+      return thread.inPool(invocation, NONE, /* firm= */ false);
     }
     try {
-      return thread.inPool(invocation, end);
+      return thread.inPool(invocation, end, /* firm= */ true);
     } catch (JedisException noReplacement) {
       // The broken one is gone. From a finally block, this would hide the caller's own timeout.
       return null;

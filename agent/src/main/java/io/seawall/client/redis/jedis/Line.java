@@ -28,7 +28,7 @@ import redis.clients.jedis.exceptions.JedisException;
  */
 final class Line {
   private static final byte[] PING = "*1\r\n$4\r\nPING\r\n".getBytes(ISO_8859_1);
-  private static final long LEAST_NANOS = MILLISECONDS.toNanos(100);
+  private static final long LEAST_NANOS = MILLISECONDS.toNanos(50);
 
   final @Nullable Socket socket;
   final Conversation conversation = new Conversation();
@@ -122,8 +122,7 @@ final class Line {
   }
 
   private void begin(Invocation invocation, Verb verb) throws Throwable {
-    Guard matched = route == null ? null : route.guard("", "", null);
-    guard = socket instanceof SSLSocket && servers.coldTls.excuses(matched) ? null : matched;
+    guard = route == null ? null : route.guard("", "", null);
     pipelinedWrite = null;
     isOut = false;
     Role role = roleOf(verb);
@@ -196,15 +195,18 @@ final class Line {
       throws Throwable {
     JedisThread thread = JedisThread.of(invocation.context());
     Guard under = requireNonNull(guard);
+    boolean inOutage = servers.isDoubted(requireNonNull(route));
+    long grace = servers.graceFor((Connection) invocation.receiver(), under);
     if (thread.isInPool()) {
-      return Exchange.admit(under, Role.UPKEEP, null, sockets(), thread.nanosLeft(under.watchdog));
+      long left = thread.nanosLeft(under.watchdog, inOutage);
+      return Exchange.admit(under, Role.UPKEEP, null, sockets(), left, grace);
     }
     // In an outage, a connection that came just in time must not double the caller's wait.
     long waited = thread.takeWaitForPool();
     long whole = under.policy.timeout.oneAttemptNanos;
-    boolean shares = waited > 0 && whole != NONE && servers.isDoubted(requireNonNull(route));
+    boolean shares = waited > 0 && whole != NONE && inOutage;
     long left = shares ? Math.max(whole - waited, LEAST_NANOS) : NONE;
-    return Exchange.admit(under, role, deadline, sockets(), left);
+    return Exchange.admit(under, role, deadline, sockets(), left, grace);
   }
 
   private @Nullable Object write(Action write, boolean alone) throws Throwable {
@@ -221,7 +223,8 @@ final class Line {
     if (pipelinedWrite == null) {
       pipelinedWrite = new PipelinedWrite(guard, sockets());
     }
-    return pipelinedWrite.proceed(write);
+    long grace = socket instanceof SSLSocket ? servers.coldTls.graceLeft(guard) : 0;
+    return pipelinedWrite.proceed(write, grace);
   }
 
   private void answered(boolean accepted) {

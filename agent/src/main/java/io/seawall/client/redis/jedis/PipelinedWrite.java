@@ -25,13 +25,13 @@ final class PipelinedWrite extends Alarm {
     this.sockets = sockets;
   }
 
-  @Nullable Object proceed(Action write) throws Throwable {
+  @Nullable Object proceed(Action write, long graceNanos) throws Throwable {
     TimeoutSettings timeout = guard.policy.timeout;
     long nanos = Math.min(timeout.oneAttemptNanos, timeout.idleNanos);
     if (nanos == NONE) {
       return write.proceed();
     }
-    armAfter(nanos);
+    armAfter(Math.max(nanos, graceNanos));
     try {
       Object result = write.proceed();
       if (disarm()) {

@@ -69,7 +69,8 @@ final class PoolWait extends Call<Object> {
       long nanos = guard.enforces() ? allowanceNanos() : NONE;
       int timeoutsBefore = thread.timeouts();
       try {
-        Object lent = thread.inPool(invocation, nanos == NONE ? NONE : permit.start() + nanos);
+        long end = nanos == NONE ? NONE : permit.start() + nanos;
+        Object lent = thread.inPool(invocation, end, permit.timeoutKind() == TimeoutKind.DEADLINE);
         thread.borrowed(guard.watchdog.now() - permit.start());
         return lent;
       } catch (JedisException failure) {

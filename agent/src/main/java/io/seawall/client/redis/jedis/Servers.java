@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
 
 /** The servers of pools and connections. */
 final class Servers {
@@ -34,13 +35,12 @@ final class Servers {
 
   @Nullable Guard guardOf(Object poolOrConnection) {
     Route route = routeOf(poolOrConnection, null);
-    Guard guard = route == null ? null : route.guard("", "", null);
-    boolean excused =
-        guard != null
-            && coldTls.isCold()
-            && internals.usesTls(poolOrConnection)
-            && coldTls.excuses(guard);
-    return excused ? null : guard;
+    return route == null ? null : route.guard("", "", null);
+  }
+
+  /** The least time that a call on this connection must be given. */
+  long graceFor(Connection connection, Guard guard) {
+    return coldTls.isCold() && internals.usesTls(connection) ? coldTls.graceLeft(guard) : 0;
   }
 
   void doubt(Route route) {

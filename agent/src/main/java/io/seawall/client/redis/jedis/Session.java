@@ -24,7 +24,7 @@ final class Session {
 
   /** Only a command that is sent {@code alone} can be told from its reply. */
   void sending(Request request, boolean alone) {
-    if (request.verb != Verb.LOG_IN && request.verb != Verb.SET_UP) {
+    if (!request.verb.setsUp()) {
       known &= request.verb != Verb.PIN;
     } else if (alone) {
       Map<String, byte[]> kept = request.verb == Verb.LOG_IN ? logins : settings;

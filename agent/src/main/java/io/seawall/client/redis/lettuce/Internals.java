@@ -7,11 +7,13 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.StatefulRedisConnectionImpl;
 import io.lettuce.core.protocol.CommandHandler;
 import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.ConnectionWatchdog;
 import io.lettuce.core.protocol.DecoratedCommand;
 import io.lettuce.core.protocol.DefaultEndpoint;
 import io.lettuce.core.protocol.ProtocolKeyword;
 import io.lettuce.core.protocol.RedisCommand;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.seawall.client.NamedField;
 import io.seawall.client.redis.Verb;
 import io.seawall.jvm.JdkInternals;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The private parts of Lettuce, in all its versions. */
@@ -35,6 +38,8 @@ final class Internals {
   private final Field offline = JdkInternals.field(DefaultEndpoint.class, "disconnectedBuffer");
   private final Field facade = JdkInternals.field(DefaultEndpoint.class, "connectionFacade");
   private final Field stack = JdkInternals.field(CommandHandler.class, "stack");
+  private final Field endpoint = JdkInternals.field(CommandHandler.class, "endpoint");
+  private final Field attempts = JdkInternals.field(ConnectionWatchdog.class, "attempts");
   private final Field multi = JdkInternals.field(StatefulRedisConnectionImpl.class, "multi");
   private final NamedField arguments = new NamedField("singularArguments");
   private final NamedField value = new NamedField("val", "key");
@@ -42,8 +47,7 @@ final class Internals {
   Internals() throws ReflectiveOperationException {}
 
   /** Null for a Unix socket. The address keeps the name that the application gave. */
-  static @Nullable Destination serverOf(Channel channel) {
-    SocketAddress peer = channel.remoteAddress();
+  static @Nullable Destination serverAt(@Nullable SocketAddress peer) {
     if (!(peer instanceof InetSocketAddress)) {
       return null;
     }
@@ -51,25 +55,59 @@ final class Internals {
     return Destination.of(Protocol.REDIS, address.getHostString(), address.getPort());
   }
 
-  /** The innermost layer of this type. */
+  /** The outermost layer of this type. */
   static <T> @Nullable T layerOf(RedisCommand<?, ?, ?> command, Class<T> type) {
-    T found = null;
     Object layer = command;
-    while (layer != null) {
-      found = type.isInstance(layer) ? type.cast(layer) : found;
-      layer =
-          layer instanceof DecoratedCommand
-              ? ((DecoratedCommand<?, ?, ?>) layer).getDelegate()
-              : null;
+    while (!type.isInstance(layer) && layer instanceof DecoratedCommand) {
+      layer = ((DecoratedCommand<?, ?, ?>) layer).getDelegate();
     }
-    return found;
+    return type.isInstance(layer) ? type.cast(layer) : null;
+  }
+
+  /** The application's future, which is the innermost. */
+  static @Nullable CompletableFuture<?> futureOf(RedisCommand<?, ?, ?> command) {
+    CompletableFuture<?> inner =
+        command instanceof DecoratedCommand
+            ? futureOf(((DecoratedCommand<?, ?, ?>) command).getDelegate())
+            : null;
+    return inner == null && command instanceof CompletableFuture
+        ? (CompletableFuture<?>) command
+        : inner;
+  }
+
+  /**
+   * Merely closing the channel would count as a fault of the protocol, which may end reconnects.
+   */
+  static void failHandshake(Channel channel, Throwable failure) {
+    for (ChannelHandler handler : channel.pipeline().toMap().values()) {
+      try {
+        Object result =
+            JdkInternals.method(handler.getClass(), "channelInitialized").invoke(handler);
+        ((CompletableFuture<?>) result).completeExceptionally(failure);
+      } catch (ReflectiveOperationException anotherKind) {
+        // The one that has this method differs from version to version.
+      }
+    }
+  }
+
+  void forgetReconnectAttempts(Channel channel) {
+    ConnectionWatchdog watchdog = channel.pipeline().get(ConnectionWatchdog.class);
+    if (watchdog != null) {
+      JdkInternals.set(attempts, watchdog, 0);
+    }
+  }
+
+  Object endpointOf(Object commandHandler) {
+    return requireNonNull(JdkInternals.get(endpoint, commandHandler));
   }
 
   Verb verbOf(RedisCommand<?, ?, ?> command) {
+    return Verb.of(nameOf(command), () -> wordsOf(command));
+  }
+
+  static String nameOf(RedisCommand<?, ?, ?> command) {
     ProtocolKeyword type = command.getType();
-    String name =
-        type instanceof CommandType ? ((CommandType) type).name() : Verb.nameOf(type.getBytes());
-    return Verb.of(name, () -> wordsOf(command));
+    return type instanceof CommandType ? ((CommandType) type).name() : Verb.nameOf(type.getBytes());
   }
 
   @Nullable Channel channelOf(DefaultEndpoint endpoint) {

@@ -6,7 +6,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.redis.LettuceHooks.Operation;
-import io.seawall.client.redis.SpringPipeline;
+import io.seawall.client.redis.SpringThread;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
@@ -19,12 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class LettuceAdapter implements Adapter {
   private final Routes routes;
   private final Internals internals = new Internals();
-  private final Handshakes handshakes;
+  private final SharedConnects sharedConnects = new SharedConnects();
   private final WeakIdentityMap<Object, Link> links = new WeakIdentityMap<>();
 
   public LettuceAdapter(Routes routes) throws ReflectiveOperationException {
     this.routes = routes;
-    handshakes = new Handshakes(routes);
   }
 
   @Override
@@ -41,17 +40,29 @@ public final class LettuceAdapter implements Adapter {
       case FLUSH:
         return flush(invocation);
       case ACTIVATE:
+        Opening.end((Channel) arguments[0]);
         linkOf(invocation).connected((Channel) arguments[0], routes);
         // What Lettuce writes in here to restore the connection passes no hook.
         return invocation.proceed();
-      case HANDSHAKE:
-        handshakes.begins(invocation.receiver(), ((ChannelHandlerContext) arguments[0]).channel());
+      case REGISTER:
+        register(invocation.receiver(), ((ChannelHandlerContext) arguments[0]).channel());
         return null;
       case OPEN_PIPELINE:
-        SpringPipeline.of(invocation.context()).opening(invocation.receiver());
+        SpringThread.of(invocation.context()).openingPipeline(invocation.receiver());
         return null;
+      case ASK_FOR_SHARED:
+        sharedConnects.asking(invocation);
+        return null;
+      case CONNECT_SHARED:
+        return sharedConnects.connect(invocation);
     }
     throw new AssertionError();
+  }
+
+  /** The channel has yet to connect, so its server is not known. */
+  private void register(Object commandHandler, Channel channel) {
+    boolean isReconnect = links.get(internals.endpointOf(commandHandler)) != null;
+    channel.pipeline().addFirst(new Opening(routes, internals, isReconnect));
   }
 
   private @Nullable Object flush(Invocation invocation) throws Throwable {

@@ -22,6 +22,7 @@ final class Link {
   final Outbox outbox = new Outbox();
   final Batch batch = new Batch();
   final Replacement replacement;
+  final boolean isClusterNode;
 
   /** The unanswered commands that hold up the others on purpose. */
   final AtomicInteger blockers = new AtomicInteger();
@@ -40,11 +41,12 @@ final class Link {
     this.endpoint = new WeakReference<>(endpoint);
     this.internals = internals;
     replacement = new Replacement(this, internals);
+    isClusterNode = endpoint.getClass().getName().endsWith(".ClusterNodeEndpoint");
   }
 
   /** Sentinels may lead each connect to another server. */
   void connected(Channel channel, Routes routes) {
-    Destination server = Internals.serverOf(channel);
+    Destination server = Internals.serverAt(channel.remoteAddress());
     route = server == null ? null : routes.to(server);
   }
 
@@ -91,7 +93,7 @@ final class Link {
       for (Tracked<?, ?, ?> lost : claimed) {
         if (lost.verb.endsTransaction()) {
           replacement.closeIf(channel, guard, () -> !lost.wasSent());
-        } else if (lost.verb == Verb.MULTI && !lost.isInBatch) {
+        } else if ((lost.verb == Verb.MULTI || lost.verb.setsUp()) && !lost.isInBatch) {
           replacement.closeIf(channel, guard, lost::wasSent);
         }
       }

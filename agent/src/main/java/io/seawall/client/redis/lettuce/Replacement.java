@@ -25,6 +25,7 @@ final class Replacement {
   private final Link link;
   private final Internals internals;
   private volatile boolean watching;
+  private volatile boolean hasHeard;
 
   /** Since the last reply. A slow server looks the same, so each doubles the wait for the next. */
   private final AtomicInteger replacements = new AtomicInteger();
@@ -34,7 +35,15 @@ final class Replacement {
     this.internals = internals;
   }
 
+  /** Whether the connection has ever answered a command that was followed. */
+  boolean hasHeard() {
+    return hasHeard;
+  }
+
   void heard() {
+    if (!hasHeard) {
+      hasHeard = true;
+    }
     if (replacements.get() != 0) {
       replacements.set(0);
     }
@@ -47,13 +56,13 @@ final class Replacement {
     }
   }
 
-  /** For a transaction that the server must not keep open. */
-  void closeIf(Channel channel, Guard guard, BooleanSupplier isOpenOnTheServer) {
+  /** For a transaction, a login or a database on which Lettuce and the server could disagree. */
+  void closeIf(Channel channel, Guard guard, BooleanSupplier mayDisagree) {
     onEventLoop(
         channel,
         () -> {
-          if (channel.isActive() && isOpenOnTheServer.getAsBoolean()) {
-            close(channel, guard, "to end a transaction that timed out", link.batch.breakOff());
+          if (channel.isActive() && mayDisagree.getAsBoolean()) {
+            close(channel, guard, "to undo a command that timed out", link.batch.breakOff());
           }
         });
   }
@@ -104,7 +113,7 @@ final class Replacement {
 
   private boolean mayRunTwice(RedisCommand<?, ?, ?> command) {
     Verb verb = internals.verbOf(command);
-    return verb == Verb.LOG_IN || verb == Verb.SET_UP || verb == Verb.UPKEEP;
+    return verb.setsUp() || verb == Verb.UPKEEP;
   }
 
   private void close(Channel channel, Guard guard, String why, List<Tracked<?, ?, ?>> claimed) {
@@ -113,7 +122,9 @@ final class Replacement {
       Tracked<?, ?, ?> tracked = Internals.layerOf(command, Tracked.class);
       if (tracked != null && tracked.claim()) {
         claimed.add(tracked);
-      } else if (tracked == null && !command.isDone() && !mayRunTwice(command)) {
+      } else if (tracked != null) {
+        tracked.withdraw();
+      } else if (!command.isDone() && !mayRunTwice(command)) {
         others.add(command);
       }
     }

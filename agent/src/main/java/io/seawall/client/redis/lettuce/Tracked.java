@@ -61,7 +61,7 @@ class Tracked<K, V, T> extends CommandWrapper<K, V, T> {
             ? new Reactive<>(command, link, verb, guard)
             : new Tracked<>(command, link, verb, guard);
     // Lettuce's own timeouts and the application's cancel act below us.
-    CompletableFuture<?> future = Internals.layerOf(command, CompletableFuture.class);
+    CompletableFuture<?> future = Internals.futureOf(command);
     if (future != null) {
       future.whenComplete(
           (result, failure) -> {
@@ -109,6 +109,14 @@ class Tracked<K, V, T> extends CommandWrapper<K, V, T> {
   /** Returns whether we were first, and must then {@link #deliver} a failure. */
   boolean claim() {
     return state.compareAndSet(State.LIVE, State.FAILED_BY_US);
+  }
+
+  /**
+   * Keeps Lettuce from sending it again. A cluster would do so even after its own timeout or the
+   * application's cancel.
+   */
+  void withdraw() {
+    state.compareAndSet(State.OVER, State.FAILED_BY_US);
   }
 
   /** This runs the application's callbacks. */

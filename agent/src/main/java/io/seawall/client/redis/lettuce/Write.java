@@ -4,8 +4,9 @@ import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.protocol.DefaultEndpoint;
 import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.protocol.TransactionalCommand;
-import io.seawall.client.redis.SpringPipeline;
+import io.seawall.client.redis.SpringThread;
 import io.seawall.client.redis.Verb;
+import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.guard.route.Route;
@@ -13,6 +14,7 @@ import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
 import io.seawall.jvm.Callers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -20,6 +22,17 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of an endpoint's {@code write}, with one command or several. */
 final class Write {
+  /** A cluster splits these into one command for each slot. */
+  private static final List<String> SPLIT_BY_SLOT =
+      Arrays.asList("MGET", "MSET", "MSETNX", "DEL", "UNLINK", "EXISTS", "TOUCH");
+
+  /** The synchronous API, and the clients as Lettuce 5 logs in. */
+  private static final List<String> AWAIT_EACH_REPLY =
+      Arrays.asList(
+          "io.lettuce.core.FutureSyncInvocationHandler",
+          "io.lettuce.core.RedisClient",
+          "io.lettuce.core.cluster.RedisClusterClient");
+
   private final Invocation invocation;
   private final DefaultEndpoint endpoint;
   private final Link link;
@@ -83,12 +96,12 @@ final class Write {
     if (guard != null && !queued && (verb == Verb.LISTEN || verb == Verb.BLOCK)) {
       guard.passedOver();
     }
-    if (!queued && isLeftAlone(verb)) {
+    if (!queued && isLeftAlone(verb, oneOfSeveral)) {
       return command;
     }
     Tracked<?, ?, ?> tracked = Tracked.of(command, link, verb, guard);
     boolean pipelined = oneOfSeveral || isPipelined();
-    if (verb == Verb.MULTI ? pipelined || !mayFailMulti() : queued) {
+    if (verb == Verb.MULTI ? pipelined || !mayUndo() : queued) {
       valid = link.batch.queue(tracked);
     } else if (pipelined || verb == Verb.BLOCK || verb.endsTransaction()) {
       if (verb == Verb.BLOCK) {
@@ -96,13 +109,9 @@ final class Write {
       }
       link.batch.add(tracked);
       addsToBatch = true;
-    } else if (guard != null) {
-      call = new CommandCall(guard, tracked);
-      if (verb.isWork() || verb == Verb.MULTI) {
-        call.begin(Role.CALL, invocation.context().deadline(verb == Verb.READ));
-      } else {
-        call.begin(Role.CONTINUATION, null);
-      }
+    } else if (guard != null && (verb != Verb.TOPOLOGY || link.replacement.hasHeard())) {
+      // A connection that begins with INFO or CLUSTER is Lettuce's own, in a JVM that may be cold.
+      begin(guard, tracked);
     }
     if (!valid && tracked.isEnforced()) {
       voided = new ArrayList<>(voided);
@@ -111,36 +120,45 @@ final class Write {
     return tracked;
   }
 
-  /** After a timeout of these, Lettuce and the server could disagree on the connection's state. */
-  private static boolean isLeftAlone(Verb verb) {
-    switch (verb) {
-      case LISTEN:
-      case LOG_IN:
-      case SET_UP:
-      case PIN:
-      case UPKEEP:
-      case TOPOLOGY:
-        return true;
-      default:
-        return false;
+  private void begin(Guard under, Tracked<?, ?, ?> command) {
+    Verb verb = command.verb;
+    call = new CommandCall(under, command);
+    if (!verb.isWork() && verb != Verb.MULTI) {
+      call.begin(Role.CONTINUATION, null);
+      return;
     }
+    Deadline deadline = invocation.context().deadline(verb == Verb.READ);
+    // One MSET may come as hundreds of commands, and a bulkhead would reject some of them.
+    boolean mayBeAPart =
+        link.isClusterNode
+            && !under.isBreaking()
+            && SPLIT_BY_SLOT.contains(Internals.nameOf(command));
+    call.begin(mayBeAPart ? Role.CONTINUATION : Role.CALL, deadline);
+  }
+
+  /** After a timeout of these, Lettuce and the server could disagree on the connection's state. */
+  private boolean isLeftAlone(Verb verb, boolean oneOfSeveral) {
+    if (verb.setsUp()) {
+      return oneOfSeveral || isPipelined() || !mayUndo();
+    }
+    return verb == Verb.LISTEN || verb == Verb.PIN || verb == Verb.UPKEEP;
   }
 
   private boolean isPipelined() {
     return !internals.flushesEachCommand(endpoint)
-        || SpringPipeline.of(invocation.context()).isOpen();
+        || SpringThread.of(invocation.context()).hasOpenPipeline();
   }
 
   /**
-   * Only the synchronous API is sure to stop at a failed MULTI. Any other caller may send the rest,
-   * which would then run outside a transaction.
+   * Whether a MULTI, AUTH or SELECT may time out, which closes the connection. Its caller must be
+   * sure to stop there, or its next commands would run outside the transaction or the database.
    */
-  private boolean mayFailMulti() {
+  private boolean mayUndo() {
     if (guard == null || !link.mayBeClosed()) {
       return false;
     }
     for (Class<?> caller : Callers.onThisThread()) {
-      if (caller.getName().equals("io.lettuce.core.FutureSyncInvocationHandler")) {
+      if (AWAIT_EACH_REPLY.contains(caller.getName())) {
         return true;
       }
     }

@@ -24,14 +24,14 @@ final class Bench {
   static final String SECRET = "hush";
 
   enum Policy {
-    TIMED(30, "timeout: " + TIMEOUT + "ms"),
+    TIMED(35, "timeout: " + TIMEOUT + "ms"),
     BREAKER(6, "timeout: " + TIMEOUT + "ms, breaker: {min-calls: 2, open: 1m}"),
     ONE_AT_A_TIME(2, "timeout: 20s, bulkhead: 1"),
     ONE_A_MINUTE(4, "timeout: " + TIMEOUT + "ms, rate-limit: 1/m"),
     HASTY(1, "timeout: 100ms"),
     /** Under {@code protocol: tcp} alone. */
     SOCKET(1, ""),
-    SLOW(1, "timeout: " + 4 * TIMEOUT + "ms"),
+    SLOW(2, "timeout: " + 4 * TIMEOUT + "ms"),
     PATIENT(1, "timeout: 40s"),
     QUEUED(1, "timeout: 20s, bulkhead: {max-concurrent: 2, max-wait: 20s}");
 
@@ -96,6 +96,11 @@ final class Bench {
     User user = new User(unused.get(policy).remove(), way);
     assertThat(user.run("run", "ping").value()).isEqualTo("PONG");
     return user;
+  }
+
+  /** A client whose server the application has never called. */
+  User stranger(Policy policy, String way) {
+    return new User(unused.get(policy).remove(), way);
   }
 
   /** It is no AutoCloseable, since JUnit would close it after the first test. */

@@ -42,6 +42,31 @@ class JedisIT extends RedisContract {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void aPoolGetsAConnectionWhoseRoundTripsEachFitInTheTimeout(Bench bench, String way)
+      throws Exception {
+    assumeFalse(
+        bench.subject.jar().matches("jedis-2\\.[57].*"), "it takes no address with a timeout");
+    User user = bench.stranger(Policy.SLOW, way);
+    try (SeedNode slow = new SeedNode(0)) {
+      slow.delayEachReply(2 * TIMEOUT + 100);
+      user.proxy.divertNext(slow.port());
+      Answer answer = user.run("borrowWithLogin");
+      assertThat(answer.value()).isEqualTo("true");
+      assertThat(answer.millis()).isGreaterThan(4 * TIMEOUT);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void theFirstCallOverTlsIsEndedAfterItsGrace(Bench bench, String way) {
+    assumeFalse(bench.subject.jar().matches("jedis-2\\.[57].*"), "it has no TLS");
+    User user = bench.stranger(Policy.TIMED, way);
+    user.proxy.acceptSilently();
+    user.assertFailed(user.run("pingJedisOverTls"), "seawall: timeout");
+  }
+
   Stream<Arguments> pools() {
     return ways("pool", "connection-pool");
   }

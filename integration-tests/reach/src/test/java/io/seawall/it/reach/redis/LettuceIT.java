@@ -27,6 +27,37 @@ class LettuceIT extends RedisContract {
   }
 
   @ParameterizedTest
+  @MethodSource("oneWay")
+  void theFirstConnectionToASilentServerFreesItsCaller(Bench bench, String way) {
+    User user = bench.stranger(Policy.TIMED, way);
+    user.proxy.acceptSilently();
+    user.assertTimedOut(user.run("connectAndSelect"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("async")
+  void aHealthCheckIsTimedAndKeepsNoSilentConnection(Bench bench, String way) {
+    User user = bench.user(Policy.TIMED, way);
+    user.proxy.blackHoleOpenConnections();
+    user.assertTimedOut(user.run("run", "info"));
+    Eventually.patiently("it works again", () -> user.run("run", "info").succeeded());
+  }
+
+  @ParameterizedTest
+  @MethodSource("oneWay")
+  void aSelectThatTimesOutLeavesTheConnectionOnItsDatabase(Bench bench, String way)
+      throws Exception {
+    User user = bench.user(Policy.TIMED, way);
+    user.run("select", 3).value();
+    user.proxy.stall();
+    user.assertTimedOut(user.run("select", 4));
+    user.proxy.heal();
+    Eventually.patiently("it works again", () -> user.run("run", "ping").succeeded());
+    user.increment().value();
+    assertThat(server.run("SELECT 3", "GET " + user.key)).isEqualTo("1");
+  }
+
+  @ParameterizedTest
   @MethodSource("async")
   void commandsBehindABlockingOneNeitherCloseItsConnectionNorOpenTheBreaker(Bench bench, String way)
       throws Exception {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 
 /** A redis-server on a loopback port, which saves nothing. */
@@ -24,19 +25,37 @@ public final class RedisServer implements AutoCloseable {
   public final int port;
   private final Process process;
 
-  public RedisServer() throws IOException {
+  public RedisServer(String... options) throws IOException {
     Prerequisites.require(Files.isExecutable(PROGRAM), "Redis", "install redis-server");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = freePort();
+    List<String> command =
+        new ArrayList<>(
+            List.of(PROGRAM.toString(), "--bind", "127.0.0.1", "--port", "" + port, "--save", ""));
+    command.addAll(List.of(options));
     process =
-        new ProcessBuilder(
-                PROGRAM.toString(), "--bind", "127.0.0.1", "--port", "" + port, "--save", "")
+        new ProcessBuilder(command)
             .directory(Path.of("target").toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
     Eventually.patiently("Redis has started", this::answers);
+  }
+
+  /** It has all the slots, and serves them after two seconds. */
+  static RedisServer clusterOfOne() throws IOException {
+    String file = "nodes-" + UUID.randomUUID() + ".conf";
+    RedisServer node =
+        new RedisServer(
+            "--cluster-enabled",
+            "yes",
+            "--cluster-port",
+            "" + freePort(),
+            "--cluster-config-file",
+            file,
+            "--cluster-announce-ip",
+            "127.0.0.1");
+    node.run("CLUSTER ADDSLOTSRANGE 0 16383");
+    return node;
   }
 
   /** Gives the reply to the last of these commands, which must have no array for a reply. */
@@ -80,6 +99,12 @@ public final class RedisServer implements AutoCloseable {
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    }
   }
 
   private boolean answers() throws IOException {

@@ -13,6 +13,7 @@ import java.net.Socket;
 final class SeedNode implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
   private final String slots;
+  private volatile int delayMillis;
 
   SeedNode(int masterPort) throws IOException {
     slots =
@@ -22,6 +23,10 @@ final class SeedNode implements AutoCloseable {
 
   int port() {
     return listener.getLocalPort();
+  }
+
+  void delayEachReply(int millis) {
+    delayMillis = millis;
   }
 
   @Override
@@ -45,9 +50,10 @@ final class SeedNode implements AutoCloseable {
         for (int i = 2 * Integer.parseInt(head.substring(1)); i > 0; i--) {
           command.append(lines.readLine());
         }
+        Thread.sleep(delayMillis);
         socket.getOutputStream().write(replyTo(command.toString()).getBytes(UTF_8));
       }
-    } catch (IOException closed) {
+    } catch (IOException | InterruptedException closed) {
       // The client or the test is done.
     }
   }

@@ -19,9 +19,10 @@ final class LettuceDriver implements Driver {
   private final Object address;
   private final Object connection;
 
-  LettuceDriver(String api, int port) throws Exception {
+  LettuceDriver(String api, int port, int database) throws Exception {
     this.api = api;
     address = call(Class.forName("io.lettuce.core.RedisURI"), "create", HOST, port);
+    call(address, "setDatabase", database);
     connection = call(client(), "connect", address);
   }
 

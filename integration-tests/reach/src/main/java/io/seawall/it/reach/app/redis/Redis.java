@@ -1,11 +1,15 @@
 package io.seawall.it.reach.app.redis;
 
+import static io.seawall.it.reach.app.redis.Reflect.call;
+import static io.seawall.it.reach.app.redis.Reflect.make;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import java.io.Closeable;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +107,26 @@ public final class Redis {
     return open(words).run("ping");
   }
 
+  /** Borrows from a new Jedis pool, whose connections log in and choose a database. */
+  public static Object borrowWithLogin(String[] words) throws Exception {
+    URI address = URI.create("redis://:hush@" + Driver.HOST + ":" + words[1] + "/1");
+    try (Closeable pool =
+            (Closeable) make("redis.clients.jedis.JedisPool", address, Driver.OWN_TIMEOUT_MILLIS);
+        Closeable lent = (Closeable) call(pool, "getResource")) {
+      return call(lent, "isConnected");
+    }
+  }
+
+  public static Object pingJedisOverTls(String[] words) throws Exception {
+    URI address = URI.create("rediss://" + Driver.HOST + ":" + words[1]);
+    return call(make("redis.clients.jedis.Jedis", address, Driver.OWN_TIMEOUT_MILLIS), "ping");
+  }
+
+  /** Opens a Lettuce connection to database 1. */
+  public static Object connectAndSelect(String[] words) throws Exception {
+    return new LettuceDriver(words[0], Integer.parseInt(words[1]), 1).run("ping");
+  }
+
   private static Driver driver(String[] words) throws Exception {
     String name = words[0] + words[1];
     if (!DRIVERS.containsKey(name)) {
@@ -114,7 +138,7 @@ public final class Redis {
   private static Driver open(String[] words) throws Exception {
     int port = Integer.parseInt(words[1]);
     return LETTUCE.contains(words[0])
-        ? new LettuceDriver(words[0], port)
+        ? new LettuceDriver(words[0], port, 0)
         : new JedisDriver(words[0], port);
   }
 }

@@ -6,35 +6,38 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Knows whether a thread has a pipeline of Spring Data's open on Lettuce. */
-public final class SpringPipeline {
+/** What a thread is doing in Spring Data's use of Lettuce. */
+public final class SpringThread {
   private static final NamedField PIPELINED = new NamedField("isPipelined");
   private static final NamedField CLOSED = new NamedField("isClosed");
-  private static final ThreadContext.Key<SpringPipeline> KEY =
-      new ThreadContext.Key<SpringPipeline>() {
+  private static final ThreadContext.Key<SpringThread> KEY =
+      new ThreadContext.Key<SpringThread>() {
         @Override
-        protected SpringPipeline create(ThreadContext context) {
-          return new SpringPipeline();
+        protected SpringThread create(ThreadContext context) {
+          return new SpringThread();
         }
       };
+
+  /** How many connects for a shared connection had timed out when it last asked for one. */
+  public int failuresBeforeAsking = Integer.MAX_VALUE;
 
   /** Each connection is asked, since not every pipeline is closed in the same way. */
   private final List<WeakReference<Object>> connections = new ArrayList<>(0);
 
-  private SpringPipeline() {}
+  private SpringThread() {}
 
-  public static SpringPipeline of(ThreadContext context) {
+  public static SpringThread of(ThreadContext context) {
     return context.get(KEY);
   }
 
-  public void opening(Object connection) {
-    if (isOpen()) {
+  public void openingPipeline(Object connection) {
+    if (hasOpenPipeline()) {
       connections.removeIf(known -> known.get() == connection);
     }
     connections.add(new WeakReference<>(connection));
   }
 
-  public boolean isOpen() {
+  public boolean hasOpenPipeline() {
     for (int i = connections.size() - 1; i >= 0; i--) {
       Object connection = connections.get(i).get();
       if (Boolean.TRUE.equals(PIPELINED.of(connection))
