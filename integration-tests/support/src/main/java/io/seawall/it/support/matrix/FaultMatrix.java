@@ -108,8 +108,14 @@ public abstract class FaultMatrix<C extends Cell> {
           tests.add(throwing(cell, e));
         }
       }
-      List<Future<Result>> runs =
-          prepared.stream().map(cell -> threads.submit(() -> run(cell, withSeawall))).toList();
+      List<Future<Result>> runs = new ArrayList<>();
+      for (C cell : prepared) {
+        runs.add(threads.submit(() -> run(cell, withSeawall)));
+        if (runs.size() < sideBySide(withSeawall)) {
+          // Started together, the first cells would all time out in one instant and fill the cores.
+          Thread.sleep(200);
+        }
+      }
       List<Result> results = new ArrayList<>();
       for (int i = 0; i < runs.size(); i++) {
         try {
