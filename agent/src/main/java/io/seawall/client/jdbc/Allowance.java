@@ -5,7 +5,6 @@ import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.TimeoutKind;
-import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
 
 /** How long a call may wait, given the timeout and the deadline of the incoming request. */
@@ -26,8 +25,7 @@ final class Allowance {
 
   /** The key that bounds a call which is no attempt. */
   static TimeoutKind kindOf(Guard guard) {
-    TimeoutSettings timeout = guard.policy.timeout;
-    return timeout.oneAttemptNanos < timeout.attemptNanos ? TimeoutKind.TOTAL : TimeoutKind.ATTEMPT;
+    return TimeoutKind.ofOneAttempt(guard.policy.timeout);
   }
 
   /** What it says of the destination that the deadline ended a call that had this long. */

@@ -84,7 +84,7 @@ final class ReplyWait extends Call<Object> {
 
     @Override
     protected @Nullable Object send() throws Throwable {
-      // This wait heeds no deadline, so a method around it must end it if its own time is shorter.
+      // A method around it must still be able to end this wait.
       SocketWaits.swap(invocation.context(), namedMethod);
       try {
         Object reply = invocation.proceed();

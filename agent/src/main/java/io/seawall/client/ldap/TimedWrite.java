@@ -40,11 +40,7 @@ final class TimedWrite extends Alarm {
         throw failure;
       }
       guard.record(Outcome.FAILURE);
-      TimeoutKind kind =
-          nanos == timeout.attemptNanos
-              ? TimeoutKind.ATTEMPT
-              : nanos == timeout.idleNanos ? TimeoutKind.IDLE : TimeoutKind.TOTAL;
-      throw timeouts.exceptionFor(guard.timedOut(kind));
+      throw timeouts.exceptionFor(guard.timedOut(TimeoutKind.ofOneWait(timeout)));
     } finally {
       disarm();
     }

@@ -53,7 +53,7 @@ final class Wait {
 
   /** A closed socket fails by itself. */
   boolean isEnding() {
-    return endedBy != null || (socket != null && isClosed(socket));
+    return endedBy != null || (socket != null && !Transports.isOpen(socket));
   }
 
   int port() {
@@ -75,11 +75,5 @@ final class Wait {
     } catch (UnsupportedOperationException ofTheUnixDomain) {
       return -1;
     }
-  }
-
-  static boolean isClosed(Closeable socket) {
-    return socket instanceof SocketChannel
-        ? !((SocketChannel) socket).isOpen()
-        : ((Socket) socket).isClosed();
   }
 }

@@ -35,6 +35,12 @@ public final class Transports {
     return raw.getClass().getName().equals("sun.nio.ch.SocketAdaptor") ? raw.getChannel() : raw;
   }
 
+  public static boolean isOpen(Closeable carrier) {
+    return carrier instanceof Socket
+        ? !((Socket) carrier).isClosed()
+        : ((SocketChannel) carrier).isOpen();
+  }
+
   /** Closes a carrier from any thread, without blocking, and drops what it has yet to send. */
   public static void cut(Closeable carrier) {
     scopeOf(carrier).abort();

@@ -2,6 +2,7 @@ package io.seawall.client.tcp;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.seawall.client.socket.Transports;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
@@ -72,7 +73,7 @@ final class AnswerWait extends TimedWait {
       permit.end(Outcome.IGNORED, waited);
     } else if (failure instanceof SocketTimeoutException) {
       afterOwnTimeout(waited);
-    } else if (failure instanceof IOException && Carriers.isOpen(carrier)) {
+    } else if (failure instanceof IOException && Transports.isOpen(carrier)) {
       if (connection.conversation.hasReceived()) {
         // A firewall resets each idle connection of a pool, though a new one would work.
         permit.settle(Outcome.IGNORED);

@@ -38,15 +38,10 @@ final class Carriers {
     return CONTEXT_OF_TLS.of(tlsSocket) != null;
   }
 
-  static boolean isOpen(Closeable carrier) {
-    return carrier instanceof Socket
-        ? !((Socket) carrier).isClosed()
-        : ((SocketChannel) carrier).isOpen();
-  }
-
   /** The close of a TLS socket ends its output first, and may then wait for the server. */
   static boolean isGivenUp(Closeable carrier) {
-    return !isOpen(carrier) || (carrier instanceof Socket && ((Socket) carrier).isOutputShutdown());
+    return !Transports.isOpen(carrier)
+        || (carrier instanceof Socket && ((Socket) carrier).isOutputShutdown());
   }
 
   /** For the thread that waited, since it may block. */

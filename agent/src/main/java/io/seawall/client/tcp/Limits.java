@@ -29,8 +29,7 @@ final class Limits {
     TimeoutSettings timeout = guard.written.timeout;
     judgesAnswers = guard.written.match.namesPortOf(guard.destination);
     answerNanos = judgesAnswers ? timeout.oneAttemptNanos : NONE;
-    answerKind =
-        timeout.totalNanos < timeout.attemptNanos ? TimeoutKind.TOTAL : TimeoutKind.ATTEMPT;
+    answerKind = TimeoutKind.ofOneAttempt(timeout);
     idleNanos = judgesAnswers ? timeout.idleNanos : NONE;
     connectNanos =
         Math.min(timeout.connectNanos, Math.min(timeout.oneAttemptNanos, timeout.idleNanos));

@@ -44,9 +44,7 @@ final class PipelinedWrite extends Alarm {
     }
     run();
     guard.record(Outcome.FAILURE);
-    TimeoutKind other = nanos == timeout.idleNanos ? TimeoutKind.IDLE : TimeoutKind.TOTAL;
-    throw new Exchange.TimedOut(
-        guard.timedOut(nanos == timeout.attemptNanos ? TimeoutKind.ATTEMPT : other));
+    throw new Exchange.TimedOut(guard.timedOut(TimeoutKind.ofOneWait(timeout)));
   }
 
   @Override

@@ -18,7 +18,6 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.TimeoutKind;
 import io.seawall.guard.route.Routes;
 import io.seawall.policy.destination.Destination;
-import io.seawall.policy.settings.TimeoutSettings;
 import java.net.SocketAddress;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -132,9 +131,7 @@ final class Opening extends ChannelDuplexHandler {
 
   private void fail(Channel channel) {
     Guard under = requireNonNull(guard);
-    TimeoutSettings timeout = under.policy.timeout;
-    boolean isAttempt = timeout.oneAttemptNanos == timeout.attemptNanos;
-    String message = under.timedOut(isAttempt ? TimeoutKind.ATTEMPT : TimeoutKind.TOTAL).message();
+    String message = under.timedOut(TimeoutKind.ofOneAttempt(under.policy.timeout)).message();
     under.record(Outcome.FAILURE);
     // Lettuce doubles its pause after each failure, up to 30 s. With no agent these would not have
     // been failures, and the application would have gone on as soon as the server did.
