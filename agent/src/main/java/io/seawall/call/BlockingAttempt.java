@@ -2,6 +2,7 @@ package io.seawall.call;
 
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
+import io.seawall.guard.TimeoutKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,14 @@ public abstract class BlockingAttempt<R> extends Attempt<R> {
 
   /** What its {@link #result} or {@link #failure} says about the destination. */
   protected abstract Outcome judge();
+
+  /** An attempt that shows no progress may take the idle timeout for its allowance. */
+  @Override
+  protected final TimeoutKind timeoutKind() {
+    long idle = permit.timed().guard.policy.timeout.idleNanos;
+    boolean isIdle = allowanceNanos() == idle && idle < super.allowanceNanos();
+    return isIdle ? TimeoutKind.IDLE : super.timeoutKind();
+  }
 
   @Override
   final void start() {

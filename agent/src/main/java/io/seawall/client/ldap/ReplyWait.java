@@ -11,7 +11,6 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
-import io.seawall.guard.TimeoutKind;
 import io.seawall.instrument.hook.Invocation;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.naming.CommunicationException;
@@ -75,11 +74,6 @@ final class ReplyWait extends Call<Object> {
     @Override
     protected long allowanceNanos() {
       return Math.min(super.allowanceNanos(), permit.timed().guard.policy.timeout.idleNanos);
-    }
-
-    @Override
-    protected TimeoutKind timeoutKind() {
-      return allowanceNanos() < super.allowanceNanos() ? TimeoutKind.IDLE : super.timeoutKind();
     }
 
     @Override

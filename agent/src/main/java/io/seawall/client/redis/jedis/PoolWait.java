@@ -78,8 +78,7 @@ final class PoolWait extends Call<Object> {
         if (!interrupter.finish() || thread.timeouts() != timeoutsBefore) {
           throw failure;
         }
-        boolean idle = nanos < super.allowanceNanos();
-        throw Failures.of(guard.timedOut(idle ? TimeoutKind.IDLE : permit.timeoutKind()));
+        throw Failures.of(guard.timedOut(timeoutKind()));
       } finally {
         interrupter.finish();
       }

@@ -118,6 +118,18 @@ class TimeoutIT {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void observeModeNamesTheLimitThatRanOut(int jdk) throws Exception {
+    String rules = "timeout: {attempt: 1m, idle: 50ms}, mode: observe";
+    try (App app = new App(App.jvm(jdk), Policies.file(Policies.of(rules, "Waits#sleep")))) {
+      CompletableFuture<Answer> sleep = app.start(Waits.class, "sleep");
+      assertThat(app.stderrWith("observed, not enforced: timeout"))
+          .contains("the idle limit of 50ms ran out");
+      assertThat(sleep).isNotDone();
+    }
+  }
+
   private static App warm(int jdk) throws IOException {
     App app = new App(App.jvm(jdk), POLICY);
     Eventually.patiently("a first call", () -> app.run(Waits.class, "warm").succeeded());
