@@ -39,7 +39,7 @@ class ArchitectureTest {
           monitor:          monitor.. client guard.. policy.. jvm..
           monitor.report:   monitor.report.. guard policy.. jvm.log
           lifecycle:        lifecycle client client.method inbound instrument.. monitor.. guard.. policy.. jvm..
-          command.status:   command.status monitor.report guard policy.. jvm.log
+          monitor.status:   monitor.status monitor.report guard policy.. jvm.log
           command.suggest:  command.suggest client monitor.report guard policy.. jvm.log
           command.scan:     command.scan client instrument.hook instrument.weave jvm.log
           """)

@@ -2,9 +2,9 @@ package io.seawall.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.seawall.command.status.StatusPage;
-import io.seawall.command.status.StatusText;
 import io.seawall.monitor.report.Report;
+import io.seawall.monitor.status.StatusPage;
+import io.seawall.monitor.status.StatusText;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;

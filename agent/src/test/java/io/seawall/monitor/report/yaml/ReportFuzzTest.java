@@ -3,11 +3,11 @@ package io.seawall.monitor.report.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.FuzzTarget;
-import io.seawall.command.status.StatusPage;
-import io.seawall.command.status.StatusText;
 import io.seawall.command.suggest.Suggestion;
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
+import io.seawall.monitor.status.StatusPage;
+import io.seawall.monitor.status.StatusText;
 import io.seawall.policy.Mode;
 import io.seawall.policy.yaml.PolicyReader;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.seawall.command.status;
+package io.seawall.monitor.status;
 
 import io.seawall.monitor.report.Latency;
 import java.util.Collections;

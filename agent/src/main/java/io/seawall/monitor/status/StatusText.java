@@ -1,4 +1,4 @@
-package io.seawall.command.status;
+package io.seawall.monitor.status;
 
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;

@@ -1,4 +1,4 @@
-package io.seawall.command.status;
+package io.seawall.monitor.status;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
