@@ -1,5 +1,7 @@
 package io.seawall.guard;
 
+import org.jspecify.annotations.Nullable;
+
 /** Why the guard rejected or ended a call. Each adapter turns it into its client's exception. */
 public final class Problem {
   /** The start of the message. */
@@ -25,12 +27,22 @@ public final class Problem {
   public final boolean injected;
 
   private final String detail;
+  private final @Nullable WaitPhase phase;
+  private final @Nullable String caller;
 
   Problem(Reason reason, Guard guard, String detail) {
-    this(reason, guard, detail, false);
+    this(reason, guard, detail, null, null, false);
   }
 
-  private Problem(Reason reason, Guard guard, String detail, boolean injected) {
+  private Problem(
+      Reason reason,
+      Guard guard,
+      String detail,
+      @Nullable WaitPhase phase,
+      @Nullable String caller,
+      boolean injected) {
+    this.phase = phase;
+    this.caller = caller;
     this.injected = injected;
     this.reason = reason;
     this.guard = guard;
@@ -38,11 +50,21 @@ public final class Problem {
   }
 
   Problem asInjected() {
-    return new Problem(reason, guard, detail, true);
+    return new Problem(reason, guard, detail, phase, caller, true);
   }
 
   public boolean isTimeout() {
     return reason == Reason.TIMEOUT;
+  }
+
+  /** What the call was waiting for, if that is known. */
+  public @Nullable WaitPhase phase() {
+    return phase;
+  }
+
+  /** The name of the class that made the call, if that is known. */
+  public @Nullable String caller() {
+    return caller;
   }
 
   /** For an exception. */

@@ -4,6 +4,8 @@ import java.util.List;
 
 /** Checks text, and prepares it for messages. */
 public final class Text {
+  private static final int LONGEST_THREAD_NAME = 80;
+
   private Text() {}
 
   /** Such as {@code a, b or c}. */
@@ -21,6 +23,37 @@ public final class Text {
       }
     }
     return true;
+  }
+
+  /**
+   * A thread's name as it may be shown. Clients and servers append the URL, request or statement at
+   * hand, so it is cut at the first word that could begin one, and {@code ...} marks the cut.
+   */
+  public static String threadName(String name) {
+    int end = 0;
+    while (end < Math.min(name.length(), LONGEST_THREAD_NAME)
+        && "/\\?=@&;:'\"`{(".indexOf(name.charAt(end)) < 0
+        && !startsStatement(name, end)) {
+      end++;
+    }
+    if (end == name.length()) {
+      return printable(name);
+    }
+    // What stands before these may be a password or a token.
+    boolean endsASecret = "@=".indexOf(name.charAt(end)) >= 0;
+    return printable(name.substring(0, endsASecret ? name.lastIndexOf(' ', end) + 1 : end)) + "...";
+  }
+
+  private static boolean startsStatement(String text, int at) {
+    for (String verb :
+        new String[] {
+          "select ", "insert ", "update ", "delete ", "merge ", "call ", "bearer ", "basic "
+        }) {
+      if (text.regionMatches(true, at, verb, 0, verb.length())) {
+        return at == 0 || !Character.isLetter(text.charAt(at - 1));
+      }
+    }
+    return false;
   }
 
   /**

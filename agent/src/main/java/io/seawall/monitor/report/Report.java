@@ -38,5 +38,8 @@ public final class Report {
   /** What the agent has logged that it does not protect. */
   public final List<String> unprotected = new ArrayList<>();
 
+  /** The calls that were waiting when it was written, the oldest first. */
+  public final List<WaitingCalls> waiting = new ArrayList<>();
+
   public final List<Traffic> traffic = new ArrayList<>();
 }
