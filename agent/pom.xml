@@ -281,6 +281,7 @@
                     <attribute name="Premain-Class" value="io.seawall.launch.Launcher"/>
                     <attribute name="Agent-Class" value="io.seawall.launch.Launcher"/>
                     <attribute name="Main-Class" value="io.seawall.launch.Launcher"/>
+                    <attribute name="Add-Exports" value="jdk.attach/sun.tools.attach"/>
                     <attribute name="Can-Retransform-Classes" value="true"/>
                     <attribute name="Implementation-Title" value="Seawall"/>
                     <attribute name="Implementation-Version" value="${project.version}"/>

@@ -34,12 +34,15 @@ final class TargetProcess {
             + pid
             + " belongs to "
             + Files.getOwner(process).getName()
-            + "; run attach as that user");
+            + "; run the command as that user");
     try (Stream<String> maps = Files.lines(process.resolve("maps"), ISO_8859_1)) {
       require(
           maps.anyMatch(line -> line.contains("/libjvm.so")),
           "process " + pid + " is not a JVM; jps lists those");
     }
+    require(
+        !status(process, "State").matches("[Tt].*"),
+        "process " + pid + " is stopped, and cannot answer until it is continued");
     require(
         new BigInteger(status(process, "SigCgt"), 16).testBit(SIGQUIT_BIT),
         "that JVM is still starting or runs with -Xrs, and attaching could end it");
@@ -56,7 +59,7 @@ final class TargetProcess {
 
   private static void require(boolean holds, String problem) throws IOException {
     if (!holds) {
-      throw new IOException("not attached: " + problem);
+      throw new IOException(problem);
     }
   }
 }

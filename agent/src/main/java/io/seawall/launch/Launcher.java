@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Launcher {
   private static final int FAILURE = 2;
 
+  /** One for the life of the JVM, so that a command reaches the classes of the running agent. */
+  private static @Nullable PrivateLoader agentLoader;
+
   private Launcher() {}
 
   public static void premain(@Nullable String argument, Instrumentation instrumentation) {
@@ -19,7 +22,7 @@ public final class Launcher {
   }
 
   public static void agentmain(@Nullable String argument, Instrumentation instrumentation) {
-    start("io.seawall.lifecycle.Attachment", argument, instrumentation);
+    start("io.seawall.lifecycle.Questions", argument, instrumentation);
   }
 
   private static void start(
@@ -35,7 +38,7 @@ public final class Launcher {
       if (isTool(jar)) {
         return;
       }
-      new PrivateLoader(jar)
+      agentLoader(jar)
           .loadClass(starter)
           .getMethod("start", String.class, Instrumentation.class)
           .invoke(null, argument, instrumentation);
@@ -44,6 +47,13 @@ public final class Launcher {
       Throwable cause = fault instanceof InvocationTargetException ? fault.getCause() : fault;
       System.err.println("seawall: cannot start, so the application runs unprotected: " + cause);
     }
+  }
+
+  private static synchronized PrivateLoader agentLoader(File jar) throws IOException {
+    if (agentLoader == null) {
+      agentLoader = new PrivateLoader(jar);
+    }
+    return agentLoader;
   }
 
   public static void main(String[] arguments) {

@@ -21,9 +21,13 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the running agent together. It can load only once the bridge is defined. */
 final class Assembly {
+  /** Null until the agent is installed. */
+  static volatile @Nullable Deployment running;
+
   private Assembly() {}
 
   private static Hooks hooks() {
@@ -62,6 +66,7 @@ final class Assembly {
     Dispatcher.install(hooks, deployment.routes);
     transformer.install(instrumentation, servers);
     deployment.start();
+    running = deployment;
     return transformer;
   }
 
