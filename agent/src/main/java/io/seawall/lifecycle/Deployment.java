@@ -8,9 +8,11 @@ import io.seawall.jvm.log.Log;
 import io.seawall.monitor.measure.Meters;
 import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Report;
+import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +93,11 @@ public final class Deployment {
     meters().describe(report, file, routes.guards());
     hooks.describe(report, file);
     return report;
+  }
+
+  /** The part of a report that is cheap enough to be read all the time. */
+  synchronized List<Traffic> traffic() {
+    return meters().traffic(routes.guards());
   }
 
   private Rules rulesOf(PolicyFile file) {

@@ -3,9 +3,14 @@ package io.seawall.lifecycle;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.publish.MBeans;
 import io.seawall.monitor.publish.MetricsServer;
+import io.seawall.monitor.publish.PageViews;
+import io.seawall.monitor.report.History;
+import io.seawall.monitor.report.Traffic;
 import io.seawall.policy.Outputs;
 import io.seawall.policy.destination.Address;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,7 @@ final class Endpoints extends Ticker {
   private final Deployment deployment;
   private long ticks;
   private @Nullable MetricsServer server;
+  private @Nullable History history;
   private @Nullable Address unavailable;
   private @Nullable MBeans beans;
 
@@ -35,6 +41,9 @@ final class Endpoints extends Ticker {
   void tick() {
     Outputs outputs = deployment.inForce.content.outputs;
     serveMetrics(outputs.metrics);
+    if (history != null) {
+      history.tick();
+    }
     if (++ticks >= TICKS_BEFORE_JMX || deployment.hasSeenACall()) {
       showBeans(outputs.jmx);
     }
@@ -46,8 +55,11 @@ final class Endpoints extends Ticker {
         server.close();
         server = null;
       }
+      if (address == null) {
+        history = null;
+      }
       if (server == null && address != null) {
-        server = new MetricsServer(address, deployment::report);
+        server = new MetricsServer(address, deployment::report, pages());
         unavailable = null;
       }
     } catch (IOException e) {
@@ -56,6 +68,16 @@ final class Endpoints extends Ticker {
       }
       unavailable = address;
     }
+  }
+
+  private PageViews pages() {
+    if (history == null) {
+      // Where a reload brings the port, the meters may hold the calls of days.
+      List<Traffic> earlier = ticks == 0 ? Collections.emptyList() : deployment.traffic();
+      history = new History(earlier, deployment::traffic, System::nanoTime);
+    }
+    return new PageViews(
+        () -> deployment.inForce.content.outputs.page, deployment::report, history);
   }
 
   private void showBeans(boolean wanted) {

@@ -74,6 +74,11 @@ public final class Meters implements MeterSource {
   public void describe(Report report, PolicyFile file, List<Guard> guards) {
     report.since = Instant.ofEpochSecond(since / 1000).toString();
     report.written = Instant.ofEpochSecond(System.currentTimeMillis() / 1000).toString();
+    report.traffic.addAll(traffic(guards));
+    report.unusedPolicies.addAll(unusedPolicies(file));
+  }
+
+  public List<Traffic> traffic(List<Guard> guards) {
     Map<Meter, Traffic> traffic = new LinkedHashMap<>();
     for (DestinationMeter meter : metersNow()) {
       traffic.put(meter, meter.traffic());
@@ -84,8 +89,7 @@ public final class Meters implements MeterSource {
         addState(guard, measured);
       }
     }
-    report.traffic.addAll(traffic.values());
-    report.unusedPolicies.addAll(unusedPolicies(file));
+    return new ArrayList<>(traffic.values());
   }
 
   private static void addState(Guard guard, Traffic traffic) {

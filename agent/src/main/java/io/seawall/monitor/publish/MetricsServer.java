@@ -1,6 +1,6 @@
 package io.seawall.monitor.publish;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -21,20 +21,20 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers {@code GET /metrics}, on one thread that waits for no client. The JDK's HttpServer would
- * keep the JVM from ending, start java.util.logging, and be subject to the application's own
- * inbound limits.
+ * Answers {@code GET /metrics} and {@code GET /}, on one thread that waits for no client. The JDK's
+ * HttpServer would keep the JVM from ending, start java.util.logging, and be subject to the
+ * application's own inbound limits.
  */
 public final class MetricsServer implements Closeable {
   static final int MOST_CLIENTS = 128;
@@ -48,15 +48,18 @@ public final class MetricsServer implements Closeable {
   public final Address address;
 
   private final Supplier<Report> reports;
+  private final PageViews pages;
   private final Selector selector = Selector.open();
   private final ServerSocketChannel listener;
 
   /** The newest first. */
   private final Deque<Scrape> clients = new ArrayDeque<>();
 
-  public MetricsServer(Address address, Supplier<Report> reports) throws IOException {
+  public MetricsServer(Address address, Supplier<Report> reports, PageViews pages)
+      throws IOException {
     this.address = address;
     this.reports = reports;
+    this.pages = pages;
     ServerSocketChannel opened = null;
     try {
       listener = opened = ServerSocketChannel.open();
@@ -88,7 +91,7 @@ public final class MetricsServer implements Closeable {
     while (selector.isOpen()) {
       try {
         Thread.interrupted();
-        selector.select(clients.isEmpty() ? 0 : MILLIS_BETWEEN_SWEEPS);
+        selector.select(pages.forgetIfOld() && clients.isEmpty() ? 0 : MILLIS_BETWEEN_SWEEPS);
         List<SelectionKey> ready = new ArrayList<>(selector.selectedKeys());
         selector.selectedKeys().clear();
         serve(ready);
@@ -116,7 +119,7 @@ public final class MetricsServer implements Closeable {
       if (clients.size() > MOST_CLIENTS) {
         clients.removeLast().close();
       }
-      channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, client);
+      client.register(selector);
     }
   }
 
@@ -129,14 +132,14 @@ public final class MetricsServer implements Closeable {
       }
       boolean goesOn = false;
       try {
-        String[] request = client.answer == null ? client.read() : null;
+        Request request = client.hasAsked() ? null : client.read();
         if (request != null) {
-          byte[] answer = refusalOf(request);
+          CompletableFuture<byte[]> answer = otherThanMetrics(request);
           if (answer == null) {
-            answer = metrics = metrics != null ? metrics : metrics();
+            metrics = metrics != null ? metrics : metrics();
+            answer = completedFuture(metrics);
           }
-          client.answerWith(answer, request[0].equals("HEAD") ? headLength(answer) : answer.length);
-          key.interestOps(SelectionKey.OP_WRITE);
+          client.await(answer);
         }
         goesOn = !client.write();
       } catch (IOException | CancelledKeyException clientLeft) {
@@ -152,6 +155,7 @@ public final class MetricsServer implements Closeable {
   private void sweep() {
     Set<byte[]> answers = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Scrape client : clients) {
+      client.takeAnswerIfReady();
       boolean oneTooMany =
           client.answer != null
               && !answers.contains(client.answer)
@@ -165,35 +169,21 @@ public final class MetricsServer implements Closeable {
     clients.removeIf(Scrape::isClosed);
   }
 
-  private static byte @Nullable [] refusalOf(String[] request) {
-    if (!request[0].equals("GET") && !request[0].equals("HEAD")) {
-      return response("405 Method Not Allowed\r\nAllow: GET, HEAD", new byte[0]);
+  private @Nullable CompletableFuture<byte[]> otherThanMetrics(Request request) {
+    if (!request.method.equals("GET") && !request.method.equals("HEAD")) {
+      return completedFuture(Responses.refusal("405 Method Not Allowed\r\nAllow: GET, HEAD", ""));
     }
-    boolean found = request.length > 1 && request[1].equals("/metrics");
-    return found ? null : response("404 Not Found", new byte[0]);
+    if (request.path.equals("/")) {
+      return pages.answer(request, selector::wakeup);
+    }
+    return request.path.equals("/metrics")
+        ? null
+        : completedFuture(Responses.refusal("404 Not Found", ""));
   }
 
   private byte[] metrics() throws IOException {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create().write(body, Metrics.of(reports.get()));
-    return response("200 OK", body.toByteArray());
-  }
-
-  private static byte[] response(String status, byte[] body) {
-    byte[] head =
-        String.join(
-                "\r\n",
-                "HTTP/1.1 " + status,
-                "Content-Type: " + PrometheusTextFormatWriter.CONTENT_TYPE,
-                "Content-Length: " + body.length,
-                "Connection: close\r\n\r\n")
-            .getBytes(ISO_8859_1);
-    byte[] response = Arrays.copyOf(head, head.length + body.length);
-    System.arraycopy(body, 0, response, head.length, body.length);
-    return response;
-  }
-
-  private static int headLength(byte[] response) {
-    return new String(response, ISO_8859_1).indexOf("\r\n\r\n") + 4;
+    return Responses.of("200 OK", PrometheusTextFormatWriter.CONTENT_TYPE, body.toByteArray());
   }
 }

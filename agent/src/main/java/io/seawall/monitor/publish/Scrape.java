@@ -1,10 +1,14 @@
 package io.seawall.monitor.publish;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One client of the metrics port. Nothing here waits for it. */
@@ -23,6 +27,12 @@ final class Scrape {
   /** Shared with the other clients that asked at the same time. */
   byte @Nullable [] answer;
 
+  private @Nullable SelectionKey key;
+  private @Nullable Request request;
+
+  /** Null once it has become the answer. */
+  private @Nullable CompletableFuture<byte[]> awaited;
+
   private int sent;
   private int length;
 
@@ -30,15 +40,24 @@ final class Scrape {
     this.channel = channel;
   }
 
-  /** The method and the path, or null while the request is incomplete. */
-  String @Nullable [] read() throws IOException {
+  void register(Selector selector) throws IOException {
+    key = channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, this);
+  }
+
+  boolean hasAsked() {
+    return request != null;
+  }
+
+  /** Null while the request is incomplete. */
+  @Nullable Request read() throws IOException {
     ByteBuffer buffer = ByteBuffer.allocate(LONGEST_HEAD);
     int count = channel.read(buffer);
     for (int i = 0; i < count; i++) {
       head.append(buffer.get(i) == '\r' ? "" : (char) buffer.get(i));
     }
     if (head.indexOf("\n\n") >= 0) {
-      return head.toString().split("[ ?]", 3);
+      request = new Request(head.toString(), channel.socket().getInetAddress());
+      return request;
     }
     if (count < 0 || head.length() >= LONGEST_HEAD) {
       throw new IOException("not a request");
@@ -46,9 +65,21 @@ final class Scrape {
     return null;
   }
 
-  void answerWith(byte[] bytes, int count) {
-    answer = bytes;
-    length = count;
+  void await(CompletableFuture<byte[]> response) {
+    awaited = response;
+    requireNonNull(key).interestOps(0);
+    takeAnswerIfReady();
+  }
+
+  void takeAnswerIfReady() {
+    if (awaited != null && awaited.isDone() && requireNonNull(key).isValid()) {
+      byte[] bytes = awaited.join();
+      awaited = null;
+      answer = bytes;
+      boolean headOnly = requireNonNull(request).method.equals("HEAD");
+      length = headOnly ? Responses.headLength(bytes) : bytes.length;
+      key.interestOps(SelectionKey.OP_WRITE);
+    }
   }
 
   /** Sends what the socket takes. Returns whether that was the last of the answer. */
@@ -66,11 +97,12 @@ final class Scrape {
   }
 
   boolean isOverdue() {
-    return System.nanoTime() - began > (answer == null ? NANOS_TO_ASK : NANOS_IN_ALL);
+    return System.nanoTime() - began > (hasAsked() ? NANOS_IN_ALL : NANOS_TO_ASK);
   }
 
   void close() {
     answer = null;
+    awaited = null;
     try {
       channel.close();
     } catch (IOException alreadyGone) {

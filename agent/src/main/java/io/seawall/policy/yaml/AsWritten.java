@@ -16,7 +16,8 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * keep their spelling and their variables, so the lines hold nothing from the environment.
  */
 public final class AsWritten {
-  private static final List<String> OUTPUTS = Arrays.asList("report", "metrics", "jmx");
+  private static final List<String> OUTPUTS =
+      Arrays.asList("report", "metrics", "status-page", "jmx");
 
   private final List<String> lines = new ArrayList<>();
 

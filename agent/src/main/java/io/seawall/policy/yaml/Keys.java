@@ -328,6 +328,11 @@ final class Keys {
                       "none",
                       "Where to serve Prometheus metrics; on loopback unless a host is given.")
                   .clearable(),
+              value(
+                  "status-page",
+                  Kind.AUDIENCE,
+                  "local",
+                  "Who gets the live page on the metrics port: local clients, the public, or nobody (off)."),
               value("jmx", Kind.SWITCH, "false", "Registers read-only MBeans.")));
 
   private Keys() {}

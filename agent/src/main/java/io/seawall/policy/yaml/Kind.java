@@ -32,6 +32,7 @@ enum Kind {
   VERSION("1"),
   SWITCH("true or false"),
   MODE("enforce, observe or off", "enforce", "observe", "off"),
+  AUDIENCE("local, public or off", "local", "public", "off"),
   JITTER("full or none", "full", "none"),
   PROTOCOL(Protocol.all()),
   SERVED(Protocol.having("inbound", Protocol.all())),
@@ -154,6 +155,7 @@ enum Kind {
       case SWITCH:
         return isOn(text) ? "true" : isOff(text) ? "false" : null;
       case MODE:
+      case AUDIENCE:
         // Tools that follow YAML 1.1 rewrite off as false.
         return isOff(text) ? "off" : word(text);
       case JITTER:

@@ -3,6 +3,7 @@ package io.seawall.policy.yaml;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Outputs;
+import io.seawall.policy.PageAccess;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.HostPattern;
@@ -53,9 +54,12 @@ final class Policies {
       text.append(file.has(key) ? key + ": " + CanonicalText.of(file.get(key)) + "\n" : "");
     }
     HostPattern metrics = file.has("metrics") ? HostPattern.parse(file.text("metrics")) : null;
+    String page = file.text("status-page");
+    text.append(metrics == null || page.equals("local") ? "" : "status-page: " + page + "\n");
     return new Outputs(
         file.textOrNull("report"),
         metrics == null ? null : metrics.written,
+        PageAccess.valueOf(page.toUpperCase(Locale.ROOT)),
         jmx,
         text + (jmx ? "jmx: true\n" : ""));
   }

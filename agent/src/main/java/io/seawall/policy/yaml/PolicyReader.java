@@ -3,6 +3,7 @@ package io.seawall.policy.yaml;
 import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Outputs;
+import io.seawall.policy.PageAccess;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
 import java.io.ByteArrayOutputStream;
@@ -122,6 +123,12 @@ public final class PolicyReader {
     findings.throwErrors();
 
     Outputs outputs = Policies.outputs(file);
+    if (outputs.page == PageAccess.PUBLIC && outputs.metrics == null) {
+      findings.warn(
+          file.get("status-page").nodeOr(root),
+          "there is no status page without the metrics port",
+          "add metrics: 0.0.0.0:9464");
+    }
     if (policies.isEmpty() && inbound.isEmpty() && !outputs.any()) {
       findings.warn(
           root,

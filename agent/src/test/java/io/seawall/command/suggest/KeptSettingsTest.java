@@ -6,6 +6,7 @@ import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.yaml.ReportReader;
 import io.seawall.monitor.report.yaml.ReportWriter;
 import io.seawall.policy.Mode;
+import io.seawall.policy.PageAccess;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.yaml.PolicyReader;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ class KeptSettingsTest {
                 mode: observe
                 report: /reports/${PATH}.yaml
                 metrics: ${NO_SUCH_PORT:9464}
+                statusPage: Public
                 jmx: on
                 inbound:
                   - &health {name: health, match: {path: [/health/**, '**/ping']}, mode: off}
@@ -39,6 +41,7 @@ class KeptSettingsTest {
             """
             report: /reports/${PATH}.yaml
             metrics: ${NO_SUCH_PORT:9464}
+            status-page: Public
             jmx: on
             inbound:
               - name: health
@@ -54,6 +57,7 @@ class KeptSettingsTest {
             """);
     PolicyFile file = PolicyReader.parse(text);
     assertThat(file.outputs.metrics.port).isEqualTo(9464);
+    assertThat(file.outputs.page).isEqualTo(PageAccess.PUBLIC);
     assertThat(file.inbound.get(1).limits.mode).isEqualTo(Mode.ENFORCE);
   }
 

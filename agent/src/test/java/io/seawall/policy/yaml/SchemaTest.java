@@ -142,7 +142,8 @@ class SchemaTest {
     Object variable = new TreeMap<>(Map.of("type", "string", "pattern", "\\$\\{"));
     return switch (kind) {
       case SWITCH -> List.of(Map.of("enum", SWITCH), variable);
-      case MODE, JITTER -> List.of(Map.of("enum", kind.words()), Map.of("const", false), variable);
+      case MODE, AUDIENCE, JITTER ->
+          List.of(Map.of("enum", kind.words()), Map.of("const", false), variable);
       case FORCE, PROTOCOL, METHOD -> List.of(Map.of("enum", kind.words()), variable);
       case DURATION, WAIT, PERIOD, RATE, PERCENT -> List.of(Map.of("type", "string"));
       default -> List.of(Map.of("type", List.of("string", "number")));
