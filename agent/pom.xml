@@ -40,12 +40,6 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>2.0.20</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -233,11 +227,6 @@
                   <!-- Every class loader and module can see java.lang. -->
                   <pattern>io.seawall.instrument.bridge</pattern>
                   <shadedPattern>java.lang</shadedPattern>
-                </relocation>
-                <relocation>
-                  <!-- Also renames its system properties, so the application's do not reach it. -->
-                  <pattern>org.slf4j</pattern>
-                  <shadedPattern>io.seawall.slf4j</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -59,7 +59,6 @@ class ArchitectureTest {
   @CsvSource({
     "org.yaml.., io.seawall..yaml..",
     "picocli.., io.seawall.command..",
-    "org.slf4j.., io.seawall.jvm.log",
     "org.HdrHistogram.., io.seawall.monitor.measure",
     "io.prometheus.., io.seawall.monitor.publish",
     "okhttp3.., io.seawall.client.okhttp.adapter",

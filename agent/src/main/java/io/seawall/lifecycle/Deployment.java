@@ -57,6 +57,7 @@ public final class Deployment {
   synchronized void reload(Revision next) {
     routes.apply(rulesOf(next.content));
     inForce = next;
+    next.directTheLog();
     fileIsValid = true;
     reloads++;
     prepareHooks();

@@ -1,5 +1,6 @@
 package io.seawall.lifecycle;
 
+import io.seawall.jvm.log.Log;
 import io.seawall.policy.Mode;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.yaml.InvalidPolicyException;
@@ -32,6 +33,10 @@ public final class Revision {
     } catch (OutOfMemoryError nameless) {
       throw new OutOfMemoryError("there is not enough memory to read " + file);
     }
+  }
+
+  void directTheLog() {
+    Log.writeAs(content.outputs.logsJson, content.outputs.logFile);
   }
 
   /** As sha256sum prints it. */

@@ -55,6 +55,7 @@ public final class Startup {
   }
 
   static Transformer install(Revision policies, Instrumentation instrumentation) throws Exception {
+    policies.directTheLog();
     JdkInternals.use(instrumentation);
     JdkInternals.defineInJavaLang(BRIDGE, OwnClasses.bytesOf(BRIDGE));
     return Assembly.install(policies, instrumentation);

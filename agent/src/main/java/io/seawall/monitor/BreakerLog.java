@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
+import io.seawall.jvm.log.Line;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,7 +24,7 @@ final class BreakerLog {
 
   private static final int MOST_REMEMBERED = 1_000;
 
-  private final Consumer<String> out;
+  private final Consumer<Line> out;
 
   /** The lines in this period of each breaker that the log has named, the latest named last. */
   private final Map<String, Integer> named = new LinkedHashMap<>();
@@ -35,34 +36,34 @@ final class BreakerLog {
   private @Nullable Alarm periodEnd;
 
   private static final class Change {
-    final String text;
+    final Line line;
     final long time;
     final long skippedBefore;
 
-    Change(String text, long time, long skippedBefore) {
-      this.text = text;
+    Change(Line line, long time, long skippedBefore) {
+      this.line = line;
       this.time = time;
       this.skippedBefore = skippedBefore;
     }
   }
 
-  BreakerLog(Consumer<String> out, long now) {
+  BreakerLog(Consumer<Line> out, long now) {
     this.out = out;
     periodStart = now;
   }
 
-  synchronized void changed(String breaker, String text, Watchdog watchdog) {
+  synchronized void changed(String breaker, Line line, Watchdog watchdog) {
     long now = watchdog.now();
     catchUp(now);
     Change earlier = putOff.get(breaker);
     if (earlier == null
         && lines < LINES_PER_PERIOD
         && named.getOrDefault(breaker, 0) < LINES_OF_ONE_PER_PERIOD) {
-      write(breaker, text);
+      write(breaker, line);
       return;
     }
     if (earlier != null || named.containsKey(breaker) || putOff.size() < LINES_PER_PERIOD) {
-      putOff.put(breaker, new Change(text, now, earlier == null ? 0 : earlier.skippedBefore + 1));
+      putOff.put(breaker, new Change(line, now, earlier == null ? 0 : earlier.skippedBefore + 1));
     } else {
       unlogged++;
     }
@@ -86,17 +87,17 @@ final class BreakerLog {
       String age = NANOSECONDS.toSeconds(now - change.time) + "s ago";
       String skipped =
           change.skippedBefore == 0 ? "" : "; " + change.skippedBefore + " more were not logged";
-      write(next.getKey(), change.text + " (" + age + skipped + ")");
+      write(next.getKey(), change.line.followedBy(" (" + age + skipped + ")"));
       oldestFirst.remove();
     }
     if (unlogged > 0) {
-      out.accept(unlogged + " more changes of breakers were not logged");
+      out.accept(Line.warning(unlogged + " more changes of breakers were not logged"));
       unlogged = 0;
     }
   }
 
-  private void write(String breaker, String text) {
-    out.accept(text);
+  private void write(String breaker, Line line) {
+    out.accept(line);
     lines++;
     Integer before = named.remove(breaker);
     named.put(breaker, before == null ? 1 : before + 1);

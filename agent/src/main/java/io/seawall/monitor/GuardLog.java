@@ -6,6 +6,8 @@ import io.seawall.guard.BreakerState;
 import io.seawall.guard.Guard;
 import io.seawall.guard.GuardListener;
 import io.seawall.guard.Problem;
+import io.seawall.guard.WaitPhase;
+import io.seawall.jvm.log.Line;
 import io.seawall.jvm.log.Log;
 import io.seawall.policy.Mode;
 import java.util.function.Consumer;
@@ -17,7 +19,7 @@ public final class GuardLog implements GuardListener {
   static final long PERIOD_NANOS = SECONDS.toNanos(10);
 
   private final LongSupplier clock;
-  private final Consumer<String> out;
+  private final Consumer<Line> out;
   private final BreakerLog breakers;
   private long periodStart;
   private int lines;
@@ -26,15 +28,15 @@ public final class GuardLog implements GuardListener {
   public GuardLog(LongSupplier clock) {
     this(
         clock,
-        new Consumer<String>() {
+        new Consumer<Line>() {
           @Override
-          public void accept(String text) {
-            Log.warn(text);
+          public void accept(Line line) {
+            Log.add(line);
           }
         });
   }
 
-  GuardLog(LongSupplier clock, Consumer<String> out) {
+  GuardLog(LongSupplier clock, Consumer<Line> out) {
     this.clock = clock;
     this.out = out;
     periodStart = clock.getAsLong();
@@ -44,8 +46,8 @@ public final class GuardLog implements GuardListener {
   @Override
   public void breakerChanged(Guard guard, BreakerState state, String reason) {
     try {
-      String text = prefix(guard) + "breaker " + state.word() + ": " + guard + ": " + reason;
-      breakers.changed(prefix(guard) + guard, text, guard.watchdog);
+      Line line = about(guard, "breaker " + state.word() + ": " + guard + ": " + reason);
+      breakers.changed(prefix(guard) + guard, line.with("breaker", state.word()), guard.watchdog);
     } catch (OutOfMemoryError noLine) {
       // The call that made the change goes on.
     }
@@ -58,13 +60,24 @@ public final class GuardLog implements GuardListener {
       return;
     }
     try {
+      WaitPhase phase = problem.phase();
       out.accept(
-          prefix(guard)
-              + problem.text()
-              + (skipped > 0 ? " (" + skipped + " more were not logged)" : ""));
+          about(
+                  guard,
+                  problem.text() + (skipped > 0 ? " (" + skipped + " more were not logged)" : ""))
+              .with("reason", problem.reason.word)
+              .with("phase", phase == null ? null : phase.word)
+              .with("caller", problem.caller()));
     } catch (OutOfMemoryError noLine) {
       // The timeout or the rejection goes on.
     }
+  }
+
+  private static Line about(Guard guard, String text) {
+    return Line.warning(prefix(guard) + text)
+        .with("policy", guard.policy.name)
+        .with("destination", guard.destination.toString())
+        .with("mode", guard.policy.mode.word());
   }
 
   private static String prefix(Guard guard) {

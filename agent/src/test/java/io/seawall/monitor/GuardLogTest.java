@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class GuardLogTest {
   private final FakeWorld world = new FakeWorld(1);
   private final List<String> lines = new ArrayList<>();
-  private final GuardLog log = new GuardLog(world::now, lines::add);
+  private final GuardLog log = new GuardLog(world::now, line -> lines.add(line.text));
   private final Policy policy = FakeWorld.policy("breaker: on");
 
   @Test

@@ -48,7 +48,7 @@ final class KeptSettings {
     return "\n"
         + comment(
             "",
-            "No report holds the settings of its policy file. Copy report, metrics, jmx and inbound from the file in force.")
+            "No report holds the settings of its policy file. Copy report, metrics, jmx, log and inbound from the file in force.")
         + (usable ? line + "\n" : "");
   }
 }

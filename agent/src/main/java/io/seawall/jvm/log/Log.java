@@ -6,26 +6,35 @@ import io.seawall.jvm.HelperPool;
 import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.LastHook;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The agent's lines on stderr. No setting of the application's logging reaches them. A thread of
- * their own writes them, in order, so any thread may log, whatever locks it holds.
+ * The agent's lines, on stderr or in a file. No setting of the application's logging reaches them.
+ * A thread of their own writes them, in order, so any thread may log, whatever locks it holds.
  */
 public final class Log {
-  private static final int LONGEST_LINE = 4_000;
+  /** The name of the field that a line of text also shows. */
+  public static final String TRACE_ID = "trace_id";
+
   private static final long FLUSH_PATIENCE_NANOS = SECONDS.toNanos(2);
   private static final HelperPool THREAD = HelperPools.single("log");
   private static final Stderr STDERR = new Stderr();
-  private static final Outbox OUTBOX = new Outbox(THREAD, STDERR);
+  private static final Outbox OUTBOX = new Outbox(THREAD);
   private static final Notices FAULTS = new Notices();
   private static final Notices UNPROTECTED = new Notices();
   private static final Notices OTHERS = new Notices();
+  private static volatile Output output = new Output(false, null, STDERR);
 
   private Log() {}
 
   /** Says that the application has not run yet, and so has not replaced {@code System.err}. */
   public static void beforeTheApplication() {
     STDERR.jvmsOwn = System.err;
+  }
+
+  /** Applies to the lines from now on. Without a file they go to stderr. */
+  public static void writeAs(boolean json, @Nullable String file) {
+    output = new Output(json, file, STDERR);
   }
 
   /** Keeps the log working at the thread limit, and has the JVM's exit wait for its last lines. */
@@ -40,14 +49,14 @@ public final class Log {
         });
   }
 
-  /** Waits for the lines so far, unless stderr is blocked. */
+  /** Waits for the lines so far, unless the log is blocked. */
   public static void flush() {
     OUTBOX.flush(FLUSH_PATIENCE_NANOS);
   }
 
   /** A line with no level and no name before it. */
   public static void bare(String text) {
-    OUTBOX.add(Level.BARE, text);
+    add(Level.BARE, text);
   }
 
   public static void info(String text) {
@@ -56,6 +65,10 @@ public final class Log {
 
   public static void warn(String text) {
     add(Level.WARN, text);
+  }
+
+  public static void add(Line line) {
+    OUTBOX.add(line, output);
   }
 
   /** Warns of something only the first time. */
@@ -96,8 +109,6 @@ public final class Log {
   }
 
   private static void add(Level level, String text) {
-    String shown = text.length() > LONGEST_LINE ? text.substring(0, LONGEST_LINE) + "..." : text;
-    // A name that holds a line break must not forge a second line.
-    OUTBOX.add(level, Text.printable(shown));
+    add(Line.of(level, text));
   }
 }

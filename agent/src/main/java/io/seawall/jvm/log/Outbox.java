@@ -3,31 +3,29 @@ package io.seawall.jvm.log;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.concurrent.Executor;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Lines on their way to a writer that may block. Whoever adds one never waits. */
 final class Outbox {
   static final int MOST_WAITING = 1_000;
 
   private final Executor inOrder;
-  private final BiConsumer<Level, String> writer;
   private long added;
   private long written;
   private long dropped;
 
-  Outbox(Executor inOrder, BiConsumer<Level, String> writer) {
+  Outbox(Executor inOrder) {
     this.inOrder = inOrder;
-    this.writer = writer;
   }
 
-  void add(Level level, String text) {
-    Line line = new Line(level, text);
+  void add(Line line, Consumer<Line> writer) {
+    Writing writing = new Writing(line, writer);
     synchronized (this) {
       if (added - written >= MOST_WAITING) {
         dropped++;
         return;
       }
-      inOrder.execute(line);
+      inOrder.execute(writing);
       added++;
     }
   }
@@ -61,22 +59,22 @@ final class Outbox {
     notifyAll();
   }
 
-  private final class Line implements Runnable {
-    private final Level level;
-    private final String text;
+  private final class Writing implements Runnable {
+    private final Line line;
+    private final Consumer<Line> writer;
 
-    Line(Level level, String text) {
-      this.level = level;
-      this.text = text;
+    Writing(Line line, Consumer<Line> writer) {
+      this.line = line;
+      this.writer = writer;
     }
 
     @Override
     public void run() {
       try {
-        writer.accept(level, text);
+        writer.accept(line);
         long lost = takeDroppedIfLast();
         if (lost > 0) {
-          writer.accept(Level.WARN, lost + " lines were dropped, since stderr did not take them");
+          writer.accept(Line.warning(lost + " lines were dropped, since the log was blocked"));
         }
       } catch (RuntimeException | Error unwritable) {
         // There is nowhere to say so, and a line about it would fail in the same way.

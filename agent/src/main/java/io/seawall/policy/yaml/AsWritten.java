@@ -17,7 +17,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  */
 public final class AsWritten {
   private static final List<String> OUTPUTS =
-      Arrays.asList("report", "metrics", "status-page", "jmx");
+      Arrays.asList("report", "metrics", "status-page", "jmx", "log");
 
   private final List<String> lines = new ArrayList<>();
 

@@ -10,11 +10,38 @@ import org.yaml.snakeyaml.nodes.Node;
 final class Hints {
   /** Pairs of a name that other libraries use, folded, and ours. */
   private static final String[] SYNONYMS = {
-    "retries", "retry", "retries", "attempts", "maxretries", "attempts", "waitduration", "backoff",
-        "delay", "backoff",
-    "package", "class", "url", "host", "db", "database", "rules", "policies", "enabled", "mode",
-    "read", "idle", "connect", "attempt", "limit", "max-concurrent", "minimumnumberofcalls",
-        "min-calls"
+    "retries",
+    "retry",
+    "retries",
+    "attempts",
+    "maxretries",
+    "attempts",
+    "waitduration",
+    "backoff",
+    "delay",
+    "backoff",
+    "package",
+    "class",
+    "url",
+    "host",
+    "db",
+    "database",
+    "rules",
+    "policies",
+    "enabled",
+    "mode",
+    "read",
+    "idle",
+    "connect",
+    "attempt",
+    "limit",
+    "max-concurrent",
+    "minimumnumberofcalls",
+    "min-calls",
+    "path",
+    "file",
+    "output",
+    "file"
   };
 
   private Hints() {}

@@ -333,7 +333,14 @@ final class Keys {
                   Kind.AUDIENCE,
                   "local",
                   "Who gets the live page on the metrics port: local clients, the public, or nobody (off)."),
-              value("jmx", Kind.SWITCH, "false", "Registers read-only MBeans.")));
+              value("jmx", Kind.SWITCH, "false", "Registers read-only MBeans."),
+              group(
+                  "log",
+                  "How and where the agent writes its lines.",
+                  Arrays.asList(
+                      value("format", Kind.FORMAT, "text", "With json, each line is one object."),
+                      value("file", Kind.FILE, "none", "A file to append to, in place of stderr.")
+                          .clearable()))));
 
   private Keys() {}
 

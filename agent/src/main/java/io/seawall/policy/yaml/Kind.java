@@ -33,6 +33,7 @@ enum Kind {
   SWITCH("true or false"),
   MODE("enforce, observe or off", "enforce", "observe", "off"),
   AUDIENCE("local, public or off", "local", "public", "off"),
+  FORMAT("text or json", "text", "json"),
   JITTER("full or none", "full", "none"),
   PROTOCOL(Protocol.all()),
   SERVED(Protocol.having("inbound", Protocol.all())),
@@ -68,7 +69,7 @@ enum Kind {
   CALL("a class and a method, in quotes, such as \"com.acme.Ledger#post*\""),
   PATH("a path such as /orders/* or /api/**"),
   DATABASE("the name of a database alone, such as orders"),
-  FILE("the path of a file, such as seawall-report.yaml"),
+  FILE("the path of a file, such as seawall-report.yaml or seawall.log"),
   LISTENER("a port such as 9464, or a host and a port such as 0.0.0.0:9464");
 
   /** Completes "write …" in a message. */
@@ -196,6 +197,7 @@ enum Kind {
             ? null
             : listener.toString();
       case FORCE:
+      case FORMAT:
       case PROTOCOL:
       case SERVED:
       case METHOD:

@@ -53,6 +53,10 @@ final class Policies {
     for (String key : Arrays.asList("report", "metrics")) {
       text.append(file.has(key) ? key + ": " + CanonicalText.of(file.get(key)) + "\n" : "");
     }
+    text.append(jmx ? "jmx: true\n" : "");
+    Setting log = file.get("log");
+    boolean json = log.text("format").equals("json");
+    text.append(json || log.has("file") ? "log: " + CanonicalText.of(log) + "\n" : "");
     HostPattern metrics = file.has("metrics") ? HostPattern.parse(file.text("metrics")) : null;
     String page = file.text("status-page");
     text.append(metrics == null || page.equals("local") ? "" : "status-page: " + page + "\n");
@@ -61,7 +65,9 @@ final class Policies {
         metrics == null ? null : metrics.written,
         PageAccess.valueOf(page.toUpperCase(Locale.ROOT)),
         jmx,
-        text + (jmx ? "jmx: true\n" : ""));
+        json,
+        log.textOrNull("file"),
+        text.toString());
   }
 
   static Mode mode(Setting parent) {

@@ -27,11 +27,13 @@ import org.yaml.snakeyaml.nodes.Node;
 public final class PolicyReader {
   static final int LARGEST_FILE = 3 * 1024 * 1024;
 
+  private final String fileName;
   private final Findings findings;
   private final SettingsReader reader;
   private final Mode outerCeiling;
 
   private PolicyReader(String fileName, Map<String, String> environment, Mode outerCeiling) {
+    this.fileName = fileName;
     findings = new Findings(fileName);
     reader = new SettingsReader(findings, environment);
     this.outerCeiling = outerCeiling;
@@ -120,6 +122,7 @@ public final class PolicyReader {
       inbound.add(policy);
       asWritten.addInbound(Objects.requireNonNull(items.own));
     }
+    LogTarget.check(file, fileName, findings);
     findings.throwErrors();
 
     Outputs outputs = Policies.outputs(file);

@@ -6,17 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
   private final List<Runnable> waiting = new ArrayList<>();
   private final List<String> written = new ArrayList<>();
-  private final Outbox outbox = new Outbox(waiting::add, (level, text) -> written.add(text));
+  private final Outbox outbox = new Outbox(waiting::add);
+  private final Consumer<Line> writer = line -> written.add(line.text);
 
   @Test
   void linesBeyondTheCapAreDroppedAndCountedAfterTheOthers() {
     for (int i = 0; i < Outbox.MOST_WAITING + 7; i++) {
-      outbox.add(Level.WARN, "line " + i);
+      outbox.add(Line.warning("line " + i), writer);
     }
     assertThat(written).isEmpty();
     waiting.forEach(Runnable::run);
@@ -24,12 +26,12 @@ class OutboxTest {
     assertThat(written)
         .hasSize(Outbox.MOST_WAITING + 1)
         .startsWith("line 0", "line 1")
-        .endsWith("line 999", "7 lines were dropped, since stderr did not take them");
+        .endsWith("line 999", "7 lines were dropped, since the log was blocked");
   }
 
   @Test
   void aFlushWaitsForTheWriterButNotForEverAndKeepsAnInterrupt() {
-    outbox.add(Level.INFO, "last");
+    outbox.add(Line.warning("last"), writer);
     outbox.flush(MILLISECONDS.toNanos(10));
     assertThat(written).isEmpty();
 

@@ -30,9 +30,7 @@ class JarIT {
           "core/org/HdrHistogram/",
           "HdrHistogram",
           "core/io/prometheus/",
-          "Prometheus",
-          "core/io/seawall/slf4j/",
-          "SLF4J");
+          "Prometheus");
 
   @Test
   void theClassPathGainsOnlyTheLauncher() throws IOException {

@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 final class Launches {
   static final String POLICY = "policies: [{name: all, timeout: 200ms, bulkhead: 10}]";
   static final String FLAG = "-javaagent:" + Jvm.AGENT_JAR;
+  static final String TIME = " \\[\\d{4}-\\d\\d-\\d\\dT[\\d:.]{12}Z]";
   static final String START_LINE =
-      ".*seawall: version \\d+\\.\\d+\\.\\d+\\S*, .+, 1 policy, mode enforce";
+      ".*seawall: version \\d+\\.\\d+\\.\\d+\\S*, .+, 1 policy, mode enforce" + TIME;
 
   private Launches() {}
 
