@@ -1,8 +1,13 @@
 package io.seawall.call;
 
+import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Requester;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
+import io.seawall.guard.Waiter;
 import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +17,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the client's result
  */
-public abstract class Attempt<R> {
+public abstract class Attempt<R> implements Waiter {
   public final Permit permit;
   private @Nullable R result;
   private @Nullable Throwable failure;
+
+  /** Taken before the abort, which moves the client on. */
+  private @Nullable WaitPhase phaseAtTimeout;
 
   Attempt(Permit permit) {
     this.permit = permit;
@@ -50,6 +58,32 @@ public abstract class Attempt<R> {
   /** Stands in for {@link #abort} in observe mode: does only what the client's own cancel does. */
   protected void passOnCancel() {
     abort(false);
+  }
+
+  @Override
+  public long waitingSince() {
+    return permit.hasEnded() ? NOT_WAITING : permit.callStart;
+  }
+
+  @Override
+  public final Guard waitsUnder() {
+    return permit.guard;
+  }
+
+  @Override
+  public @Nullable WaitPhase phase() {
+    return WaitPhase.ANSWER;
+  }
+
+  @Override
+  public final Requester requester() {
+    return permit.requester();
+  }
+
+  /** Counts and logs a timeout of this attempt. */
+  public final Problem timedOut(TimeoutKind kind) {
+    WaitPhase known = phaseAtTimeout;
+    return permit.timed().guard.timedOut(kind, known != null ? known : phase(), requester());
   }
 
   /** Stops the work for the application, which no longer wants it. */
@@ -100,11 +134,25 @@ public abstract class Attempt<R> {
   final void clockRang(boolean idle) {
     Permit timed = permit.timed();
     if (permit.guard.enforces()) {
+      notePhase();
       expire();
     } else if (!timed.hasEnded()) {
-      timed.guard.timedOut(idle ? TimeoutKind.IDLE : timeoutKind());
+      timedOut(idle ? TimeoutKind.IDLE : timeoutKind());
       timed.endAsTimedOut(wasFlowing());
     }
+  }
+
+  private void notePhase() {
+    try {
+      phaseAtTimeout = phaseAtTimeout != null ? phaseAtTimeout : phase();
+    } catch (OutOfMemoryError unknown) {
+      // The caller must be freed all the same.
+    }
+  }
+
+  /** The thread that waits for more of it outside the engine, as in a read of its body. */
+  @Nullable Thread reader() {
+    return null;
   }
 
   /** Whether a body was still moving at the timeout. */

@@ -25,9 +25,8 @@ public abstract class BlockingAttempt<R> extends Attempt<R> {
   }
 
   /**
-   * Runs the real method. If an abort for the timeout has ended it, this calls {@code
-   * guard.timedOut(permit.timeoutKind())}, which counts and logs, and throws the client's
-   * exception.
+   * Runs the real method. If an abort for the timeout has ended it, this calls {@link #timedOut},
+   * which counts and logs, and throws the client's exception.
    */
   protected abstract @Nullable R send() throws Throwable;
 
@@ -45,12 +44,14 @@ public abstract class BlockingAttempt<R> extends Attempt<R> {
   @Override
   final void start() {
     Object listener = claimSocketWaits(thread);
+    int slot = permit.guard.waiters.add(this);
     try {
       clock.startSingleWait(this);
       setOutcome(send(), null);
     } catch (Throwable thrown) {
       setOutcome(null, thrown);
     } finally {
+      permit.guard.waiters.remove(slot);
       thread.swapSocketListener(listener);
       clock.free();
     }

@@ -7,6 +7,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
+import io.seawall.guard.Requester;
 import io.seawall.guard.Role;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the client's result
  */
-public abstract class Call<R> extends Remote<R> {
+public abstract class Call<R> extends Remote<R> implements Requester {
   private enum Step {
     ADMIT,
     SEND,
@@ -52,6 +53,11 @@ public abstract class Call<R> extends Remote<R> {
   private boolean hasWaited;
   private boolean admittedLate;
 
+  /** The thread that is inside the call. Others read it only to describe the call. */
+  private @Nullable Thread inside;
+
+  private @Nullable String site;
+
   protected Call(Guard guard) {
     this.guard = guard;
   }
@@ -63,7 +69,7 @@ public abstract class Call<R> extends Remote<R> {
 
   /** Makes the call on this thread. */
   protected final @Nullable R run(Role role, @Nullable Deadline deadline) throws Throwable {
-    return block(Step.ADMIT, guard.begin(role, deadline));
+    return block(Step.ADMIT, guard.begin(role, deadline, this));
   }
 
   /** Takes the next step of a call whose attempt is suspended. */
@@ -82,13 +88,16 @@ public abstract class Call<R> extends Remote<R> {
       @Nullable Deadline deadline,
       BiConsumer<@Nullable R, @Nullable Throwable> callback) {
     async = new AsyncCaller<>(this, callback);
+    inside = Thread.currentThread();
     try {
-      advanceWithoutWaiting(Step.ADMIT, guard.begin(role, deadline));
+      advanceWithoutWaiting(Step.ADMIT, guard.begin(role, deadline, this));
     } catch (RuntimeException | Error fault) {
       // The real method threw, or we failed and it is about to run unprotected.
       async.silence();
       release();
       throw fault;
+    } finally {
+      inside = null;
     }
   }
 
@@ -124,6 +133,24 @@ public abstract class Call<R> extends Remote<R> {
     return running == null || running.permit != permit;
   }
 
+  @Override
+  public @Nullable Thread blockedThread() {
+    Thread thread = inside;
+    Attempt<R> running = attempt;
+    return thread != null || running == null ? thread : running.reader();
+  }
+
+  @Override
+  public @Nullable String callSite() {
+    return site;
+  }
+
+  @Override
+  public final void madeBy(@Nullable String className) {
+    site = className;
+  }
+
+  @Override
   public final boolean isAsynchronous() {
     return async != null;
   }
@@ -263,6 +290,7 @@ public abstract class Call<R> extends Remote<R> {
   }
 
   private @Nullable R block(Step from, @Nullable Permit first) throws Throwable {
+    inside = Thread.currentThread();
     try {
       advance(from, first);
       CompletableFuture<R> outcome = outcome();
@@ -277,6 +305,8 @@ public abstract class Call<R> extends Remote<R> {
     } catch (RuntimeException | Error fault) {
       release();
       throw fault;
+    } finally {
+      inside = null;
     }
   }
 

@@ -7,6 +7,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Permit;
+import io.seawall.guard.Waiter;
+import io.seawall.guard.Waiters;
 import io.seawall.guard.Watchdog;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,11 @@ public final class Clock extends Alarm {
   private long lastProgress;
 
   private @Nullable Alarm stepGrace;
+
+  /** The attempt's among the calls in flight, from {@link #start} to {@link #stop}. */
+  private int slot = Waiters.NO_SLOT;
+
+  private boolean isHeld;
 
   Clock(Watchdog watchdog) {
     super(watchdog);
@@ -83,6 +90,10 @@ public final class Clock extends Alarm {
   /** Starts the first of any number of waits, from when the permit was granted. */
   synchronized void start(Attempt<?> timed) {
     attempt = timed;
+    isHeld = false;
+    if (slot == Waiters.NO_SLOT && !stopped) {
+      slot = timed.permit.guard.waiters.addWeakly(timed);
+    }
     allowanceNanos = timed.allowanceNanos();
     idleNanos = timed.permit.timed().guard.policy.timeout.idleNanos;
     heedsDeadline = timed.permit.timed().deadline() != null;
@@ -112,6 +123,7 @@ public final class Clock extends Alarm {
 
   /** Holds it until the next {@link #start}. */
   synchronized void hold() {
+    isHeld = true;
     disarm();
   }
 
@@ -189,7 +201,18 @@ public final class Clock extends Alarm {
     waitedNanos += waits > 0 ? watchdog.now() - waitingSince : 0;
     waits = 0;
     stopped = true;
+    if (slot != Waiters.NO_SLOT) {
+      permit().guard.waiters.remove(slot);
+      slot = Waiters.NO_SLOT;
+    }
     return waitedNanos;
+  }
+
+  /** See {@link Waiter#waitingSince}. The call's earlier attempts and its queueing count too. */
+  synchronized long applicationWaitingSince() {
+    return waits <= 0 || stopped || isHeld
+        ? Waiter.NOT_WAITING
+        : waitingSince - waitedNanos - (permit().timed().start() - permit().callStart);
   }
 
   /** What a server may be told remains of the allowance during a wait, or {@code NONE}. */

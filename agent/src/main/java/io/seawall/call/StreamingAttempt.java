@@ -27,6 +27,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   private boolean finished;
   private @Nullable Permit reservedRetry;
   private @Nullable Problem timeout;
+  private @Nullable Thread reader;
 
   protected StreamingAttempt(Call<R> call, Permit permit) {
     super(permit);
@@ -156,8 +157,32 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
 
   /** The application starts to wait, as in a read of the body. Returns false after the timeout. */
   public final boolean beginWait() {
+    if (reader != Thread.currentThread()) {
+      reader = Thread.currentThread();
+    }
     clock.beginWait();
     return !hasTimedOut();
+  }
+
+  /** The same where no thread blocks, as when a subscriber asks for more. */
+  public final void beginWaitForCallback() {
+    clock.beginWait();
+  }
+
+  /** A stream may well be silent. */
+  @Override
+  public final long waitingSince() {
+    return isStream ? NOT_WAITING : clock.applicationWaitingSince();
+  }
+
+  @Override
+  final @Nullable Thread reader() {
+    Thread latest = reader;
+    return latest == null
+            || latest == Thread.currentThread()
+            || clock.applicationWaitingSince() != NOT_WAITING
+        ? latest
+        : null;
   }
 
   /** Returns false after the timeout. */
@@ -224,8 +249,7 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   protected final synchronized Problem timeout() {
     endAsTimedOut();
     if (timeout == null) {
-      timeout =
-          permit.guard.timedOut(clock.rangForIdle() ? TimeoutKind.IDLE : permit.timeoutKind());
+      timeout = timedOut(clock.rangForIdle() ? TimeoutKind.IDLE : permit.timeoutKind());
     }
     return timeout;
   }

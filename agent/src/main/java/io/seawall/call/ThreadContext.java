@@ -67,6 +67,7 @@ public final class ThreadContext {
   private int tasks;
   private boolean worksForAgent;
   private @Nullable Clock clock;
+  private @Nullable BareWait bareWait;
   private @Nullable Object[] states = NO_STATES;
 
   private ThreadContext(@Nullable SocketScope inherited) {
@@ -207,6 +208,17 @@ public final class ThreadContext {
     return known != null ? (T) known : create(key);
   }
 
+  public BareWait bareWait() {
+    if (bareWait == null) {
+      bareWait = new BareWait();
+    }
+    return bareWait;
+  }
+
+  static boolean isOnAVirtualThread() {
+    return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+  }
+
   /** Reused, since an alarm that the watchdog already knows is cheaper to arm. */
   Clock freeClock(Watchdog watchdog) {
     if (clock == null || !clock.isFreeFor(watchdog)) {
@@ -222,7 +234,7 @@ public final class ThreadContext {
   public @Nullable Deadline givenDeadline() {
     if (inheritsDeadline) {
       inheritsDeadline = false;
-      if (!Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")) {
+      if (!isOnAVirtualThread()) {
         deadline = null;
       }
     }

@@ -1,53 +1,63 @@
 package io.seawall.client;
 
 import io.seawall.instrument.hook.Client;
-import java.util.regex.Pattern;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Tells an application's own classes from the JDK, and from well-known libraries and servers. */
 public final class Frameworks {
   /** How much a class on the stack says about who made a call, from least to most. */
   public enum Kind {
-    /** The JDK, a language's runtime, a proxy or the agent. */
-    PLATFORM,
+    /** The JDK, the runtime of a language or an event loop, a proxy or the agent. */
+    PLATFORM(false),
     /** A client, pool, mapper or server, which only passes on the calls of others. */
-    CARRIER,
+    CARRIER(false),
     /** Any other well-known library. */
-    FRAMEWORK,
-    APPLICATION
+    FRAMEWORK(true),
+    APPLICATION(true);
+
+    public final boolean makesCalls;
+
+    Kind(boolean makesCalls) {
+      this.makesCalls = makesCalls;
+    }
   }
 
-  private static final Pattern PLATFORM =
-      packages(
-          "java javax jakarta jdk sun com.sun io.seawall kotlin kotlinx scala groovy clojure"
-              + " org.codehaus.groovy");
-  private static final Pattern CARRIER =
-      packages(
-          "org.springframework.aop org.springframework.cglib org.springframework.core"
-              + " org.springframework.dao org.springframework.data org.springframework.http"
-              + " org.springframework.jdbc org.springframework.orm org.springframework.retry"
-              + " org.springframework.transaction org.springframework.util org.springframework.web"
-              + " org.apache.catalina org.apache.commons org.apache.coyote org.apache.ibatis"
-              + " org.apache.tomcat org.eclipse.jetty org.eclipse.persistence org.hibernate"
-              + " org.mybatis org.jooq org.jdbi org.jboss org.wildfly org.xnio io.undertow"
-              + " com.arjuna io.agroal io.smallrye retrofit2 com.squareup reactor io.reactivex"
-              + " io.netty io.vertx io.grpc com.google.common com.fasterxml io.github.resilience4j"
-              + " dev.failsafe io.micrometer io.opentelemetry net.bytebuddy net.sf.cglib"
-              + " org.aspectj"
-              + packagesOfClients());
-  private static final Pattern FRAMEWORK =
-      packages(
-          "org.apache org.springframework org.eclipse org.glassfish org.infinispan org.jgroups"
-              + " io.quarkus io.micronaut io.dropwizard weblogic com.ibm.ws com.google.api"
-              + " com.google.cloud com.google.inject com.amazonaws software.amazon com.azure"
-              + " com.netflix ch.qos.logback com.jcraft com.unboundid com.mongodb com.rabbitmq"
-              + " com.datastax org.asynchttpclient io.r2dbc");
+  /** The longest package that a class is in decides. */
+  private static final Map<String, Kind> PACKAGES = new HashMap<>();
 
-  private static final Pattern PROXY = Pattern.compile("(^|\\.)\\$Proxy\\d");
-
-  /** Applications that live in a framework's package. */
-  private static final Pattern SAMPLES = packages("org.springframework.samples");
-
-  private static final Pattern MIGRATION = packages("org.flywaydb liquibase");
+  static {
+    for (Client client : Clients.ALL) {
+      for (String name : client.packages()) {
+        PACKAGES.put(name, Kind.CARRIER);
+      }
+    }
+    add(
+        Kind.PLATFORM,
+        "java javax jakarta jdk sun com.sun io.seawall kotlin kotlinx scala groovy clojure"
+            + " org.codehaus.groovy io.netty reactor.core");
+    add(
+        Kind.CARRIER,
+        "org.springframework.aop org.springframework.cglib org.springframework.core"
+            + " org.springframework.dao org.springframework.data org.springframework.http"
+            + " org.springframework.jdbc org.springframework.orm org.springframework.retry"
+            + " org.springframework.transaction org.springframework.util org.springframework.web"
+            + " org.apache.catalina org.apache.commons org.apache.coyote org.apache.ibatis"
+            + " org.apache.tomcat org.eclipse.jetty org.eclipse.persistence org.hibernate"
+            + " org.mybatis org.jooq org.jdbi org.jboss org.wildfly org.xnio io.undertow"
+            + " com.arjuna io.agroal io.smallrye retrofit2 com.squareup reactor io.reactivex"
+            + " io.vertx io.grpc com.google.common com.fasterxml io.github.resilience4j"
+            + " dev.failsafe io.micrometer io.opentelemetry net.bytebuddy net.sf.cglib"
+            + " org.aspectj");
+    add(
+        Kind.FRAMEWORK,
+        "org.apache org.springframework org.eclipse org.glassfish org.infinispan org.jgroups"
+            + " io.quarkus io.micronaut io.dropwizard weblogic com.ibm.ws com.google.api"
+            + " com.google.cloud com.google.inject com.amazonaws software.amazon com.azure"
+            + " com.netflix ch.qos.logback com.jcraft com.unboundid com.mongodb com.rabbitmq"
+            + " com.datastax org.asynchttpclient io.r2dbc");
+    add(Kind.APPLICATION, "org.springframework.samples");
+  }
 
   private Frameworks() {}
 
@@ -57,32 +67,28 @@ public final class Frameworks {
   }
 
   public static Kind kindOf(String className) {
-    if (PLATFORM.matcher(className).lookingAt() || PROXY.matcher(className).find()) {
+    if (className.startsWith("$Proxy", className.lastIndexOf('.') + 1)) {
       return Kind.PLATFORM;
     }
-    if (CARRIER.matcher(className).lookingAt()) {
+    if (className.endsWith("Stub") && className.contains("Grpc$")) {
       return Kind.CARRIER;
     }
-    return FRAMEWORK.matcher(className).lookingAt() && !SAMPLES.matcher(className).lookingAt()
-        ? Kind.FRAMEWORK
-        : Kind.APPLICATION;
+    for (int end = className.lastIndexOf('.'); end > 0; end = className.lastIndexOf('.', end - 1)) {
+      Kind kind = PACKAGES.get(className.substring(0, end));
+      if (kind != null) {
+        return kind;
+      }
+    }
+    return Kind.APPLICATION;
   }
 
   public static boolean isMigrationTool(String className) {
-    return MIGRATION.matcher(className).lookingAt();
+    return className.startsWith("org.flywaydb.") || className.startsWith("liquibase.");
   }
 
-  private static String packagesOfClients() {
-    StringBuilder names = new StringBuilder();
-    for (Client client : Clients.ALL) {
-      for (String name : client.packages()) {
-        names.append(' ').append(name);
-      }
+  private static void add(Kind kind, String packages) {
+    for (String name : packages.split(" ", -1)) {
+      PACKAGES.put(name, kind);
     }
-    return names.toString();
-  }
-
-  private static Pattern packages(String names) {
-    return Pattern.compile("(" + names.replace(".", "\\.").replace(' ', '|') + ")\\.");
   }
 }

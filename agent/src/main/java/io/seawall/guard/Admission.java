@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * bulkhead, injected fault. Each static step returns true if the permit has passed all that remain.
  * An instance exists only for a permit that must wait or is rejected, so most calls allocate none.
  */
-final class Admission {
+final class Admission implements Waiter {
   /** Null once the permit is granted. */
   final CompletableFuture<@Nullable Problem> verdict = new CompletableFuture<>();
 
@@ -22,6 +22,7 @@ final class Admission {
   private volatile @Nullable BulkheadWait bulkheadWait;
   private volatile @Nullable Problem rejection;
   private volatile @Nullable Problem injected;
+  private volatile WaitPhase phase = WaitPhase.QUEUE;
 
   /** When a retry's backoff ends. */
   private final long notBefore;
@@ -40,12 +41,12 @@ final class Admission {
     Guard guard = permit.guard;
     long timeLeft = permit.timeLeft(now);
     if (timeLeft <= 0) {
-      return permit.admission().reject(guard.timedOut(permit.outerTimeout()));
+      return permit.admission().rejectAsLate();
     }
     if (guard.breaker != null) {
       BreakerPermit given = guard.breaker.admit(permit, now);
       if (given == null) {
-        return permit.admission().reject(guard.report(Reason.BREAKER, guard.breaker.whyRejected()));
+        return permit.admission().reject(Reason.BREAKER, guard.breaker.whyRejected());
       }
       permit.passedBreaker(given);
     }
@@ -54,7 +55,7 @@ final class Admission {
       long wait = limiter.reserve(now, Math.min(limiter.settings.maxWaitNanos, timeLeft - 1));
       if (wait == RateLimiter.REJECTED) {
         String detail = "calls come faster than " + limiter.settings.rate;
-        return permit.admission().reject(guard.report(Reason.RATE_LIMIT, detail));
+        return permit.admission().reject(Reason.RATE_LIMIT, detail);
       }
       if (wait > 0) {
         return permit.admission().pauseUntil(now + wait, then -> passBulkhead(permit, then));
@@ -88,6 +89,40 @@ final class Admission {
         || permit.admission().inject(fault, now);
   }
 
+  /** The verdict. In observe mode no call waits for it. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Removing cannot fail.
+  CompletableFuture<@Nullable Problem> listedUntilDecided() {
+    if (!verdict.isDone() && permit.requester != null && guard.enforces()) {
+      int slot = guard.waiters.addWeakly(this);
+      try {
+        verdict.whenComplete((problem, never) -> guard.waiters.remove(slot));
+      } catch (OutOfMemoryError staysUntilCollected) {
+        // The call must still get its verdict.
+      }
+    }
+    return verdict;
+  }
+
+  @Override
+  public long waitingSince() {
+    return verdict.isDone() ? NOT_WAITING : permit.callStart;
+  }
+
+  @Override
+  public Guard waitsUnder() {
+    return guard;
+  }
+
+  @Override
+  public WaitPhase phase() {
+    return phase;
+  }
+
+  @Override
+  public Requester requester() {
+    return permit.requester();
+  }
+
   void passAfterBackoff() {
     pauseUntil(notBefore, now -> passAll(permit, now));
   }
@@ -117,11 +152,12 @@ final class Admission {
   /** A delay that is longer than the timeout ends as that timeout, and at its time. */
   private boolean inject(FaultSettings fault, long now) {
     guard.count(Count.INJECTED_FAULTS);
+    phase = permit.role == Role.CALL ? WaitPhase.ANSWER : WaitPhase.CONNECT;
     long allowance = permit.allowanceNanos();
     long idle = guard.policy.timeout.idleNanos;
     if (fault.delayNanos >= Math.min(allowance, idle)) {
       TimeoutKind kind = idle < allowance ? TimeoutKind.IDLE : permit.timeoutKind();
-      return pauseUntil(now + Math.min(allowance, idle), then -> failWith(guard.timedOut(kind)));
+      return pauseUntil(now + Math.min(allowance, idle), then -> failWith(timedOut(kind)));
     }
     Problem error =
         fault.error == FaultSettings.NO_ERROR
@@ -150,7 +186,7 @@ final class Admission {
     // A reload may have put a limit on the bulkhead of a guard that had none.
     long maxWait = guard.policy.bulkhead == null ? 0 : guard.policy.bulkhead.maxWaitNanos;
     if (maxWait == 0) {
-      return reject(full(bulkhead, ""));
+      return rejectAsFull(bulkhead, "");
     }
     BulkheadWait wait = new BulkheadWait(bulkhead, maxWait, timeLeft < maxWait);
     wait.armAt(now + Math.min(maxWait, timeLeft));
@@ -165,6 +201,23 @@ final class Admission {
       cancel();
     }
     return false;
+  }
+
+  private Problem timedOut(TimeoutKind kind) {
+    return guard.timedOut(kind, shownPhase(), permit.requester);
+  }
+
+  /** An incoming request has none. */
+  private @Nullable WaitPhase shownPhase() {
+    return permit.requester == null ? null : phase;
+  }
+
+  private boolean rejectAsLate() {
+    return reject(timedOut(permit.outerTimeout()));
+  }
+
+  private boolean reject(Reason reason, String detail) {
+    return reject(guard.report(reason, detail, shownPhase(), permit.requester));
   }
 
   private boolean reject(Problem problem) {
@@ -183,10 +236,10 @@ final class Admission {
     }
   }
 
-  private Problem full(Bulkhead bulkhead, String more) {
+  private boolean rejectAsFull(Bulkhead bulkhead, String more) {
     // An automatic limit may have been lifted just now.
     int limit = bulkhead.limit() == AutoLimit.NO_LIMIT ? bulkhead.inUse() : bulkhead.limit();
-    return guard.report(Reason.BULKHEAD, "all " + limit + " permits are in use" + more);
+    return reject(Reason.BULKHEAD, "all " + limit + " permits are in use" + more);
   }
 
   private final class Pause extends Alarm {
@@ -239,9 +292,13 @@ final class Admission {
 
     @Override
     public void run() {
-      if (giveUp()) {
-        String waited = ", also after " + Durations.format(maxWait);
-        reject(endsAsATimeout ? guard.timedOut(permit.outerTimeout()) : full(bulkhead, waited));
+      if (!giveUp()) {
+        return;
+      }
+      if (endsAsATimeout) {
+        rejectAsLate();
+      } else {
+        rejectAsFull(bulkhead, ", also after " + Durations.format(maxWait));
       }
     }
 

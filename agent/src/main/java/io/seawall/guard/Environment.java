@@ -3,10 +3,15 @@ package io.seawall.guard;
 import java.util.concurrent.Executor;
 import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What guards need of the world, so that tests can supply their own. */
 public final class Environment {
   public final Watchdog watchdog;
+  public final Waiters waiters = new Waiters();
+
+  /** Set before the first call. Without it, no message names a caller. */
+  public volatile @Nullable CallerNames callers;
 
   /** Whether a deadline may also be the time of a named method. */
   public volatile boolean timesMethods;

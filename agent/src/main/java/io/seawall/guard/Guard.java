@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class Guard {
   static {
     OwnClasses.initialize(
-        Guard.class, Count.class, TimeoutKind.class, BreakerState.class, AutoOpenPhase.class);
+        Guard.class,
+        Count.class,
+        WaitPhase.class,
+        Requester.class,
+        TimeoutKind.class,
+        BreakerState.class,
+        AutoOpenPhase.class);
   }
 
   /** What applies. In observe mode that is nothing, and a shadow runs the policy as written. */
@@ -29,6 +35,7 @@ public final class Guard {
 
   public final Destination destination;
   public final Watchdog watchdog;
+  public final Waiters waiters;
   public final @Nullable Meter meter;
 
   final Environment environment;
@@ -78,6 +85,11 @@ public final class Guard {
     this.meter = meter;
     callMeter = isShadow ? null : meter;
     watchdog = environment.watchdog;
+    waiters = environment.waiters;
+    CallerNames callers = environment.callers;
+    if (callers != null) {
+      callers.prepare();
+    }
     long now = watchdog.now();
     lastAnswer = now;
     retries = policy.retry == null ? null : new Retries(this, policy.retry);
@@ -116,15 +128,21 @@ public final class Guard {
    * has yet to be acquired.
    */
   public Permit begin(Role role, @Nullable Deadline deadline) {
+    return begin(role, deadline, null);
+  }
+
+  /** Only a call with a requester is listed while it queues, and has its caller named. */
+  public Permit begin(Role role, @Nullable Deadline deadline, @Nullable Requester requester) {
     long now = watchdog.now();
-    if (callMeter != null && callMeter.called(role, now)) {
+    if (callMeter != null
+        && callMeter.called(role, now, requester != null ? requester : Requester.THIS_THREAD)) {
       now = watchdog.now();
     }
     if (shadow != null) {
-      return new ObservedPermit(this, shadow.begin(role, deadline), now);
+      return new ObservedPermit(this, shadow.begin(role, deadline, requester), now);
     }
     boolean hasDeadline = role != Role.UPKEEP && policy != Policy.UNMATCHED;
-    return new Permit(this, role, 1, now, hasDeadline ? deadline : null);
+    return new Permit(this, role, 1, now, hasDeadline ? deadline : null, requester);
   }
 
   /** Tells the breaker and the meter of work that ran without a permit, such as reading a row. */
@@ -162,11 +180,20 @@ public final class Guard {
     }
   }
 
-  /** Reports a timeout. */
-  public Problem timedOut(TimeoutKind kind) {
+  /** Reports a timeout of a wait on this thread. */
+  public Problem timedOut(TimeoutKind kind, WaitPhase phase) {
+    return timedOut(kind, phase, Requester.THIS_THREAD);
+  }
+
+  public Problem timedOut(
+      TimeoutKind kind, @Nullable WaitPhase phase, @Nullable Requester requester) {
+    return report(Reason.TIMEOUT, whatRanOut(kind), phase, requester);
+  }
+
+  private String whatRanOut(TimeoutKind kind) {
     if (kind == TimeoutKind.DEADLINE) {
       String other = environment.timesMethods ? "the method around it or " : "";
-      return report(Reason.TIMEOUT, "the deadline of " + other + "the incoming request ran out");
+      return "the deadline of " + other + "the incoming request ran out";
     }
     TimeoutSettings timeout = policy.timeout;
     long nanos =
@@ -176,8 +203,7 @@ public final class Guard {
                 ? timeout.totalNanos
                 : kind == TimeoutKind.IDLE ? timeout.idleNanos : timeout.connectNanos;
     String key = kind.name().toLowerCase(Locale.ROOT);
-    return report(
-        Reason.TIMEOUT, "the " + key + " limit of " + Durations.format(nanos) + " ran out");
+    return "the " + key + " limit of " + Durations.format(nanos) + " ran out";
   }
 
   public void count(Count count) {
@@ -250,9 +276,14 @@ public final class Guard {
     }
   }
 
-  Problem report(Reason reason, String detail) {
+  Problem report(
+      Reason reason, String detail, @Nullable WaitPhase phase, @Nullable Requester requester) {
     count(countOf(reason));
-    Problem problem = new Problem(reason, this, detail);
+    CallerNames callers = environment.callers;
+    // A deadline that has passed rejects calls as fast as they come.
+    boolean hasWaited = reason == Reason.TIMEOUT && phase != WaitPhase.QUEUE;
+    String caller = callers == null || requester == null ? null : callers.of(requester, hasWaited);
+    Problem problem = new Problem(reason, this, detail, phase, caller, false);
     environment.listener.problem(this, problem);
     return problem;
   }

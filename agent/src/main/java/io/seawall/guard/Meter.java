@@ -14,6 +14,11 @@ public interface Meter {
    */
   boolean called(Role role, long now);
 
+  /** The same for a call that can tell who made it, and that wants to hear if it is sampled. */
+  default boolean called(Role role, long now, Requester requester) {
+    return called(role, now);
+  }
+
   /** This many calls of the role's kind are now in flight. */
   void waiting(Role role, int calls);
 

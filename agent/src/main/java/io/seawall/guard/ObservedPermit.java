@@ -11,7 +11,7 @@ final class ObservedPermit extends Permit {
   private final Permit shadow;
 
   ObservedPermit(Guard guard, Permit shadow, long now) {
-    super(guard, shadow.role, 1, now, null);
+    super(guard, shadow.role, 1, now, null, shadow.requester);
     this.shadow = shadow;
   }
 

@@ -30,7 +30,8 @@ public class Permit implements RequestKind {
   public final Guard guard;
   final Role role;
   private final int number;
-  private final long callStart;
+  final @Nullable Requester requester;
+  public final long callStart;
   private final @Nullable Deadline deadline;
   private volatile int state;
   private long start;
@@ -44,7 +45,14 @@ public class Permit implements RequestKind {
 
   private @Nullable RequestKind request;
 
-  Permit(Guard guard, Role role, int number, long callStart, @Nullable Deadline deadline) {
+  Permit(
+      Guard guard,
+      Role role,
+      int number,
+      long callStart,
+      @Nullable Deadline deadline,
+      @Nullable Requester requester) {
+    this.requester = requester;
     this.guard = guard;
     this.role = role;
     this.number = number;
@@ -63,7 +71,7 @@ public class Permit implements RequestKind {
     } else if (Admission.passAll(this, start)) {
       return GRANTED;
     }
-    return admission().verdict;
+    return admission().listedUntilDecided();
   }
 
   /** Says what is to be sent, before it is acquired. */
@@ -80,6 +88,10 @@ public class Permit implements RequestKind {
   /** The permit whose timeouts the attempt is held against. In observe mode that is a shadow. */
   public Permit timed() {
     return this;
+  }
+
+  public Requester requester() {
+    return requester != null ? requester : Requester.THIS_THREAD;
   }
 
   public boolean isRetry() {
@@ -281,7 +293,7 @@ public class Permit implements RequestKind {
     if (backoff == Retries.NO_RETRY) {
       return null;
     }
-    Permit next = new Permit(guard, role, number + 1, callStart, deadline);
+    Permit next = new Permit(guard, role, number + 1, callStart, deadline, requester);
     next.admission = new Admission(next, now + backoff);
     return next;
   }

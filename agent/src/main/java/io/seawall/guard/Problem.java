@@ -34,7 +34,7 @@ public final class Problem {
     this(reason, guard, detail, null, null, false);
   }
 
-  private Problem(
+  Problem(
       Reason reason,
       Guard guard,
       String detail,
@@ -69,10 +69,23 @@ public final class Problem {
 
   /** For an exception. */
   public String message() {
-    return "seawall: " + text();
+    return message("");
+  }
+
+  /** With more to say of what happened. The phase and the caller still come last. */
+  public String message(String more) {
+    return "seawall: " + text(more);
   }
 
   public String text() {
-    return reason.word + ": " + guard + ": " + detail;
+    return text("");
+  }
+
+  private String text(String more) {
+    String start = reason.word + ": " + guard + ": " + detail + more;
+    if (phase == null) {
+      return caller == null ? start : start + " (caller: " + caller + ")";
+    }
+    return start + " (phase: " + phase.word + (caller == null ? "" : ", caller: " + caller) + ")";
   }
 }

@@ -61,6 +61,11 @@ public final class Watchdog implements Runnable {
     return lastScan;
   }
 
+  /** At most 100 ms ahead of {@link #now}, and far cheaper. */
+  public long noEarlierThanNow() {
+    return lastScan + SLEEP_NANOS;
+  }
+
   /** Whether the JVM was paused for longer than it ran. Such a time says nothing about a host. */
   boolean wasMostlyPaused(long start, long now) {
     return clock.wasMostlyPaused(start, now);

@@ -14,6 +14,7 @@ import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.GuardLog;
+import io.seawall.monitor.measure.ProblemCallers;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
@@ -51,6 +52,7 @@ final class Assembly {
             new MachineOffset(),
             new CpuTime(),
             new GuardLog(clock));
+    environment.callers = new ProblemCallers(clock);
     ServerWatch servers = new ServerWatch(watchdog);
     Hooks hooks = hooks();
     NamedInFile named = new NamedInFile(policies.content);

@@ -1,14 +1,17 @@
 package io.seawall.lifecycle;
 
 import io.seawall.guard.Environment;
+import io.seawall.guard.Wait;
 import io.seawall.guard.route.Routes;
 import io.seawall.guard.route.Rules;
 import io.seawall.inbound.ServerWatch;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.measure.Meters;
+import io.seawall.monitor.measure.WaitingCallers;
 import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import io.seawall.monitor.report.WaitingList;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
@@ -26,6 +29,7 @@ public final class Deployment {
   private final ServerWatch servers;
   private final OptionalHooks hooks;
   private @Nullable Meters meters;
+  private @Nullable WaitingCallers waitingCallers;
   private boolean showsOutputs;
   private boolean fileIsValid = true;
   private long reloads;
@@ -73,7 +77,31 @@ public final class Deployment {
     return meters().hasSeenACall();
   }
 
-  synchronized Report report() {
+  /** The calls that wait now, the oldest first. It reads no stack, so it may be asked often. */
+  public List<Wait> waits() {
+    return routes.environment.waiters.at(clock.getAsLong());
+  }
+
+  /** Groups them, with their callers. */
+  public WaitingList list(List<Wait> waits) {
+    return waitingCallers().list(waits);
+  }
+
+  private synchronized WaitingCallers waitingCallers() {
+    if (waitingCallers == null) {
+      waitingCallers = new WaitingCallers(clock);
+    }
+    return waitingCallers;
+  }
+
+  Report report() {
+    Report report = figures();
+    report.waiting.addAll(list(waits()).groups());
+    return report;
+  }
+
+  /** The report without the waiting calls, for those who would not show them. */
+  synchronized Report figures() {
     PolicyFile file = inForce.content;
     Report report = new Report();
     report.agentVersion = String.valueOf(getClass().getPackage().getImplementationVersion());

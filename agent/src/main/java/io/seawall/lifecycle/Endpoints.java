@@ -83,7 +83,7 @@ final class Endpoints extends Ticker {
   private void showBeans(boolean wanted) {
     if (wanted) {
       beans = beans != null ? beans : new MBeans();
-      beans.show(deployment.report());
+      beans.show(deployment.figures());
     } else if (beans != null) {
       beans.withdraw();
       beans = null;

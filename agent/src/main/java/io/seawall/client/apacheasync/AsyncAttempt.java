@@ -259,7 +259,7 @@ public abstract class AsyncAttempt extends HttpAttempt<Runnable> {
       // Not endWait: a call that left the bulkhead for each chunk would let all the others in.
       endStep();
     } else if (!pause && paused) {
-      beginWait();
+      beginWaitForCallback();
     }
     paused = pause;
   }
@@ -286,7 +286,7 @@ public abstract class AsyncAttempt extends HttpAttempt<Runnable> {
       bodyEnded(null);
       return CompletableFuture.completedFuture(wanted);
     }
-    beginWait();
+    beginWaitForCallback();
     return response.outcome.whenComplete((step, never) -> bodyEnded(null));
   }
 

@@ -10,6 +10,7 @@ import io.seawall.client.socket.Habit;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
+import io.seawall.guard.WaitPhase;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.RetrySettings;
 import java.io.IOException;
@@ -41,6 +42,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> implements Dial
   private final HttpCall<R> call;
   private final AtomicBoolean bodyTimeoutThrown = new AtomicBoolean();
   private volatile boolean givenToHandler;
+  private boolean hasHeaders;
   private volatile boolean statusCounted;
   private volatile boolean provenUnsent;
   private volatile @Nullable Throwable stall;
@@ -70,6 +72,33 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> implements Dial
   /** Where it was when it failed with this, or when its time ran out if that is null. */
   protected Stage stageAt(@Nullable Throwable thrown) {
     return trail.stage();
+  }
+
+  /** What {@link Stage#QUEUED} means in this client. */
+  protected WaitPhase phaseWhenQueued() {
+    return WaitPhase.POOL;
+  }
+
+  /** For a client whose hooks do not show where {@link Stage#CONNECTING} ends. */
+  protected boolean hasConnected() {
+    return false;
+  }
+
+  @Override
+  public final @Nullable WaitPhase phase() {
+    if (hasHeaders) {
+      return WaitPhase.BODY;
+    }
+    switch (trail.stage()) {
+      case QUEUED:
+        return phaseWhenQueued();
+      case CONNECTING:
+        return hasConnected() ? WaitPhase.ANSWER : Dialer.phaseOf(dialer);
+      case EXCHANGING:
+        return WaitPhase.ANSWER;
+      default:
+        return null;
+    }
   }
 
   /** Whether this failure is that of a look-up or a connect. */
@@ -109,6 +138,7 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> implements Dial
   /** The response's headers have come. Returns whether it is held back, for a retry or fallback. */
   protected final boolean answered(
       int status, @Nullable String contentType, boolean hasLength, List<String> retryAfter) {
+    hasHeaders = true;
     nextStage();
     if (trail.isBroken()) {
       // A cache or an interceptor has covered up the failure.

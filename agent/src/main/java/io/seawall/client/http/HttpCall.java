@@ -47,6 +47,7 @@ public abstract class HttpCall<R> extends Call<R> {
     super(guard);
     this.invocation = invocation;
     target = invocation.target();
+    madeBy(invocation.site());
   }
 
   protected abstract String method();

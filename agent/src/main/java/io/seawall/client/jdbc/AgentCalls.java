@@ -1,10 +1,12 @@
 package io.seawall.client.jdbc;
 
+import io.seawall.call.BareWait;
 import io.seawall.client.jdbc.cancel.SqliteCancel;
 import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.connection.Transaction;
 import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.guard.Guard;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,13 +16,18 @@ import java.sql.Statement;
 final class AgentCalls {
   private AgentCalls() {}
 
-  static void run(ConnectionState state, Guard guard, JdbcThread thread, Action action)
+  static void run(
+      ConnectionState state, Guard guard, JdbcThread thread, WaitPhase phase, Action action)
       throws Throwable {
+    BareWait wait = thread.context.bareWait();
     try {
+      wait.begin(guard, phase);
       DriverTimeout.proceed(
           action, thread, state, guard.watchdog, guard.policy.timeout.oneAttemptNanos);
     } catch (DriverTimeout.TimedOut timedOut) {
-      throw SqlErrors.timeout(guard.timedOut(Allowance.kindOf(guard)), timedOut.dropped);
+      throw SqlErrors.timeout(guard.timedOut(Allowance.kindOf(guard), phase), timedOut.dropped);
+    } finally {
+      wait.end();
     }
   }
 
@@ -40,7 +47,12 @@ final class AgentCalls {
       return;
     }
     try {
-      run(state, doomedBy, thread, () -> rollBack(connection, transaction.isOpenedBySql()));
+      run(
+          state,
+          doomedBy,
+          thread,
+          WaitPhase.COMMIT,
+          () -> rollBack(connection, transaction.isOpenedBySql()));
       transaction.gone();
     } catch (SQLException failure) {
       state.markBroken();

@@ -13,6 +13,8 @@ import io.seawall.guard.Alarm;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
+import io.seawall.guard.Requester;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Invocation;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,6 +34,7 @@ final class Connect implements Dialer.Owner {
   private final @Nullable Permit permit;
   private final @Nullable Dialer dialer;
   private final boolean mayInterrupt;
+  private final boolean isLogin;
   private final Connect root;
   private final @Nullable Connect outer;
 
@@ -41,11 +44,14 @@ final class Connect implements Dialer.Owner {
   private volatile @Nullable Connect inner;
 
   private @Nullable Alarm nextInterrupt;
-  private boolean finished;
+  private volatile boolean finished;
   private boolean aborted;
   private final AtomicInteger callsWithin = new AtomicInteger();
   private boolean reachedForServer;
   private @Nullable Problem timeout;
+
+  /** Taken before the abort, which ends a login within it. */
+  private volatile @Nullable WaitPhase phaseAtAbort;
 
   /**
    * @param permit null to share that of the connect in progress, if there is one
@@ -56,6 +62,7 @@ final class Connect implements Dialer.Owner {
     root = permit == null && outer != null ? outer.root : this;
     this.permit = root == this ? permit : root.permit;
     this.mayInterrupt = mayInterrupt;
+    this.isLogin = isLogin;
     dialer = root != this ? root.dialer : permit == null ? null : Dialer.under(permit.guard, this);
     sockets = isLogin ? SocketScope.inheritable(dialer) : new SocketScope();
     reachedForServer = isLogin;
@@ -96,9 +103,28 @@ final class Connect implements Dialer.Owner {
   Problem timeout() {
     if (root.timeout == null) {
       Permit overdue = requireNonNull(permit);
-      root.timeout = overdue.guard.timedOut(overdue.timeoutKind());
+      WaitPhase known = root.phaseAtAbort;
+      root.timeout =
+          overdue.guard.timedOut(overdue.timeoutKind(), known != null ? known : root.phase());
     }
     return root.timeout;
+  }
+
+  /** A data source that is no pool logs in by itself, which shows in its sockets. */
+  WaitPhase phase() {
+    Connect within = inner;
+    if (within != null && !within.finished) {
+      return within.phase();
+    }
+    WaitPhase connecting = Dialer.phaseOf(dialer);
+    return isLogin || connecting == WaitPhase.LOOK_UP || !sockets.isEmpty()
+        ? connecting
+        : WaitPhase.POOL;
+  }
+
+  @Override
+  public Requester requester() {
+    return requireNonNull(permit).requester();
   }
 
   long nanosLeft(long extra) {
@@ -211,6 +237,7 @@ final class Connect implements Dialer.Owner {
 
   /** Its attempt has timed out. */
   void abort() {
+    phaseAtAbort = phaseAtAbort != null ? phaseAtAbort : phase();
     for (Connect next = this; next != null; next = next.inner) {
       next.closeOrInterrupt();
     }

@@ -12,6 +12,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
+import io.seawall.guard.WaitPhase;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,11 @@ final class ConnectCall extends Call<Object> {
     @Override
     protected @Nullable Object send() throws Throwable {
       return request.connect(connect);
+    }
+
+    @Override
+    public WaitPhase phase() {
+      return connect.phase();
     }
 
     @Override

@@ -14,6 +14,7 @@ import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Role;
+import io.seawall.guard.WaitPhase;
 import io.seawall.guard.route.Route;
 import io.seawall.instrument.hook.Invocation;
 import java.sql.Connection;
@@ -164,7 +165,12 @@ final class Connects {
         return;
       }
       try {
-        AgentCalls.run(state, guard, thread, () -> state.server = MySqlServer.ask(connection));
+        AgentCalls.run(
+            state,
+            guard,
+            thread,
+            WaitPhase.CONNECT,
+            () -> state.server = MySqlServer.ask(connection));
       } catch (SQLException lost) {
         Connect.closeQuietly(connection);
         throw lost;

@@ -15,6 +15,7 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.RequestKind;
 import io.seawall.guard.Role;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -80,11 +81,15 @@ final class JdbcCall extends Call<Object> {
     private final @Nullable DriverTimeout timeout;
 
     private final long allowanceNanos;
+    private final boolean endsTransaction;
     private Outcome outcome = Outcome.IGNORED;
 
     JdbcAttempt(Permit permit) {
       super(permit, target.thread.context);
       allowanceNanos = findAllowance();
+      endsTransaction =
+          onTimeout == OnTimeout.COMMIT
+              || ((Operation) target.invocation.operation()).endsTransaction();
       timeout =
           guard.enforces() && allowanceNanos != NONE
               ? target.thread.freeTimeout(guard.watchdog).watching(target, target.thread)
@@ -104,12 +109,17 @@ final class JdbcCall extends Call<Object> {
       } catch (DriverTimeout.TimedOut timedOut) {
         boolean cut = isCutByDeadline();
         outcome = cut ? Allowance.ofCutByDeadline(guard, thread, untilDeadline) : Outcome.FAILURE;
-        Problem problem = guard.timedOut(cut ? TimeoutKind.DEADLINE : permit.timeoutKind());
+        Problem problem = timedOut(cut ? TimeoutKind.DEADLINE : permit.timeoutKind());
         return onTimeout.answer(timedOut, problem, target, thread);
       } catch (SQLException failure) {
         outcome = target.state().judge(failure, role, guard);
         throw thread.translateForPool(failure, target.state());
       }
+    }
+
+    @Override
+    public WaitPhase phase() {
+      return endsTransaction ? WaitPhase.COMMIT : WaitPhase.ANSWER;
     }
 
     @Override

@@ -14,6 +14,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Invocation;
 import java.lang.reflect.Proxy;
 import java.sql.CallableStatement;
@@ -110,7 +111,7 @@ final class JdbcInvocation implements DriverCall {
     Deadline deadline = Allowance.deadlineOf(operation, this, thread);
     long left = heedsDeadline ? guard.nanosUntil(deadline) : NONE;
     if (left <= 0 && (operation == Operation.PREPARE || operation == Operation.DESCRIBE)) {
-      throw rejected(guard.timedOut(TimeoutKind.DEADLINE), onTimeout);
+      throw rejected(guard.timedOut(TimeoutKind.DEADLINE, WaitPhase.QUEUE), onTimeout);
     }
     return new JdbcCall(guard, this, role, onTimeout, left).run(deadline);
   }

@@ -59,6 +59,14 @@ public enum Operation {
     return this == EXECUTE || this == EXECUTE_UPDATE || this == EXECUTE_BATCH;
   }
 
+  boolean endsTransaction() {
+    return this == COMMIT
+        || this == ROLLBACK
+        || this == XA_PREPARE
+        || this == XA_COMMIT
+        || this == XA_ROLLBACK;
+  }
+
   /** Whether it frees something, as a close does, and so must run even after a deadline. */
   boolean releases() {
     switch (this) {

@@ -2,6 +2,7 @@ package io.seawall.client.jdbc;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
+import io.seawall.call.BareWait;
 import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.connection.ConnectionStates;
 import io.seawall.client.jdbc.connection.DriverCall;
@@ -16,6 +17,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.sql.Connection;
@@ -137,9 +139,12 @@ final class Results {
     }
     if (left <= 0) {
       driverCall.state().transaction.timedOut(guard, false);
-      throw thread.disguise(SqlErrors.timeout(guard.timedOut(TimeoutKind.DEADLINE), false), false);
+      throw thread.disguise(
+          SqlErrors.timeout(guard.timedOut(TimeoutKind.DEADLINE, WaitPhase.BODY), false), false);
     }
+    BareWait wait = thread.context.bareWait();
     try {
+      wait.begin(guard, WaitPhase.BODY);
       return deadline != null && left < own
           ? thread
               .freeTimeout(guard.watchdog)
@@ -153,11 +158,13 @@ final class Results {
       boolean cut = deadline != null && left < own && !deadline.isLifted();
       TimeoutKind key = idle ? TimeoutKind.IDLE : Allowance.kindOf(guard);
       guard.record(cut ? Allowance.ofCutByDeadline(guard, thread, left) : Outcome.FAILURE);
-      Problem problem = guard.timedOut(cut ? TimeoutKind.DEADLINE : key);
+      Problem problem = guard.timedOut(cut ? TimeoutKind.DEADLINE : key, WaitPhase.BODY);
       return OnTimeout.READ.answer(timedOut, problem, driverCall, thread);
     } catch (SQLException failure) {
       guard.record(driverCall.state().judge(failure, Role.UPKEEP, guard));
       throw thread.translateForPool(failure, driverCall.state());
+    } finally {
+      wait.end();
     }
   }
 

@@ -95,7 +95,7 @@ final class ReplyWait extends Call<Object> {
       timeouts.happenedOn(connection);
       new TimedWrite(guard, provider.socketOf(connection), timeouts)
           .proceed(() -> provider.abandon(connection, request));
-      throw exceptionFor(guard.timedOut(timeoutKind()));
+      throw exceptionFor(timedOut(timeoutKind()));
     }
 
     @Override

@@ -1,11 +1,14 @@
 package io.seawall.client.ldap;
 
+import io.seawall.call.BareWait;
 import io.seawall.call.SocketScope;
+import io.seawall.call.ThreadContext;
 import io.seawall.client.socket.Transports;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.io.IOException;
@@ -33,15 +36,18 @@ final class TimedWrite extends Alarm {
     if (nanos != TimeoutSettings.NONE) {
       armAfter(nanos);
     }
+    BareWait wait = ThreadContext.current().bareWait();
     try {
+      wait.begin(guard, WaitPhase.ANSWER);
       return write.proceed();
     } catch (IOException failure) {
       if (!hasRung()) {
         throw failure;
       }
       guard.record(Outcome.FAILURE);
-      throw timeouts.exceptionFor(guard.timedOut(TimeoutKind.ofOneWait(timeout)));
+      throw timeouts.exceptionFor(guard.timedOut(TimeoutKind.ofOneWait(timeout), WaitPhase.ANSWER));
     } finally {
+      wait.end();
       disarm();
     }
   }

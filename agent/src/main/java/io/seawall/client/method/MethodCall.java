@@ -1,6 +1,7 @@
 package io.seawall.client.method;
 
 import io.seawall.call.Call;
+import io.seawall.client.Frameworks;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
@@ -16,6 +17,7 @@ import java.nio.Buffer;
 import java.nio.channels.Channel;
 import java.util.Enumeration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 
@@ -122,6 +124,17 @@ abstract class MethodCall extends Call<Object> {
   @Override
   protected final void throwing(Throwable failure) {
     thrown = failure;
+  }
+
+  /** The method is on the stack twice: where it runs, and where its prologue came to us. */
+  @Override
+  public final List<String> callersAmong(List<String> frames) {
+    int next = frames.indexOf(MethodAdapter.class.getName()) + 1;
+    while (next < frames.size()
+        && Frameworks.kindOf(frames.get(next)) == Frameworks.Kind.PLATFORM) {
+      next++;
+    }
+    return frames.subList(Math.min(next + 1, frames.size()), frames.size());
   }
 
   @Override

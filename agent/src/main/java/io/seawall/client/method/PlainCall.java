@@ -96,7 +96,7 @@ final class PlainCall extends MethodCall {
     private synchronized Problem timeout() {
       if (timeout == null) {
         boolean idle = guard.policy.timeout.idleNanos < permit.allowanceNanos();
-        timeout = guard.timedOut(idle ? TimeoutKind.IDLE : permit.timeoutKind());
+        timeout = timedOut(idle ? TimeoutKind.IDLE : permit.timeoutKind());
       }
       return timeout;
     }

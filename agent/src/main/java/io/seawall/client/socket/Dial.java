@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Problem;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -128,7 +129,8 @@ public final class Dial {
     if (ended) {
       return null;
     }
-    Problem timeout = dialer.guard.timedOut(TimeoutKind.CONNECT);
+    Problem timeout =
+        dialer.guard.timedOut(TimeoutKind.CONNECT, WaitPhase.CONNECT, dialer.owner.requester());
     end(timeout);
     noteFailure(true, true);
     return timeout;

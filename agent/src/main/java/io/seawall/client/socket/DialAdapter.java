@@ -29,7 +29,12 @@ public final class DialAdapter implements Adapter {
     }
     switch ((DialHooks.Operation) invocation.operation()) {
       case LOOK_UP:
-        return lookUp(invocation, dialer);
+        dialer.awaitsALookUp = true;
+        try {
+          return lookUp(invocation, dialer);
+        } finally {
+          dialer.awaitsALookUp = false;
+        }
       case FOUND:
         dialer.order((InetAddress[]) invocation.receiver());
         return null;

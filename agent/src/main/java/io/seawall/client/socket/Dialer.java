@@ -5,6 +5,8 @@ import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
+import io.seawall.guard.Requester;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import io.seawall.instrument.hook.Invocation;
 import java.io.IOException;
@@ -27,6 +29,8 @@ public final class Dialer {
   public interface Owner {
     /** How long until a timeout ends it, or {@code NONE}. */
     long nanosToTimeout();
+
+    Requester requester();
 
     /** Asked as it connects to one of several addresses. */
     Habit habit();
@@ -62,6 +66,7 @@ public final class Dialer {
   private volatile boolean leftOne;
   private volatile boolean used;
   private volatile boolean stopped;
+  volatile boolean awaitsALookUp;
   private volatile @Nullable Problem timeout;
 
   /** The look-ups that it has waited for in vain. */
@@ -105,6 +110,11 @@ public final class Dialer {
   /** Whether it has looked up a name or begun a connect. */
   public boolean wasUsed() {
     return used;
+  }
+
+  /** The phase of an attempt that has no connection yet. */
+  public static WaitPhase phaseOf(@Nullable Dialer dialer) {
+    return dialer != null && dialer.awaitsALookUp ? WaitPhase.LOOK_UP : WaitPhase.CONNECT;
   }
 
   /** The connect timeout, if that has ended a wait and nothing has connected since. */

@@ -8,6 +8,7 @@ import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Role;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import java.io.Closeable;
 import java.io.IOException;
@@ -56,6 +57,11 @@ final class AnswerWait extends TimedWait {
   @Override
   Permit permit() {
     return permit;
+  }
+
+  @Override
+  public WaitPhase phase() {
+    return WaitPhase.ANSWER;
   }
 
   /** Another thread may have written since this began. */

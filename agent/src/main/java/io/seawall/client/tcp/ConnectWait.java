@@ -6,6 +6,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import java.io.Closeable;
 import java.net.ConnectException;
@@ -31,7 +32,7 @@ final class ConnectWait extends TimedWait {
     walk = ThreadContext.current().get(AddressWalk.OF_THREAD);
     Permit earlier = walk.continueAt(to, guard);
     isAdmitted = earlier != null;
-    permit = earlier != null ? earlier : guard.begin(Role.DIAL, null);
+    permit = earlier != null ? earlier : guard.begin(Role.DIAL, null, this);
     start = guard.watchdog.now();
     if (isAdmitted && guard.meter != null) {
       guard.meter.called(Role.DIAL, start);
@@ -51,6 +52,11 @@ final class ConnectWait extends TimedWait {
   @Override
   Permit permit() {
     return permit;
+  }
+
+  @Override
+  public WaitPhase phase() {
+    return WaitPhase.CONNECT;
   }
 
   /** A connect that is cut ends at once, and the client may go on to another address. */

@@ -1,6 +1,7 @@
 package io.seawall.client.tcp;
 
 import io.seawall.guard.Outcome;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import java.io.Closeable;
 import java.net.SocketTimeoutException;
@@ -22,6 +23,11 @@ final class HandshakeWait extends TimedWait {
     } finally {
       connection.isInHandshake = false;
     }
+  }
+
+  @Override
+  public WaitPhase phase() {
+    return WaitPhase.CONNECT;
   }
 
   @Override

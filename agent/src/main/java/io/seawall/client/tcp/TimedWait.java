@@ -7,8 +7,12 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
+import io.seawall.guard.Requester;
 import io.seawall.guard.Role;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
+import io.seawall.guard.Waiter;
+import io.seawall.guard.Waiters;
 import io.seawall.instrument.hook.Action;
 import java.io.Closeable;
 import java.net.SocketTimeoutException;
@@ -18,13 +22,19 @@ import org.jspecify.annotations.Nullable;
  * One wait on a socket. Its timeout closes the socket, or the late answer would go to the next
  * request. It is no {@code Call}: it is never retried, and most waits need no permit.
  */
-class TimedWait extends Alarm {
+class TimedWait extends Alarm implements Waiter, Requester {
   final Connection connection;
   final Closeable carrier;
   final Guard guard;
 
   private final long nanos;
   private final TimeoutKind kind;
+  private final Thread thread = Thread.currentThread();
+
+  /** Published by the listing. */
+  private long since;
+
+  private volatile boolean isOver;
 
   /** Guarded by the connection. */
   private @Nullable Problem timeout;
@@ -51,17 +61,51 @@ class TimedWait extends Alarm {
   /** Told what the application gets, which may be our timeout. */
   void ended(@Nullable Object result, @Nullable Throwable failure) {}
 
+  /** Null for a read or a write under the idle limit, which may well be one in the background. */
+  @Override
+  public @Nullable WaitPhase phase() {
+    return null;
+  }
+
+  /** One that may not time out has turned out to be no wait for an answer. */
+  @Override
+  public final long waitingSince() {
+    return !isOver && mayRing() ? since : NOT_WAITING;
+  }
+
+  @Override
+  public final Guard waitsUnder() {
+    return guard;
+  }
+
+  @Override
+  public final Requester requester() {
+    return this;
+  }
+
+  @Override
+  public final @Nullable Thread blockedThread() {
+    return isOver && thread != Thread.currentThread() ? null : thread;
+  }
+
   final @Nullable Object time(Action wait) throws Throwable {
     if (nanos != NONE) {
       armAfter(nanos);
     }
     Object result = null;
     Throwable failure = null;
+    int slot = Waiters.NO_SLOT;
     try {
+      if (phase() != null) {
+        since = guard.watchdog.noEarlierThanNow();
+        slot = guard.waiters.add(this);
+      }
       result = wait.proceed();
     } catch (Throwable thrown) {
       failure = thrown;
     }
+    isOver = true;
+    guard.waiters.remove(slot);
     if (!disarm()) {
       // The timer may not have got to it yet.
       run();
@@ -115,7 +159,7 @@ class TimedWait extends Alarm {
   private Problem count() {
     Permit own = permit();
     Permit permit = own != null ? own : acquire(guard, Role.UPKEEP);
-    Problem problem = permit.timed().guard.timedOut(kind);
+    Problem problem = permit.timed().guard.timedOut(kind, phase(), this);
     if (connection.judgeOpening(Outcome.FAILURE, 0)) {
       permit.settle(Outcome.IGNORED);
     }

@@ -2,6 +2,7 @@ package io.seawall.client.tcp;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Invocation;
 import java.io.Closeable;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,11 @@ final class Writes {
 
     WriteWait(Connection connection, Closeable carrier, Limits limits) {
       super(connection, carrier, limits.guard, limits.answerNanos, limits.answerKind);
+    }
+
+    @Override
+    public WaitPhase phase() {
+      return WaitPhase.ANSWER;
     }
 
     @Override

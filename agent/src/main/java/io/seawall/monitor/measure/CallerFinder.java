@@ -1,10 +1,11 @@
 package io.seawall.monitor.measure;
 
+import io.seawall.client.CallingClass;
 import io.seawall.client.Frameworks;
+import io.seawall.guard.Requester;
 import io.seawall.jvm.Callers;
 import io.seawall.jvm.OwnClasses;
 import io.seawall.jvm.Privileged;
-import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Caller;
 import java.lang.reflect.Proxy;
 import java.util.function.LongSupplier;
@@ -26,7 +27,9 @@ final class CallerFinder {
         @Override
         protected String computeValue(Class<?> type) {
           String name = type.getName();
-          return Frameworks.includes(name) || Proxy.isProxyClass(type) ? "" : shown(name);
+          return Frameworks.includes(name) || Proxy.isProxyClass(type)
+              ? ""
+              : CallingClass.shown(name);
         }
       };
 
@@ -37,8 +40,16 @@ final class CallerFinder {
   }
 
   /** Null if this call is not to be sampled. */
-  @Nullable String sample(Sampler destinations, long now) {
-    return maySample(destinations, now) ? walk() : null;
+  @Nullable String sample(Sampler destinations, long now, Requester requester) {
+    if (!maySample(destinations, now)) {
+      return null;
+    }
+    String caller = Stacks.callerOf(requester, Stacks.ofThisThread());
+    if (caller == null) {
+      return Caller.UNKNOWN;
+    }
+    requester.madeBy(caller);
+    return caller;
   }
 
   boolean maySample(Sampler destinations, long now) {
@@ -54,7 +65,7 @@ final class CallerFinder {
     for (int i = 0; i < stack.length && application.equals(Caller.UNKNOWN); i++) {
       ClassLoader loader = Privileged.loaderOf(stack[i]);
       if (!OwnClasses.isJdk(loader) && !stack[i].getName().startsWith("io.seawall.")) {
-        return shown(stack[i].getName());
+        return CallingClass.shown(stack[i].getName());
       }
     }
     return application;
@@ -62,10 +73,9 @@ final class CallerFinder {
 
   String ofSlowCallOn(Thread other) {
     if (slowCalls.allows(clock.getAsLong())) {
-      for (StackTraceElement frame : other.getStackTrace()) {
-        String name = frame.getClassName();
-        if (!Frameworks.includes(name) && !name.contains("$Proxy")) {
-          return shown(name);
+      for (String name : Stacks.of(other)) {
+        if (!Frameworks.includes(name)) {
+          return CallingClass.shown(name);
         }
       }
     }
@@ -78,12 +88,6 @@ final class CallerFinder {
 
   private String walk() {
     return applicationAmong(Callers.onThisThread());
-  }
-
-  private static String shown(String className) {
-    int nested = className.indexOf('$', 1);
-    return DestinationMeter.bounded(
-        Text.printable(nested < 0 ? className : className.substring(0, nested)));
   }
 
   private String applicationAmong(Class<?>[] stack) {

@@ -6,6 +6,7 @@ import io.seawall.guard.BreakerState;
 import io.seawall.guard.Count;
 import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
+import io.seawall.guard.Requester;
 import io.seawall.guard.Role;
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Caller;
@@ -66,6 +67,11 @@ final class DestinationMeter implements Meter {
 
   @Override
   public boolean called(Role role, long now) {
+    return called(role, now, Requester.THIS_THREAD);
+  }
+
+  @Override
+  public boolean called(Role role, long now, Requester requester) {
     if (role == Role.UPKEEP) {
       return false;
     }
@@ -73,7 +79,8 @@ final class DestinationMeter implements Meter {
       return dialed(now);
     }
     count(role == Role.CONNECT ? Count.CONNECTS : Count.CALLS);
-    String name = role == Role.CONNECT || isInbound() ? null : finder.sample(sampler, now);
+    String name =
+        role == Role.CONNECT || isInbound() ? null : finder.sample(sampler, now, requester);
     if (name != null) {
       synchronized (this) {
         caller(name).samples++;

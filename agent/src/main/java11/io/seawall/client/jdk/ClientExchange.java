@@ -8,6 +8,7 @@ import io.seawall.jvm.log.Log;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The client's own record of a request and its redirects. Cancelling the future leaves a hanging
@@ -54,6 +55,26 @@ final class ClientExchange {
     }
   }
 
+  /** Whether the latest request has its connection, with any handshake done. */
+  boolean isConnected() {
+    try {
+      Object stream = latestStream();
+      Object connection =
+          stream == null
+              ? null
+              : JdkInternals.method(stream.getClass(), "connection").invoke(stream);
+      return connection != null
+          && (Boolean) JdkInternals.method(connection.getClass(), "connected").invoke(connection);
+    } catch (ReflectiveOperationException | RuntimeException unknownVersion) {
+      return true;
+    }
+  }
+
+  private @Nullable Object latestStream() throws ReflectiveOperationException {
+    Object hop = requireNonNull(JdkInternals.method(all.getClass(), "getExchange").invoke(all));
+    return JdkInternals.field(hop.getClass(), "exchImpl").get(hop);
+  }
+
   private Object read(String field) throws ReflectiveOperationException {
     return requireNonNull(JdkInternals.field(all.getClass(), field).get(all));
   }
@@ -68,8 +89,7 @@ final class ClientExchange {
   /** The client would go on using a shared HTTP/2 connection even when it is dead. */
   void retireConnection(Watchdog watchdog) {
     try {
-      Object hop = requireNonNull(JdkInternals.method(all.getClass(), "getExchange").invoke(all));
-      Object stream = JdkInternals.field(hop.getClass(), "exchImpl").get(hop);
+      Object stream = latestStream();
       if (stream != null && stream.getClass().getName().equals(HTTP2_STREAM)) {
         Object shared = JdkInternals.field(stream.getClass(), "connection").get(stream);
         RetiredConnection.retire(requireNonNull(shared), watchdog);

@@ -11,6 +11,7 @@ import io.seawall.client.http.Stage;
 import io.seawall.client.socket.Habit;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Permit;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.destination.Destination;
 import java.io.IOException;
@@ -85,6 +86,17 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
     return dialer == null || running == null
         ? invocation.proceed()
         : JdkConnect.start(invocation, dialer, permit.guard, running);
+  }
+
+  @Override
+  protected WaitPhase phaseWhenQueued() {
+    return WaitPhase.QUEUE;
+  }
+
+  @Override
+  protected boolean hasConnected() {
+    ClientExchange running = inClient;
+    return running != null && running.isConnected();
   }
 
   @Override

@@ -174,7 +174,7 @@ final class TimedBody implements BodySubscriber<Object>, Flow.Subscription {
   private void updateWaiting() {
     boolean waits = demand > 0 && !delivering && !timedByReads;
     if (waits && !waiting) {
-      owner.beginWait();
+      owner.beginWaitForCallback();
     } else if (!waits && waiting) {
       owner.endWait();
     }

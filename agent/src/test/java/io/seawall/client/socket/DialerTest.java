@@ -1,5 +1,7 @@
 package io.seawall.client.socket;
 
+import io.seawall.guard.Requester;
+
 import static io.seawall.guard.FakeWorld.MS;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -372,6 +374,11 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   @Test
   void anObservedPolicyHasNoDialer() {
     assertThat(Dialer.under(world.guard("mode: observe, timeout: {connect: 1s}"), this)).isNull();
+  }
+
+  @Override
+  public Requester requester() {
+    return Requester.THIS_THREAD;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.seawall.client.socket;
 
+import io.seawall.guard.Requester;
+
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -96,6 +98,11 @@ class LookUpsTest implements Dialer.Owner {
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(found).isEqualTo("found");
+  }
+
+  @Override
+  public Requester requester() {
+    return Requester.THIS_THREAD;
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.RequestKind;
+import io.seawall.guard.Requester;
 import io.seawall.guard.Role;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
@@ -89,7 +90,7 @@ public final class GrpcAdapter implements Adapter {
     if (breaker == null || breaker == BreakerState.CLOSED || options.isWaitForReady()) {
       guard.passedOver();
     } else {
-      Permit permit = guard.begin(Role.CALL, null);
+      Permit permit = guard.begin(Role.CALL, null, Requester.THIS_THREAD);
       permit.timed().isFor(() -> RequestKind.of(path));
       refusal = permit.acquire().getNow(null);
       permit.end(Outcome.IGNORED);

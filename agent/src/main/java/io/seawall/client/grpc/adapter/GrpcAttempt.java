@@ -16,6 +16,7 @@ import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import io.seawall.policy.settings.GrpcCodes;
 import io.seawall.policy.settings.RetrySettings;
 import java.io.IOException;
@@ -112,6 +113,11 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
     }
   }
 
+  @Override
+  public WaitPhase phase() {
+    return wire.phase();
+  }
+
   /** How it failed, once it has. */
   @Nullable Ending ending() {
     return ending;
@@ -190,7 +196,7 @@ final class GrpcAttempt<A> extends StreamingAttempt<Ending> {
     Status status = real.status;
     boolean late = status.getCode() == Status.Code.DEADLINE_EXCEEDED;
     if (late && isDue()) {
-      String ours = guard.timedOut(timeoutKind).message();
+      String ours = timedOut(timeoutKind).message();
       permit.endAsTimedOut(false);
       isTransient = true;
       noteSilence(timeoutKind == TimeoutKind.DEADLINE);

@@ -32,6 +32,9 @@ final class GrpcCall<Q, A> extends Call<Ending> implements Context.CancellationL
   private final @Nullable Deadline deadline;
   private final boolean mayRetry;
 
+  /** The thread of a blocking stub, which waits outside the engine. */
+  private volatile @Nullable Thread stubsThread;
+
   @SuppressWarnings("NullAway.Init")
   private ClientCall.Listener<A> listener;
 
@@ -70,6 +73,7 @@ final class GrpcCall<Q, A> extends Call<Ending> implements Context.CancellationL
   void begin(ClientCall.Listener<A> listener, Metadata headers) {
     this.listener = listener;
     this.headers = headers;
+    stubsThread = rpc.blocks() ? Thread.currentThread() : null;
     try {
       start(deadline, (ok, failure) -> finish(failure == null ? ok : (Ending) failure));
     } catch (RuntimeException | LinkageError fault) {
@@ -80,6 +84,12 @@ final class GrpcCall<Q, A> extends Call<Ending> implements Context.CancellationL
       forget();
       sendUnguarded(rpc.options);
     }
+  }
+
+  @Override
+  public @Nullable Thread blockedThread() {
+    Thread waiting = stubsThread;
+    return waiting != null ? waiting : super.blockedThread();
   }
 
   ClientCall.Listener<A> listener() {
@@ -235,6 +245,7 @@ final class GrpcCall<Q, A> extends Call<Ending> implements Context.CancellationL
   }
 
   private void finish(@Nullable Ending ending) {
+    stubsThread = null;
     if (wasHeld) {
       synchronized (this) {
         over = true;

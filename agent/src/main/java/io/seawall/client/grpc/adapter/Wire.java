@@ -5,6 +5,7 @@ import io.grpc.Metadata;
 import io.grpc.Status;
 import io.seawall.call.StreamingAttempt;
 import io.seawall.client.grpc.Silence;
+import io.seawall.guard.WaitPhase;
 
 /**
  * What the transport saw of one attempt. A status alone does not say whether the server sent it or
@@ -18,6 +19,7 @@ final class Wire extends ClientStreamTracer.Factory {
   private final Silence silence;
   private final boolean watchesProgress;
   private volatile boolean heard;
+  private volatile boolean sent;
   private volatile boolean hasStatus;
   private volatile boolean repeated;
   private volatile boolean hasLeftBulkhead;
@@ -31,6 +33,10 @@ final class Wire extends ClientStreamTracer.Factory {
   /** Whether the server sent anything. */
   boolean wasHeard() {
     return heard;
+  }
+
+  WaitPhase phase() {
+    return heard ? WaitPhase.BODY : sent ? WaitPhase.ANSWER : WaitPhase.CONNECT;
   }
 
   /** Whether the server sent a status for the latest stream. */
@@ -60,6 +66,11 @@ final class Wire extends ClientStreamTracer.Factory {
       public void streamClosed(Status status) {
         hasLeftBulkhead = true;
         attempt.permit.stopWaiting();
+      }
+
+      @Override
+      public void outboundHeaders() {
+        sent = true;
       }
 
       @Override

@@ -53,13 +53,13 @@ public final class SqlErrors {
   private SqlErrors() {}
 
   public static SQLException timeout(Problem problem, boolean connectionClosed) {
-    return new SQLTimeoutException(problem.message() + closing(connectionClosed), "HYT00");
+    return new SQLTimeoutException(problem.message(closing(connectionClosed)), "HYT00");
   }
 
   /** Not transient, or frameworks would repeat a write that may be stored. */
   public static SQLException unknownStatement(Problem problem, boolean connectionClosed) {
     return new SQLNonTransientConnectionException(
-        problem.message() + " in a statement whose outcome is unknown" + closing(connectionClosed),
+        problem.message(" in a statement whose outcome is unknown" + closing(connectionClosed)),
         OUTCOME_UNKNOWN);
   }
 
@@ -73,7 +73,7 @@ public final class SqlErrors {
 
   public static SQLException unknownCommit(Problem problem) {
     return new SQLNonTransientConnectionException(
-        problem.message() + " in a commit, whose outcome is unknown", OUTCOME_UNKNOWN);
+        problem.message(" in a commit, whose outcome is unknown"), OUTCOME_UNKNOWN);
   }
 
   public static SQLException stillUnknown(Guard guard) {
@@ -106,7 +106,7 @@ public final class SqlErrors {
   /** The commit never left, and the transaction is doomed. */
   public static SQLException unsentCommit(Problem problem) {
     return new SQLTransactionRollbackException(
-        problem.message() + " before the commit was sent; roll the transaction back", "40000");
+        problem.message(" before the commit was sent; roll the transaction back"), "40000");
   }
 
   public static SQLException injected(Problem problem) {

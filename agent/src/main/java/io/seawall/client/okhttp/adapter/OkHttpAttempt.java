@@ -7,6 +7,7 @@ import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
 import io.seawall.client.socket.Habit;
 import io.seawall.guard.Permit;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.CallerContext;
 import io.seawall.policy.destination.Destination;
@@ -203,6 +204,11 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
 
   @Nullable Object writeBody(Invocation invocation) throws Throwable {
     return call.upload.write(invocation, this);
+  }
+
+  @Override
+  protected WaitPhase phaseWhenQueued() {
+    return WaitPhase.QUEUE;
   }
 
   @Override

@@ -69,6 +69,12 @@ final class Internals {
         requireNonNull(JdkInternals.get(body, of));
   }
 
+  /** The class that writes the request. Whoever assembled it has left the stack by now. */
+  @Nullable String authorOf(HttpClientConfig of) {
+    Object writer = JdkInternals.get(body, of);
+    return writer == null ? null : writer.getClass().getName();
+  }
+
   @Nullable Duration responseTimeoutOf(HttpClientRequest request) {
     return (Duration) JdkInternals.get(responseTimeout, request);
   }

@@ -13,6 +13,7 @@ import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
 import io.seawall.guard.Permit;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.net.SocketAddress;
@@ -226,7 +227,9 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       trail.enter(Stage.LOCAL);
     }
     if (thrown instanceof ConnectTimeoutException && connects.ranOut()) {
-      IOException ours = Errors.connectTimeout(permit.guard.timedOut(TimeoutKind.CONNECT));
+      IOException ours =
+          Errors.connectTimeout(
+              permit.guard.timedOut(TimeoutKind.CONNECT, WaitPhase.CONNECT, requester()));
       failed(call.asThrown(ours));
     } else {
       failed(Errors.forEngine(thrown));

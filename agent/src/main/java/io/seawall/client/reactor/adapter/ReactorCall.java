@@ -65,6 +65,7 @@ final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSin
     this.context = context;
     sent = guard.policy.retry == null ? null : new SentRequest(this);
     proxied = ProxiedRequest.in(context);
+    madeBy(internals.authorOf(config));
     noteWhatIsMissing(guard.written);
   }
 

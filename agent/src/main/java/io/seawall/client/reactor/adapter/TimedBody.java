@@ -105,7 +105,7 @@ final class TimedBody extends FluxOperator<Object, Object> {
     private void setClock() {
       boolean waits = unmet > 0 && !readerIsBusy && !over;
       if (waits && !waiting) {
-        attempt.beginWait();
+        attempt.beginWaitForCallback();
       } else if (!waits && waiting) {
         attempt.endWait();
       }

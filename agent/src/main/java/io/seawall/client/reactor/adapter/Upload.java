@@ -124,7 +124,7 @@ final class Upload {
   private void resumeClock() {
     if (awaitsSource) {
       awaitsSource = false;
-      attempt.beginWait();
+      attempt.beginWaitForCallback();
     }
   }
 

@@ -15,6 +15,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisConnectionException;
@@ -47,6 +48,7 @@ final class Exchange extends Call<Object> {
 
   private @Nullable Steps steps;
   private volatile @Nullable Dialer dialer;
+  private volatile boolean connects;
 
   private Exchange(Guard guard, SocketScope sockets, long poolsNanos, long graceNanos) {
     super(guard);
@@ -76,6 +78,7 @@ final class Exchange extends Call<Object> {
 
   /** Lets the timeout also end the look-up of a name. Null unless the policy is enforced. */
   @Nullable Dialer dialer() {
+    connects = true;
     dialer = Dialer.under(guard, requireNonNull(steps));
     return dialer;
   }
@@ -168,6 +171,11 @@ final class Exchange extends Call<Object> {
       if (dialing != null) {
         dialing.stop();
       }
+    }
+
+    @Override
+    public WaitPhase phase() {
+      return connects ? Dialer.phaseOf(dialer) : WaitPhase.ANSWER;
     }
 
     @Override

@@ -2,11 +2,14 @@ package io.seawall.client.redis.jedis;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
+import io.seawall.call.BareWait;
 import io.seawall.call.SocketScope;
+import io.seawall.call.ThreadContext;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,16 @@ final class PipelinedWrite extends Alarm {
   }
 
   @Nullable Object proceed(Action write, long graceNanos) throws Throwable {
+    BareWait wait = ThreadContext.current().bareWait();
+    try {
+      wait.begin(guard, WaitPhase.ANSWER);
+      return time(write, graceNanos);
+    } finally {
+      wait.end();
+    }
+  }
+
+  private @Nullable Object time(Action write, long graceNanos) throws Throwable {
     TimeoutSettings timeout = guard.policy.timeout;
     long nanos = Math.min(timeout.oneAttemptNanos, timeout.idleNanos);
     if (nanos == NONE) {
@@ -44,7 +57,7 @@ final class PipelinedWrite extends Alarm {
     }
     run();
     guard.record(Outcome.FAILURE);
-    throw new Exchange.TimedOut(guard.timedOut(TimeoutKind.ofOneWait(timeout)));
+    throw new Exchange.TimedOut(guard.timedOut(TimeoutKind.ofOneWait(timeout), WaitPhase.ANSWER));
   }
 
   @Override

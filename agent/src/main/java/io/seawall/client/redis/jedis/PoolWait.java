@@ -13,6 +13,7 @@ import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Invocation;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisException;
@@ -78,10 +79,15 @@ final class PoolWait extends Call<Object> {
         if (!interrupter.finish() || thread.timeouts() != timeoutsBefore) {
           throw failure;
         }
-        throw Failures.of(guard.timedOut(timeoutKind()));
+        throw Failures.of(timedOut(timeoutKind()));
       } finally {
         interrupter.finish();
       }
+    }
+
+    @Override
+    public WaitPhase phase() {
+      return WaitPhase.POOL;
     }
 
     @Override

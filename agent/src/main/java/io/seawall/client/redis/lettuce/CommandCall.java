@@ -12,7 +12,10 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class CommandCall extends Call<Object> {
   private final Tracked<?, ?, ?> command;
   private final boolean beganBehindABlocker;
+  private final Thread starter = Thread.currentThread();
   private volatile @Nullable Reply reply;
 
   CommandCall(Guard guard, Tracked<?, ?, ?> command) {
@@ -40,6 +44,30 @@ final class CommandCall extends Call<Object> {
             command.link.fail(command, failure);
           }
         });
+  }
+
+  /** The synchronous API starts a command, and then waits for its future. */
+  @Override
+  public @Nullable Thread blockedThread() {
+    Object blocker = LockSupport.getBlocker(starter);
+    boolean awaitsAFuture =
+        blocker != null
+            && blocker
+                .getClass()
+                .getName()
+                .equals("java.util.concurrent.CompletableFuture$Signaller");
+    return awaitsAFuture && command.isLive() ? starter : super.blockedThread();
+  }
+
+  /** Outside Lettuce, its thread waits for some other future. */
+  @Override
+  public List<String> callersAmong(List<String> frames) {
+    for (String name : frames) {
+      if (name.startsWith("io.lettuce.")) {
+        return frames;
+      }
+    }
+    return Collections.emptyList();
   }
 
   boolean isAdmitted() {

@@ -15,7 +15,11 @@ import io.netty.channel.ChannelPromise;
 import io.netty.channel.ConnectTimeoutException;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
+import io.seawall.guard.Requester;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.WaitPhase;
+import io.seawall.guard.Waiter;
+import io.seawall.guard.Waiters;
 import io.seawall.guard.route.Routes;
 import io.seawall.policy.destination.Destination;
 import java.net.SocketAddress;
@@ -28,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * more. All of this runs on the connection's event loop.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class Opening extends ChannelDuplexHandler {
+final class Opening extends ChannelDuplexHandler implements Waiter, Requester {
   /** No caller waits for a reconnect, and quicker ones would fill a stalled server's backlog. */
   private static final long LEAST_FOR_A_RECONNECT = SECONDS.toNanos(1);
 
@@ -40,6 +44,8 @@ final class Opening extends ChannelDuplexHandler {
   private @Nullable Future<?> alarm;
   private long limit = NONE;
   private boolean hasWritten;
+  private volatile long since = NOT_WAITING;
+  private int slot = Waiters.NO_SLOT;
 
   Opening(Routes routes, Internals internals, boolean isReconnect) {
     this.routes = routes;
@@ -66,6 +72,10 @@ final class Opening extends ChannelDuplexHandler {
     if (guard != null && guard.enforces()) {
       long nanos = guard.policy.timeout.oneAttemptNanos;
       limit = isReconnect ? Math.max(nanos, LEAST_FOR_A_RECONNECT) : nanos;
+    }
+    if (guard != null && !isReconnect && since == NOT_WAITING) {
+      since = guard.watchdog.now();
+      slot = guard.waiters.addWeakly(this);
     }
     connected = promise;
     context.connect(remote, local, promise);
@@ -108,6 +118,37 @@ final class Opening extends ChannelDuplexHandler {
   public void handlerRemoved(ChannelHandlerContext context) {
     limit = NONE;
     stop();
+    since = NOT_WAITING;
+    if (guard != null) {
+      guard.waiters.remove(slot);
+      slot = Waiters.NO_SLOT;
+    }
+  }
+
+  @Override
+  public long waitingSince() {
+    return since;
+  }
+
+  @Override
+  public Guard waitsUnder() {
+    return requireNonNull(guard);
+  }
+
+  @Override
+  public WaitPhase phase() {
+    return WaitPhase.CONNECT;
+  }
+
+  @Override
+  public Requester requester() {
+    return this;
+  }
+
+  /** An event loop cannot tell who has asked for the connection. */
+  @Override
+  public @Nullable Thread blockedThread() {
+    return null;
   }
 
   private void await(ChannelHandlerContext context) {
@@ -131,7 +172,8 @@ final class Opening extends ChannelDuplexHandler {
 
   private void fail(Channel channel) {
     Guard under = requireNonNull(guard);
-    String message = under.timedOut(TimeoutKind.ofOneAttempt(under.policy.timeout)).message();
+    String message =
+        under.timedOut(TimeoutKind.ofOneAttempt(under.policy.timeout), phase(), this).message();
     under.record(Outcome.FAILURE);
     // Lettuce doubles its pause after each failure, up to 30 s. With no agent these would not have
     // been failures, and the application would have gone on as soon as the server did.

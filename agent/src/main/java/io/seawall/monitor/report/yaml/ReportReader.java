@@ -145,6 +145,9 @@ public final class ReportReader {
       case "not-protected":
         fields.texts(key, report.unprotected);
         break;
+      case "waiting-calls":
+        fields.list(key, () -> WaitingReader.readOne(fields, report.waiting));
+        break;
       case "destinations":
         fields.list(key, this::readDestination);
         break;

@@ -10,6 +10,7 @@ import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import io.seawall.monitor.report.WaitingCalls;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,6 +79,9 @@ public final class ReportWriter {
     }
     top.put("unused-policies", report.unusedPolicies);
     top.put("not-protected", report.unprotected);
+    if (!report.waiting.isEmpty()) {
+      top.put("waiting-calls", report.waiting.stream().map(ReportWriter::fields).iterator());
+    }
     top.put("destinations", report.traffic.stream().map(ReportWriter::fields).iterator());
     // A copy that was cut short is still valid YAML.
     top.put("complete", true);
@@ -114,6 +118,21 @@ public final class ReportWriter {
     traffic.callers.forEach((name, caller) -> callers.add(fields(name, caller)));
     fields.put("callers", callers);
     return withoutBlanks(fields);
+  }
+
+  private static Map<String, Object> fields(WaitingCalls calls) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("destination", calls.destination);
+    fields.put("phase", calls.phase);
+    fields.put("class", calls.caller);
+    fields.put("calls", calls.count);
+    fields.put("blocked-threads", calls.threadCount);
+    fields.put("threads", calls.threads);
+    withoutBlanks(fields);
+    if (calls.oldestMillis != WaitingCalls.UNKNOWN_AGE) {
+      fields.put("oldest-ms", calls.oldestMillis);
+    }
+    return fields;
   }
 
   private static Map<String, Object> fields(CallPolicy policy) {

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 final class SqlErrorsTest {
   private static final Guard GUARD = new FakeWorld(1).guard("timeout: 1s");
-  private static final Problem TIMEOUT = GUARD.timedOut(TimeoutKind.ATTEMPT);
+  private static final Problem TIMEOUT = GUARD.timedOut(TimeoutKind.ATTEMPT, null, null);
 
   /**
    * An outage counts against the breaker, and a connect is retried after it. A statement is retried
