@@ -3,6 +3,7 @@ package io.seawall.client;
 import io.seawall.instrument.hook.Client;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Tells an application's own classes from the JDK, and from well-known libraries and servers. */
 public final class Frameworks {
@@ -83,7 +84,22 @@ public final class Frameworks {
   }
 
   public static boolean isMigrationTool(String className) {
-    return className.startsWith("org.flywaydb.") || className.startsWith("liquibase.");
+    return migrationToolOf(className) != null;
+  }
+
+  /** A migration tool calls from dozens of classes, and counts as one caller. */
+  public static String asOneCaller(String className) {
+    String tool = migrationToolOf(className);
+    return tool != null ? tool + "*" : className;
+  }
+
+  private static @Nullable String migrationToolOf(String className) {
+    for (String tool : new String[] {"org.flywaydb.", "liquibase."}) {
+      if (className.startsWith(tool)) {
+        return tool;
+      }
+    }
+    return null;
   }
 
   private static void add(Kind kind, String packages) {

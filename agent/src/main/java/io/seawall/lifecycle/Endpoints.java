@@ -59,7 +59,7 @@ final class Endpoints extends Ticker {
         history = null;
       }
       if (server == null && address != null) {
-        server = new MetricsServer(address, deployment::report, pages());
+        server = new MetricsServer(address, deployment::figures, pages());
         unavailable = null;
       }
     } catch (IOException e) {

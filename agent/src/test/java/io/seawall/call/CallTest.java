@@ -39,7 +39,10 @@ class CallTest {
 
     assertThat(call.last().abortedAt).isEqualTo(1000);
     assertThat(call.answeredAt).isEqualTo(1000);
-    assertThat(call.answers).singleElement().asString().endsWith("attempt limit of 1s ran out");
+    assertThat(call.answers)
+        .singleElement()
+        .asString()
+        .endsWith("attempt limit of 1s ran out (phase: answer)");
     assertThat(call.discarded).containsExactly("late");
     assertThat(call.guard.permitsInUse()).isZero();
     assertThat(world.problems).hasSize(1);
@@ -52,7 +55,10 @@ class CallTest {
     world.run(5000);
 
     assertThat(call.last().abortedAt).isEqualTo(1100);
-    assertThat(call.answers).singleElement().asString().endsWith("attempt limit of 1s ran out");
+    assertThat(call.answers)
+        .singleElement()
+        .asString()
+        .endsWith("attempt limit of 1s ran out (phase: answer)");
   }
 
   @Test
@@ -95,7 +101,7 @@ class CallTest {
 
     assertThat(call.sentAt()).map(String::valueOf).containsExactly(sentAt.split(" ", -1));
     assertThat(call.answeredAt).isEqualTo(answeredAt);
-    assertThat(call.answers).singleElement().asString().endsWith(message);
+    assertThat(call.answers).singleElement().asString().endsWith(message + " (phase: answer)");
   }
 
   @ParameterizedTest
@@ -125,7 +131,10 @@ class CallTest {
     for (FakeCall call : calls) {
       call.last().answer("ok");
       assertThat(call.answeredAt).isEqualTo(answeredAt);
-      assertThat(call.answers).singleElement().asString().endsWith(message);
+      assertThat(call.answers)
+          .singleElement()
+          .asString()
+          .endsWith(message.equals("ok") ? message : message + " (phase: answer)");
     }
   }
 
@@ -286,7 +295,7 @@ class CallTest {
     "'error: io',               true,  300,  an injected error",
     "'error: io',               false, 0,    an injected error",
     "'error: io, delay: 200ms', true,  900,  an injected error",
-    "'delay: 1h',               false, 1000, attempt limit of 1s ran out"
+    "'delay: 1h',               false, 1000, attempt limit of 1s ran out (phase: answer)"
   })
   void anInjectedFaultNeverReachesTheClient(
       String fault, boolean idempotent, long answeredAt, String message) {

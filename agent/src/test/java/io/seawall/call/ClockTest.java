@@ -64,7 +64,10 @@ class ClockTest {
     }
 
     assertThat(attempt.abortedAt).isEqualTo(1000);
-    assertThat(world.problems).singleElement().asString().endsWith("attempt limit of 1s ran out");
+    assertThat(world.problems)
+        .singleElement()
+        .asString()
+        .endsWith("attempt limit of 1s ran out (phase: answer)");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.seawall.monitor.measure;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.seawall.client.Frameworks;
 import io.seawall.guard.BreakerState;
 import io.seawall.guard.Count;
 import io.seawall.guard.Meter;
@@ -18,7 +19,8 @@ import io.seawall.policy.settings.TimeoutSettings;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -42,7 +44,8 @@ final class DestinationMeter implements Meter {
   private final LongAdder latencySum = new LongAdder();
   private final Times connectLatency = new Times();
   private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
-  private final Map<String, Caller> callers = new HashMap<>();
+  private final Map<String, Caller> callers =
+      new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
   private final Deque<String> changes = new ArrayDeque<>();
   private volatile boolean hasBeenDialed;
   private volatile boolean hasFollowedASocket;
@@ -217,8 +220,24 @@ final class DestinationMeter implements Meter {
     return destination == Destination.INBOUND;
   }
 
-  private Caller caller(String name) {
-    boolean fits = callers.size() < MOST_CALLERS || callers.containsKey(name);
+  private Caller caller(String className) {
+    String name = Frameworks.asOneCaller(className);
+    boolean fits = callers.size() < MOST_CALLERS || callers.containsKey(name) || forgetACaller();
     return callers.computeIfAbsent(fits ? name : Caller.UNKNOWN, absent -> new Caller());
+  }
+
+  /**
+   * The one that was seen longest ago, or those of the start-up would fill the list for good. One
+   * that has been slow stays, since it may need a policy of its own.
+   */
+  private boolean forgetACaller() {
+    for (Iterator<Caller> oldestFirst = callers.values().iterator(); oldestFirst.hasNext(); ) {
+      Caller caller = oldestFirst.next();
+      if (caller.longReads == 0 && caller.slow.count() == 0) {
+        oldestFirst.remove();
+        return true;
+      }
+    }
+    return false;
   }
 }

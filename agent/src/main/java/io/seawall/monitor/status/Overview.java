@@ -8,6 +8,8 @@ import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Latency;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -33,6 +35,9 @@ final class Overview {
   /** The columns before this one hold names, and the others numbers. */
   static final int FIRST_NUMBER = 4;
 
+  /** An agent writes its report every 10 s. */
+  private static final long STALE_SECONDS = 30;
+
   private final Report report;
 
   /** The busiest first. */
@@ -56,6 +61,13 @@ final class Overview {
 
   List<String> notices() {
     List<String> notices = new ArrayList<>();
+    long age = ageInSeconds();
+    if (age > STALE_SECONDS) {
+      notices.add(
+          "This report is stale: it was written "
+              + roughly(age)
+              + " ago. A running agent writes one every 10 s; 'status PID' shows a JVM as it is now.");
+    }
     if (!report.fileIsValid) {
       notices.add(
           "The policy file on disk is invalid. The last good one is in force, and a restart would fail.");
@@ -68,6 +80,25 @@ final class Overview {
           "In observe mode, timeouts, retries and refusals are those that would have happened.");
     }
     return notices;
+  }
+
+  /** 0 if the report does not say when it was written. */
+  private long ageInSeconds() {
+    try {
+      return Instant.now().getEpochSecond() - Instant.parse(report.written).getEpochSecond();
+    } catch (DateTimeParseException noTime) {
+      return 0;
+    }
+  }
+
+  private static String roughly(long seconds) {
+    if (seconds < 120) {
+      return seconds + " seconds";
+    }
+    long hours = seconds / 3600;
+    return hours < 2
+        ? seconds / 60 + " minutes"
+        : hours < 48 ? hours + " hours" : hours / 24 + " days";
   }
 
   static List<String> row(Traffic traffic) {
@@ -111,12 +142,17 @@ final class Overview {
             : ", " + traffic.policy + " (" + traffic.mode + ")");
   }
 
-  /** The most frequent first, each with its share of the sampled calls. */
+  /**
+   * The most frequent first, each with its share of the sampled calls. A migration tool, which is
+   * named by its package, makes many calls but only at the start, and so comes last.
+   */
   static List<String> callers(Traffic traffic) {
     double samples =
         Math.max(1, traffic.callers.values().stream().mapToLong(caller -> caller.samples).sum());
     return traffic.callers.entrySet().stream()
+        .filter(entry -> entry.getValue().samples > 0)
         .sorted(Comparator.comparingLong(entry -> -entry.getValue().samples))
+        .sorted(Comparator.comparing(entry -> entry.getKey().endsWith(".*")))
         .map(
             entry ->
                 entry.getKey() + " " + Math.round(100 * entry.getValue().samples / samples) + "%")

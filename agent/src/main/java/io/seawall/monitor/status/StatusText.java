@@ -14,6 +14,8 @@ public final class StatusText {
   /** Past the longest name that an agent writes, a cell is out of line and widens no other. */
   private static final int WIDEST_COLUMN = 400;
 
+  private static final int MOST_CALLERS = 5;
+
   private final PrintWriter out;
 
   private StatusText(PrintWriter out) {
@@ -25,13 +27,19 @@ public final class StatusText {
     StatusText status = new StatusText(out);
     status.line(overview.heading());
     overview.notices().forEach(status::line);
+    status.list("Waiting calls", WaitingText.lines(report.waiting));
     if (!overview.traffic.isEmpty()) {
       status.table(overview.traffic);
     }
     List<String> callers = new ArrayList<>();
     for (Traffic traffic : overview.traffic) {
-      if (!traffic.callers.isEmpty()) {
-        callers.add(Overview.title(traffic) + ": " + String.join(", ", Overview.callers(traffic)));
+      List<String> names = Overview.callers(traffic);
+      if (!names.isEmpty()) {
+        callers.add(Overview.title(traffic));
+        names.stream().limit(MOST_CALLERS).forEach(name -> callers.add("  " + name));
+      }
+      if (names.size() > MOST_CALLERS) {
+        callers.add("  and " + (names.size() - MOST_CALLERS) + " more");
       }
     }
     status.list("Callers", callers);

@@ -1,7 +1,5 @@
 package io.seawall.client.socket;
 
-import io.seawall.guard.Requester;
-
 import static io.seawall.guard.FakeWorld.MS;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
+import io.seawall.guard.Requester;
 import io.seawall.instrument.hook.Action;
 import io.seawall.policy.destination.Destination;
 import java.net.ConnectException;
@@ -244,7 +243,8 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
     assertThat(first.timedOut()).isSameAs(dialer.timeout());
     assertThat(first.timedOut()).isNull();
     assertThat(world.problems)
-        .containsExactly("timeout: policy 'p' for host:80: the connect limit of 1m ran out");
+        .containsExactly(
+            "timeout: policy 'p' for host:80: the connect limit of 1m ran out (phase: connect)");
     dial(dialer, B).failed(false);
     assertThat(dialer.timeout()).isNotNull();
     dial(dialer, C).connected();

@@ -1,12 +1,11 @@
 package io.seawall.client.socket;
 
-import io.seawall.guard.Requester;
-
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seawall.guard.FakeWorld;
+import io.seawall.guard.Requester;
 import io.seawall.instrument.hook.Action;
 import java.net.UnknownHostException;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +37,7 @@ class LookUpsTest implements Dialer.Owner {
     for (Dialer dialer : new Dialer[] {first, first, dialer("{connect: 1ms}")}) {
       assertThatThrownBy(() -> lookUps.run("name", blocked, dialer))
           .isInstanceOf(UnknownHostException.class)
-          .hasMessageEndingWith("the connect limit of 1ms ran out");
+          .hasMessageEndingWith("the connect limit of 1ms ran out (phase: look-up)");
     }
 
     assertThat(world.problems).hasSize(2);

@@ -129,6 +129,6 @@ final class AddressesIT {
     assertThat(outcome.threw(SQLTimeoutException.class)).as("%s", outcome).isTrue();
     assertThat(outcome.message())
         .startsWith("seawall: timeout")
-        .endsWith("the connect limit of 500ms ran out");
+        .contains("the connect limit of 500ms ran out (phase: connect");
   }
 }

@@ -84,7 +84,7 @@ final class TimeoutIT {
       session.start(EXECUTE, "select " + sleep + "(1.2)");
       JdbcOutcome first = Expect.end(session);
       JdbcOutcome second = Expect.end(session);
-      if (!first.succeeded() && first.message().endsWith("the connection was closed")) {
+      if (!first.succeeded() && first.message().contains("the connection was closed")) {
         assertThat(second.message()).containsIgnoringCase("closed");
       } else {
         assertThat(second.succeeded()).as("%s, then %s", first, second).isTrue();

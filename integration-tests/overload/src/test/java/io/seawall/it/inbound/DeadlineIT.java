@@ -84,7 +84,7 @@ class DeadlineIT {
     long start = System.nanoTime();
     assertThat(fetch(site.call("/app/brief", "http"), dependency.url(path)))
         .startsWith("java.net.SocketTimeoutException: seawall: timeout")
-        .endsWith(RAN_OUT);
+        .contains(RAN_OUT + " (phase: ");
     assertThat((System.nanoTime() - start) / 1_000_000).isBetween(500L, 500L + SLACK_MILLIS);
     dependency.awaitIdle();
   }
@@ -99,7 +99,7 @@ class DeadlineIT {
 
   @Test
   void noMatchedCallStartsOnceItHasPassed() throws IOException {
-    assertThat(fetch(expired("http"), dependency.url("/matched"))).endsWith(RAN_OUT);
+    assertThat(fetch(expired("http"), dependency.url("/matched"))).contains(RAN_OUT + " (phase: ");
     assertThat(expired("jdbc").argument("SELECT 1").answer().body()).contains(RAN_OUT);
     assertThat(dependency.connections()).isEmpty();
     assertThat(fetch(expired("http"), dependency.url("/unmatched"))).isEqualTo("fetched");

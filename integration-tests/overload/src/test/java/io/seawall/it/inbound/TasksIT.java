@@ -96,7 +96,7 @@ class TasksIT {
       })
   void onceItHasPassedATaskMayWriteButNotRead(String way) throws IOException {
     assumeTrue(!way.equals("virtual") || server == Server.HTTP_SERVER_ON_JAVA_25);
-    assertThat(call(way, "http", 0).answer().body()).endsWith(RAN_OUT);
+    assertThat(call(way, "http", 0).answer().body()).contains(RAN_OUT + " (phase: ");
     assertThat(call(way, "post", 0).answer().body()).isEqualTo("posted 200");
     assertThat(call(way, "http", 60_000).answer().body()).isEqualTo("fetched");
     assertThat(dependency.requests()).hasSize(2);
@@ -111,7 +111,7 @@ class TasksIT {
   @Test
   void itEndsAReadInFlight() throws IOException {
     dependency.script(Reply.SILENCE);
-    assertThat(call("supply", "http", 400).answer().body()).endsWith(RAN_OUT);
+    assertThat(call("supply", "http", 400).answer().body()).contains(RAN_OUT + " (phase: ");
     dependency.awaitIdle();
   }
 
