@@ -90,8 +90,10 @@ final class WorstCase {
                 ? policy.rateLimit.maxWaitNanos
                 : 0);
     double pauses = 0;
+    double backoffs = 0;
     for (int made = 1; retry != null && made < attempts; made++) {
       pauses += Math.max(retry.longestPauseNanos(made), (double) retryAfterNanos);
+      backoffs += retry.longestPauseNanos(made);
     }
     double sum = attempts * (timeout.attemptNanos + queued) + pauses;
     if (sum < timeout.totalNanos) {
@@ -103,6 +105,10 @@ final class WorstCase {
           + Durations.format(timeout.attemptNanos)
           + (queued == 0 ? "" : ", each after up to " + format(queued) + " in a queue")
           + (pauses == 0 ? "" : ", and pauses of up to " + format(pauses) + " in all")
+          + (pauses > backoffs
+              ? " if the server asks for them with Retry-After; otherwise "
+                  + format(sum - pauses + backoffs)
+              : "")
           + ")";
     }
     if (timeout.totalNanos != TimeoutSettings.NONE) {

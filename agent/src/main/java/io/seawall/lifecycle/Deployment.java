@@ -64,6 +64,9 @@ public final class Deployment {
     next.directTheLog();
     fileIsValid = true;
     reloads++;
+    if (meters != null) {
+      meters.reloaded(next.content);
+    }
     prepareHooks();
     startOutputsIfAsked();
   }

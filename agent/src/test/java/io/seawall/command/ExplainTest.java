@@ -43,14 +43,14 @@ class ExplainTest {
       textBlock =
           """
       http://a | timeout: 2s | wait: 2s (1 try
-      http://a | timeout: 2s, retry: on | wait: 16s (3 tries
+      http://a | timeout: 2s, retry: on | wait: 16s (3 tries of 2s, and pauses of up to 10s in all if the server asks for them with Retry-After; otherwise 6300ms)
       http://a | timeout: 2s, retry: {max-retry-after: 1ms}, bulkhead: {max-concurrent: 1, max-wait: 1s} | wait: 9300ms
       http://a | timeout: {attempt: 2s, total: 5s}, retry: on | wait: 5s (the total)
       http://a | timeout: {idle: 2s} | no limit while there is progress every 2s
       http://a | timeout: {connect: 1s, idle: 2s} | at most 1s for each name look-up, and for each address
       http://a | breaker: on | wait: no limit.
       http://a | timeout: 2s, mode: observe | no limit, since the mode is observe
-      jdbc:h2:mem:a | timeout: 2s, retry: on | connection: 6300ms
+      jdbc:h2:mem:a | timeout: 2s, retry: on | connection: 6300ms (3 tries of 2s, and pauses of up to 300ms in all)
       jdbc:h2:mem:a | timeout: 2s, retry: on | statement: 2s
       jdbc:h2:mem:a | match: {database: b} | No policy matches
       """)

@@ -21,6 +21,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
+import io.seawall.policy.Policy;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -49,6 +51,7 @@ final class DestinationMeter implements Meter {
   private final Deque<String> changes = new ArrayDeque<>();
   private volatile boolean hasBeenDialed;
   private volatile boolean hasFollowedASocket;
+  private volatile long callsBeforePolicy;
   volatile TimeoutSettings timeout = TimeoutSettings.OFF;
 
   /** The destination is null for the meter that all share once the report is full. */
@@ -104,6 +107,15 @@ final class DestinationMeter implements Meter {
       caller(name).samples++;
     }
     return true;
+  }
+
+  /** Unmatched calls so far are no gap any more if one of these is for their destination. */
+  void reloaded(List<Policy> policies) {
+    Destination own = destination;
+    if (own != null && policy.equals(Traffic.UNMATCHED)) {
+      boolean covered = policies.stream().anyMatch(each -> each.match.coversDestination(own));
+      callsBeforePolicy = covered ? traffic().uses() : 0;
+    }
   }
 
   /** Its server, if all that it has is connects that nothing followed. */
@@ -183,6 +195,7 @@ final class DestinationMeter implements Meter {
     Traffic traffic = new Traffic();
     traffic.policy = policy;
     traffic.mode = mode;
+    traffic.callsBeforePolicy = callsBeforePolicy;
     describeDestination(traffic);
     long longestAttempt = timeout.oneAttemptNanos;
     traffic.timeoutMicros =

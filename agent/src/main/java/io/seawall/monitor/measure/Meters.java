@@ -70,6 +70,12 @@ public final class Meters implements MeterSource {
     return !meters.isEmpty();
   }
 
+  public void reloaded(PolicyFile file) {
+    for (DestinationMeter meter : metersNow()) {
+      meter.reloaded(file.policies);
+    }
+  }
+
   /** Fills in what has been measured. The guards give the present state. */
   public void describe(Report report, PolicyFile file, List<Guard> guards) {
     report.since = Instant.ofEpochSecond(since / 1000).toString();

@@ -31,6 +31,9 @@ public final class Traffic {
   /** The longest that the policy lets one attempt take, or 0. */
   public long timeoutMicros;
 
+  /** Its {@link #uses} when a reload last brought a policy for the destination, if unmatched. */
+  public long callsBeforePolicy;
+
   public final Map<Count, Long> counts = new EnumMap<>(Count.class);
   public final Map<Gauge, Long> gauges = new EnumMap<>(Gauge.class);
 
@@ -53,6 +56,11 @@ public final class Traffic {
 
   public long gauge(Gauge gauge) {
     return gauges.getOrDefault(gauge, 0L);
+  }
+
+  /** Its calls, or its connects where those are more, as for a socket that nothing follows. */
+  public long uses() {
+    return Math.max(count(Count.CALLS), count(Count.CONNECTS));
   }
 
   public boolean isUnmatched() {

@@ -166,7 +166,8 @@ final class Overview {
         "Calls that matched no policy",
         traffic.stream()
             .filter(Traffic::isUnmatched)
-            .map(each -> each.destination + ": " + number(each.count(Count.CALLS)))
+            .filter(each -> each.callsBeforePolicy == 0 || each.uses() > each.callsBeforePolicy)
+            .map(each -> each.destination + ": " + number(each.uses() - each.callsBeforePolicy))
             .collect(toList()));
     findings.put("Not covered by Seawall", report.unprotected);
     findings.put("Unused policies", report.unusedPolicies);

@@ -15,6 +15,9 @@ import io.seawall.policy.PolicyFile;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.yaml.PolicyReader;
+import io.seawall.monitor.status.StatusText;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -44,6 +47,46 @@ class MetersTest {
         .containsKeys("tcp://ftp:40000", "tcp://ftp:25", "tcp://ftp:60000", "api:80")
         .hasSize(ListedPorts.MOST + 3);
     assertThat(connects.values().stream().mapToLong(count -> count).sum()).isEqualTo(11_002);
+  }
+
+  @Test
+  void unmatchedCallsAreNoFindingOnceAPolicyCoversThem() throws Exception {
+    Meters meters = new Meters(() -> 0);
+    for (String host : List.of("covered", "partly", "partly", "left")) {
+      meters.of(Policy.UNMATCHED, Destination.http(host, 80)).called(Role.CALL, 0);
+    }
+    dial(meters, Policy.UNMATCHED, "mail", 25);
+    PolicyFile file =
+        PolicyReader.parse(
+            """
+            policies:
+              - {name: a, match: {host: covered}}
+              - {name: b, match: {host: partly, path: /a}}
+              - {name: c, match: {host: mail, protocol: tcp}}
+            """);
+    assertThat(unmatched(meters, file))
+        .containsExactly("partly:80: 2", "covered:80: 1", "left:80: 1", "tcp://mail:25: 1");
+    meters.reloaded(file);
+    assertThat(unmatched(meters, file)).containsExactly("left:80: 1");
+    meters.of(Policy.UNMATCHED, Destination.http("partly", 80)).called(Role.CALL, 0);
+    assertThat(unmatched(meters, file)).containsExactly("partly:80: 1", "left:80: 1");
+    meters.reloaded(PolicyReader.parse("policies: []"));
+    assertThat(unmatched(meters, file)).hasSize(4);
+  }
+
+  private static List<String> unmatched(Meters meters, PolicyFile file) throws Exception {
+    Report report = new Report();
+    meters.describe(report, file, List.of());
+    StringWriter status = new StringWriter();
+    StatusText.print(ReportReader.parse(ReportWriter.text(report)), new PrintWriter(status));
+    return status
+        .toString()
+        .lines()
+        .dropWhile(line -> !line.equals("Calls that matched no policy"))
+        .skip(1)
+        .takeWhile(line -> !line.isEmpty())
+        .map(String::trim)
+        .toList();
   }
 
   private static void dial(Meters meters, Policy policy, String host, int port) {

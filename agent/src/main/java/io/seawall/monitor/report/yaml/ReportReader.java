@@ -214,6 +214,9 @@ public final class ReportReader {
       case "timeout-us":
         traffic.timeoutMicros = fields.number(key);
         break;
+      case "calls-before-policy":
+        traffic.callsBeforePolicy = fields.number(key);
+        break;
       case "latency-us":
         traffic.latency.add(fields.latency(key));
         break;

@@ -109,6 +109,7 @@ public final class ReportWriter {
     fields.put("mode", traffic.mode);
     fields.put("timeout-us", traffic.timeoutMicros);
     traffic.counts.forEach((count, value) -> fields.put(count.key(), value));
+    fields.put("calls-before-policy", traffic.callsBeforePolicy);
     traffic.gauges.forEach((gauge, value) -> fields.put(gauge.key, value));
     fields.put("latency-us", buckets(traffic.latency));
     fields.put("connect-latency-us", buckets(traffic.connectLatency));
