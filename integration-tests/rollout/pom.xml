@@ -42,5 +42,11 @@
       <version>42.7.13</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>6.3.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -23,6 +23,7 @@ policies:
   - name: recovers
     match: {database: recovers}
     breaker: {consecutive-failures: 1, open: 2s, probes: 1}
+  - {name: infers, match: {database: infers}, breaker: on}
   - name: narrow
     match: {database: narrow}
     timeout: 1m

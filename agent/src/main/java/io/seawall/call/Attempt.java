@@ -82,8 +82,14 @@ public abstract class Attempt<R> implements Waiter {
 
   /** Counts and logs a timeout of this attempt. */
   public final Problem timedOut(TimeoutKind kind) {
+    noteTimeout();
     WaitPhase known = phaseAtTimeout;
     return permit.timed().guard.timedOut(kind, known != null ? known : phase(), requester());
+  }
+
+  /** A timeout within it has been counted, such as that of a connect. */
+  public final void noteTimeout() {
+    permit.noteTimeout();
   }
 
   /** Stops the work for the application, which no longer wants it. */

@@ -127,6 +127,10 @@ final class Admission implements Waiter {
     pauseUntil(notBefore, now -> passAll(permit, now));
   }
 
+  boolean hasRejected() {
+    return rejection != null;
+  }
+
   @Nullable Problem injected() {
     return injected;
   }
@@ -204,6 +208,7 @@ final class Admission implements Waiter {
   }
 
   private Problem timedOut(TimeoutKind kind) {
+    permit.noteTimeout();
     return guard.timedOut(kind, shownPhase(), permit.requester);
   }
 

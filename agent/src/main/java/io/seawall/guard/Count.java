@@ -9,10 +9,13 @@ import org.jspecify.annotations.Nullable;
  * happened.
  */
 public enum Count {
-  CALLS("Calls that the application made.", "Calls"),
+  CALLS("Calls that the application made, those that got no connection too.", "Calls"),
   CONNECTS("TCP connects, JDBC logins and waits for a pooled connection."),
+  FAILED_CONNECTS("Connects that failed or were refused at the first try. Each is also a call."),
   SUCCESSES("Tries that the destination answered, other than with a server error."),
-  FAILURES("Tries that ended in an I/O error, a timeout or a server error.", "Failed"),
+  FAILURES(
+      "All timeouts, and the other tries that ended in an I/O error, a server error or no connection.",
+      "Failed"),
   STREAMS("Tries that became an event stream or another protocol."),
   TIMEOUTS("Waits that a timeout or a deadline ended.", "Timeouts"),
   BREAKER_REFUSALS("Tries that the breaker refused.", "Refused"),

@@ -147,7 +147,17 @@ public final class Guard {
 
   /** Tells the breaker and the meter of work that ran without a permit, such as reading a row. */
   public void record(Outcome outcome) {
+    record(outcome, begin(Role.UPKEEP, null));
+  }
+
+  /** {@link #record} for work whose timeout is reported, and so counted, by itself. */
+  public void recordTimeout(Outcome outcome) {
     Permit permit = begin(Role.UPKEEP, null);
+    permit.noteTimeout();
+    record(outcome, permit);
+  }
+
+  private static void record(Outcome outcome, Permit permit) {
     if (permit.acquire().getNow(null) == null) {
       permit.end(outcome);
     }

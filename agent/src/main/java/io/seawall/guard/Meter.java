@@ -22,7 +22,10 @@ public interface Meter {
   /** This many calls of the role's kind are now in flight. */
   void waiting(Role role, int calls);
 
-  /** An attempt has ended. A stream, such as a WebSocket, is meant to last, so it is not timed. */
+  /**
+   * An attempt has ended. A stream, such as a WebSocket, is meant to last, so it is not timed. One
+   * that has failed after a timeout is left out, since each of {@link Count#TIMEOUTS} is a failure.
+   */
   void ended(Role role, Outcome outcome, long waitedNanos, boolean stream);
 
   /**

@@ -26,6 +26,7 @@ public class Permit implements RequestKind {
   private static final int STREAM = 64;
   private static final int LONG_READ = 128;
   private static final int MEASURED_UNREAD = 256;
+  private static final int TIMED_OUT = 512;
 
   public final Guard guard;
   final Role role;
@@ -142,6 +143,7 @@ public class Permit implements RequestKind {
    * fault. So does a body that was still flowing.
    */
   public void endAsTimedOut(boolean flowing) {
+    noteTimeout();
     boolean local = waitsLocally;
     if (!local && flowing) {
       settle(Outcome.DECLINED);
@@ -156,13 +158,18 @@ public class Permit implements RequestKind {
     end(blamed ? Outcome.FAILURE : Outcome.IGNORED);
   }
 
+  /** A timeout of this attempt is counted, and so its failure must not be counted as another. */
+  public void noteTimeout() {
+    timed().set(TIMED_OUT);
+  }
+
   /** The answer has begun. A good one counts as a success unless its body fails. */
   public void answered(Reply reply) {
     int before = set(reply.isError ? ANSWERED | ERROR_REPLY : ANSWERED);
     guard.answered();
     // Counted now, since many applications never read or close an error's body.
-    if (reply.isError && (before & (ERROR_REPLY | ENDED)) == 0 && guard.callMeter != null) {
-      guard.callMeter.ended(role, Outcome.FAILURE, 0, false);
+    if (reply.isError && (before & (ERROR_REPLY | ENDED)) == 0) {
+      countFailure();
     }
     sampleForLimit(reply.isOverloaded);
     BreakerSettings breaker = guard.policy.breaker;
@@ -252,7 +259,7 @@ public class Permit implements RequestKind {
     }
     try {
       record(excused ? before | BREAKER_TOLD : before, outcome, waitedNanos);
-      if ((before & ENDED) == 0 && outcome != Outcome.IGNORED) {
+      if ((before & ENDED) == 0) {
         measure(before, outcome, waitedNanos);
       }
     } finally {
@@ -444,13 +451,33 @@ public class Permit implements RequestKind {
   }
 
   private void measure(int before, Outcome outcome, long waitedNanos) {
-    if (outcome == Outcome.FAILURE || (before & ANSWERED) == 0) {
-      sampleForLimit(outcome == Outcome.FAILURE);
+    boolean failed = outcome == Outcome.FAILURE;
+    boolean ignored = outcome == Outcome.IGNORED;
+    if (failed || (!ignored && (before & ANSWERED) == 0)) {
+      sampleForLimit(failed);
     }
-    int counted = outcome == Outcome.FAILURE ? ERROR_REPLY : ERROR_REPLY | MEASURED_UNREAD;
-    if (guard.callMeter != null && (before & counted) == 0) {
+    Meter meter = guard.callMeter;
+    if (meter == null || (before & ERROR_REPLY) != 0) {
+      return;
+    }
+    if (role == Role.CONNECT && (failed || ignored)) {
+      // An empty pool or a wrong password is nothing to a breaker, but the application has failed.
+      failed = admission == null || !admission.hasRejected();
+      if (!isRetry()) {
+        meter.count(Count.FAILED_CONNECTS);
+      }
+    }
+    if (failed) {
+      countFailure();
+    } else if (!ignored && (before & MEASURED_UNREAD) == 0) {
       long waited = waitedNanos == NONE ? guard.watchdog.now() - start : waitedNanos;
-      guard.callMeter.ended(role, outcome, waited, (before & STREAM) != 0);
+      meter.ended(role, outcome, waited, (before & STREAM) != 0);
+    }
+  }
+
+  private void countFailure() {
+    if (guard.callMeter != null && (timed().state & TIMED_OUT) == 0) {
+      guard.callMeter.ended(role, Outcome.FAILURE, 0, false);
     }
   }
 

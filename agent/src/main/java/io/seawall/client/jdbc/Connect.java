@@ -103,6 +103,7 @@ final class Connect implements Dialer.Owner {
   Problem timeout() {
     if (root.timeout == null) {
       Permit overdue = requireNonNull(permit);
+      overdue.noteTimeout();
       WaitPhase known = root.phaseAtAbort;
       root.timeout =
           overdue.guard.timedOut(overdue.timeoutKind(), known != null ? known : root.phase());
@@ -125,6 +126,11 @@ final class Connect implements Dialer.Owner {
   @Override
   public Requester requester() {
     return requireNonNull(permit).requester();
+  }
+
+  @Override
+  public void noteTimeout() {
+    requireNonNull(permit).noteTimeout();
   }
 
   long nanosLeft(long extra) {

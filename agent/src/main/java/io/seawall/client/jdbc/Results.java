@@ -157,7 +157,7 @@ final class Results {
     } catch (DriverTimeout.TimedOut timedOut) {
       boolean cut = deadline != null && left < own && !deadline.isLifted();
       TimeoutKind key = idle ? TimeoutKind.IDLE : Allowance.kindOf(guard);
-      guard.record(cut ? Allowance.ofCutByDeadline(guard, thread, left) : Outcome.FAILURE);
+      guard.recordTimeout(cut ? Allowance.ofCutByDeadline(guard, thread, left) : Outcome.FAILURE);
       Problem problem = guard.timedOut(cut ? TimeoutKind.DEADLINE : key, WaitPhase.BODY);
       return OnTimeout.READ.answer(timedOut, problem, driverCall, thread);
     } catch (SQLException failure) {

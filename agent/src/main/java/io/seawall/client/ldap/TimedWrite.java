@@ -44,7 +44,7 @@ final class TimedWrite extends Alarm {
       if (!hasRung()) {
         throw failure;
       }
-      guard.record(Outcome.FAILURE);
+      guard.recordTimeout(Outcome.FAILURE);
       throw timeouts.exceptionFor(guard.timedOut(TimeoutKind.ofOneWait(timeout), WaitPhase.ANSWER));
     } finally {
       wait.end();

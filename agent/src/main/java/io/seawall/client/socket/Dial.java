@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Problem;
-import io.seawall.guard.TimeoutKind;
 import io.seawall.guard.WaitPhase;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -129,8 +128,7 @@ public final class Dial {
     if (ended) {
       return null;
     }
-    Problem timeout =
-        dialer.guard.timedOut(TimeoutKind.CONNECT, WaitPhase.CONNECT, dialer.owner.requester());
+    Problem timeout = dialer.timedOut(WaitPhase.CONNECT);
     end(timeout);
     noteFailure(true, true);
     return timeout;

@@ -6,6 +6,7 @@ import io.seawall.call.ThreadContext;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Requester;
+import io.seawall.guard.TimeoutKind;
 import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import io.seawall.instrument.hook.Invocation;
@@ -31,6 +32,9 @@ public final class Dialer {
     long nanosToTimeout();
 
     Requester requester();
+
+    /** The connect timeout has ended one of its waits. */
+    default void noteTimeout() {}
 
     /** Asked as it connects to one of several addresses. */
     Habit habit();
@@ -115,6 +119,12 @@ public final class Dialer {
   /** The phase of an attempt that has no connection yet. */
   public static WaitPhase phaseOf(@Nullable Dialer dialer) {
     return dialer != null && dialer.awaitsALookUp ? WaitPhase.LOOK_UP : WaitPhase.CONNECT;
+  }
+
+  /** Counts and logs that the connect timeout has ended a wait. */
+  Problem timedOut(WaitPhase phase) {
+    owner.noteTimeout();
+    return guard.timedOut(TimeoutKind.CONNECT, phase, owner.requester());
   }
 
   /** The connect timeout, if that has ended a wait and nothing has connected since. */

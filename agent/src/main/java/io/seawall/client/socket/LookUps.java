@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.guard.Problem;
-import io.seawall.guard.TimeoutKind;
 import io.seawall.guard.WaitPhase;
 import io.seawall.instrument.hook.Action;
 import java.net.UnknownHostException;
@@ -49,8 +48,7 @@ final class LookUps {
       return await(answer, dialer.limitNanos());
     } catch (TimeoutException overdue) {
       answer.cancel(false);
-      timeout =
-          dialer.guard.timedOut(TimeoutKind.CONNECT, WaitPhase.LOOK_UP, dialer.owner.requester());
+      timeout = dialer.timedOut(WaitPhase.LOOK_UP);
       dialer.waitedInVain(name, timeout);
       throw new UnknownHostException(timeout.message());
     } catch (CancellationException stopped) {

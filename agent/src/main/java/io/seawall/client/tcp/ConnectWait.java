@@ -1,6 +1,7 @@
 package io.seawall.client.tcp;
 
 import io.seawall.call.ThreadContext;
+import io.seawall.guard.Count;
 import io.seawall.guard.Meter;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
@@ -42,6 +43,7 @@ final class ConnectWait extends TimedWait {
   @Nullable Object connect(Action real) throws Throwable {
     Problem rejection = isAdmitted ? null : permit.acquire().join();
     if (rejection != null) {
+      guard.count(Count.FAILED_CONNECTS);
       // As the JDK does when a connect fails.
       Carriers.closeQuietly(carrier);
       throw new ConnectException(rejection.message());
@@ -82,7 +84,11 @@ final class ConnectWait extends TimedWait {
       opening.awaitUse();
     }
     Meter meter = guard.meter;
-    if (meter != null && outcome != Outcome.IGNORED) {
+    if (outcome == Outcome.FAILURE) {
+      guard.count(Count.FAILED_CONNECTS);
+    }
+    boolean countedAsATimeout = outcome == Outcome.FAILURE && hasRung();
+    if (meter != null && outcome != Outcome.IGNORED && !countedAsATimeout) {
       meter.ended(Role.CONNECT, outcome, waited, false);
     }
   }

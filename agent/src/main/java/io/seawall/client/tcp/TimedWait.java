@@ -159,6 +159,7 @@ class TimedWait extends Alarm implements Waiter, Requester {
   private Problem count() {
     Permit own = permit();
     Permit permit = own != null ? own : acquire(guard, Role.UPKEEP);
+    permit.noteTimeout();
     Problem problem = permit.timed().guard.timedOut(kind, phase(), this);
     if (connection.judgeOpening(Outcome.FAILURE, 0)) {
       permit.settle(Outcome.IGNORED);

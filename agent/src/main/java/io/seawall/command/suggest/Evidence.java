@@ -55,7 +55,8 @@ final class Evidence {
   }
 
   void add(Traffic traffic) {
-    calls += traffic.count(Count.CALLS);
+    // Callers are sampled only among the calls that got a connection.
+    calls += traffic.count(Count.CALLS) - traffic.count(Count.FAILED_CONNECTS);
     streams += traffic.count(Count.STREAMS);
     latency.add(traffic.latency);
     slowestConnectMicros = Math.max(slowestConnectMicros, traffic.connectLatency.max());

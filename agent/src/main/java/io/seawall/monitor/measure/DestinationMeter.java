@@ -13,6 +13,7 @@ import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Caller;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Traffic;
+import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Address;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.TimeoutSettings;
@@ -22,7 +23,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.seawall.policy.Policy;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -203,6 +203,9 @@ final class DestinationMeter implements Meter {
     for (Count count : Count.values()) {
       traffic.counts.put(count, counts[count.ordinal()].sum());
     }
+    // Added here, so that no reading shows a part that is larger than its whole.
+    traffic.counts.merge(Count.FAILURES, traffic.count(Count.TIMEOUTS), Long::sum);
+    traffic.counts.merge(Count.CALLS, traffic.count(Count.FAILED_CONNECTS), Long::sum);
     latency.addTo(traffic.latency);
     traffic.latencySumMicros = latencySum.sum();
     connectLatency.addTo(traffic.connectLatency);

@@ -55,6 +55,11 @@ public final class Courier {
           }
           return "polled";
         }
+      case "as":
+        Thread named = new Thread(() -> obeyQuietly(words[2].split(" ", 3)), words[1]);
+        named.setDaemon(true);
+        named.start();
+        return "started";
       case "start":
         Thread round = new Thread(() -> keepCalling(words[1]));
         round.setDaemon(true);
@@ -68,6 +73,14 @@ public final class Courier {
         }
         stopping = false;
         return delivered + " " + failures;
+    }
+  }
+
+  private void obeyQuietly(String[] words) {
+    try {
+      obey(words);
+    } catch (IOException | SQLException | InterruptedException failure) {
+      failures.add(failure.toString());
     }
   }
 

@@ -227,6 +227,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       trail.enter(Stage.LOCAL);
     }
     if (thrown instanceof ConnectTimeoutException && connects.ranOut()) {
+      noteTimeout();
       IOException ours =
           Errors.connectTimeout(
               permit.guard.timedOut(TimeoutKind.CONNECT, WaitPhase.CONNECT, requester()));

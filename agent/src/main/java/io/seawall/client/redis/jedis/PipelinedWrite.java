@@ -56,7 +56,7 @@ final class PipelinedWrite extends Alarm {
       }
     }
     run();
-    guard.record(Outcome.FAILURE);
+    guard.recordTimeout(Outcome.FAILURE);
     throw new Exchange.TimedOut(guard.timedOut(TimeoutKind.ofOneWait(timeout), WaitPhase.ANSWER));
   }
 

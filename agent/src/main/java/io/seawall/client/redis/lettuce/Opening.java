@@ -174,7 +174,7 @@ final class Opening extends ChannelDuplexHandler implements Waiter, Requester {
     Guard under = requireNonNull(guard);
     String message =
         under.timedOut(TimeoutKind.ofOneAttempt(under.policy.timeout), phase(), this).message();
-    under.record(Outcome.FAILURE);
+    under.recordTimeout(Outcome.FAILURE);
     // Lettuce doubles its pause after each failure, up to 30 s. With no agent these would not have
     // been failures, and the application would have gone on as soon as the server did.
     internals.forgetReconnectAttempts(channel);

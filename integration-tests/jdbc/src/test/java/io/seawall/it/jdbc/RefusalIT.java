@@ -16,6 +16,8 @@ import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
 import io.seawall.it.support.Eventually;
 import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,6 +35,31 @@ final class RefusalIT {
       Expect.refusedStatement(session.attempt(EXECUTE, rig.insert(4)), "breaker");
       session.run(ROLLBACK);
       session.run(CLOSE);
+      assertThat(rig.inserted()).containsExactly("2", "3");
+    }
+  }
+
+  @Test
+  void statementsThatTimeOutOnALockKeepNoOthersOut() throws Exception {
+    try (JdbcRig rig = JdbcRig.under("infers", Driver.PGJDBC)) {
+      Session other = rig.connected(Pool.RAW);
+      List<Session> locked = new ArrayList<>();
+      for (int i = 0; i < 12; i++) {
+        locked.add(rig.connected(Pool.RAW));
+      }
+      rig.lockRow();
+      for (Session session : locked) {
+        session.start(EXECUTE, rig.increment());
+      }
+      for (Session session : locked) {
+        assertThat(Expect.end(session).succeeded()).isFalse();
+      }
+
+      // The lock is still held, and a probe may be waiting for it.
+      locked.get(0).start(EXECUTE, rig.increment());
+      assertThat(Eventually.within(1_000, () -> other.attempt(EXECUTE, rig.insert(2)).succeeded()))
+          .isTrue();
+      other.run(EXECUTE, rig.insert(3));
       assertThat(rig.inserted()).containsExactly("2", "3");
     }
   }

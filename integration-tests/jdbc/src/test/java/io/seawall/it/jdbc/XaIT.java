@@ -93,6 +93,20 @@ final class XaIT {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"PGJDBC", "MARIADB"})
+  void aOnePhaseCommitThatGetsNoAnswerFreesTheCaller(Driver driver) throws Exception {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
+      Session session = writingTo(rig);
+      rig.proxy.stall();
+
+      JdbcOutcome commit = session.attempt(GLOBAL_COMMIT);
+
+      assertThat(commit.succeeded()).as("%s", commit).isFalse();
+      assertThat(rig.count()).isZero();
+    }
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL"})
   void aFirstPhaseThatGetsNoAnswerIsRolledBack(Driver driver) throws Exception {
     try (JdbcRig debit = JdbcRig.under("timed", Driver.PGJDBC);

@@ -3,6 +3,7 @@ package io.seawall.it.rollout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Prerequisites;
 import io.seawall.it.support.RunningJvm;
@@ -70,13 +71,20 @@ final class Operator {
     }
   }
 
+  /** From a port that may not be open yet. */
+  static String awaitAnswer(int port, String path) throws IOException {
+    Eventually.patiently("port " + port + " answers", () -> !fetch(port, path).isEmpty());
+    return fetch(port, path);
+  }
+
   /** The sum over all series of a metric. */
   static long metric(int port, String name) throws IOException {
+    return sum(fetch(port, "/metrics"), name);
+  }
+
+  static long sum(String metrics, String name) {
     List<String> series =
-        fetch(port, "/metrics")
-            .lines()
-            .filter(line -> line.matches("seawall_" + name + "[ {].*"))
-            .toList();
+        metrics.lines().filter(line -> line.matches("seawall_" + name + "[ {].*")).toList();
     assertThat(series).as(name).isNotEmpty();
     return (long)
         series.stream()

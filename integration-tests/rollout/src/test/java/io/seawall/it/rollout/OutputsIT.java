@@ -4,8 +4,6 @@ import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.fetch;
 import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.output;
-import static io.seawall.it.rollout.Operator.program;
-import static io.seawall.it.rollout.Operator.requireInstalled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.courier.Courier;
@@ -18,8 +16,6 @@ import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
@@ -72,7 +68,8 @@ final class OutputsIT {
                   + DatabaseServer.PASSWORD
                   + " select pg_sleep(60), 'marker-literal'"));
       ask(courier, "sql " + database + DatabaseServer.PASSWORD + " select 'marker-literal'::int");
-      seen.append(fetch(port, "/metrics")).append(courier.awaitExit().stderr());
+      seen.append(fetch(port, "/metrics")).append(fetch(port, "/"));
+      seen.append(courier.awaitExit().stderr());
     }
     Path page = directory.resolve("status.html");
     seen.append(Files.readString(report))
@@ -88,7 +85,6 @@ final class OutputsIT {
 
   @Test
   void aBrowserShowsNamesAsTextAndThePlots() throws Exception {
-    requireInstalled("chromium");
     Path report = directory.resolve("report.yaml");
     String policy =
         "{report: %s, policies: [{name: '%s', timeout: 9s, breaker: {consecutive-failures: 1}}, {name: idle}]}";
@@ -100,24 +96,11 @@ final class OutputsIT {
     }
     Path page = directory.resolve("status.html");
     output("status", report, "--html", page);
-    List<String> browser =
-        new ArrayList<>(
-            List.of(
-                "chromium",
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + Files.createTempDirectory(Path.of("target"), "profile"),
-                "--dump-dom",
-                page.toUri().toString()));
-    if (System.getProperty("user.name").equals("root")) {
-      browser.add(1, "--no-sandbox");
+    String shown;
+    try (Browser browser = new Browser(page.toUri().toString())) {
+      shown = browser.evaluate("document.documentElement.outerHTML");
     }
-    assertThat(program("", browser.toArray(String[]::new)))
+    assertThat(shown)
         .contains(
             "<title>Seawall status</title>",
             "<td>&lt;img src=x",
