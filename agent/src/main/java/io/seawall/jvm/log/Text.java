@@ -30,7 +30,7 @@ public final class Text {
    * hand, so it is cut at the first word that could begin one, and {@code ...} marks the cut.
    */
   public static String threadName(String name) {
-    int end = 0;
+    int end = name.startsWith("I/O ") ? "I/O ".length() : 0;
     while (end < Math.min(name.length(), LONGEST_THREAD_NAME)
         && "/\\?=@&;:'\"`{(".indexOf(name.charAt(end)) < 0
         && !startsStatement(name, end)) {

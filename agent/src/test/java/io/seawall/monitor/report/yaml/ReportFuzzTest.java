@@ -26,6 +26,9 @@ class ReportFuzzTest extends FuzzTarget {
     return List.of(
         Files.readString(Path.of("src/test/resources/report-of-0.1.0.yaml")),
         HEAD + "report: r.yaml\nnot-protected: [a]\nunused-policies: [b]\n",
+        HEAD
+            + "written: '2026-01-01T00:00:00Z'\nwaiting-calls:\n- {destination: 'a:1', phase: pool,"
+            + " class: a.B, calls: 7, blocked-threads: 6, threads: [t1, \"t\\e\"], oldest-ms: 0}\n- {}\n",
         HEAD + "kept-settings: ['jmx: on', 'inbound:', '  - name: a', '    deadline: 1s']\n",
         HEAD
             + "destinations:\n- {destination: 'a:1/d', protocol: jdbc, hosts: ['a:1'], database: d,"
