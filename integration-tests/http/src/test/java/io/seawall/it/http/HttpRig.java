@@ -1,5 +1,15 @@
 package io.seawall.it.http;
 
+import io.seawall.it.support.WaitingReport;
+
+import java.nio.file.Path;
+
+import java.nio.file.Files;
+
+import java.util.concurrent.ConcurrentHashMap;
+
+import java.util.Map;
+
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
@@ -27,6 +37,8 @@ final class HttpRig implements AfterAllCallback {
   private final Rig<Client, App> alone = new Rig<>(this::launchAlone, this::warmUp);
   private final Queue<FaultServer> servers = new ConcurrentLinkedQueue<>();
   private String[] options = {};
+  private final Map<Client, WaitingReport> reports = new ConcurrentHashMap<>();
+  private boolean writesReports;
 
   /** The policies are the items of the file's list. The wires are those to warm up. */
   HttpRig(String policies, Wire... wires) {
@@ -44,6 +56,16 @@ final class HttpRig implements AfterAllCallback {
   HttpRig withOptions(String... jvmOptions) {
     options = jvmOptions;
     return this;
+  }
+
+  HttpRig withReports() {
+    writesReports = true;
+    return this;
+  }
+
+  /** Once the client's application has been used. */
+  WaitingReport reportOf(Client client) {
+    return reports.get(client);
   }
 
   FaultServer server(Reply... script) throws IOException {
@@ -76,7 +98,12 @@ final class HttpRig implements AfterAllCallback {
   }
 
   private App launch(Client client) throws IOException {
-    return new App(client, policy, options);
+    if (!writesReports) {
+      return new App(client, policy, options);
+    }
+    WaitingReport report = new WaitingReport(Files.createTempDirectory(Path.of("target"), "report"));
+    reports.put(client, report);
+    return new App(client, report.key() + policy, options);
   }
 
   private App launchAlone(Client client) throws IOException {

@@ -1,5 +1,7 @@
 package io.seawall.it.reactive;
 
+import io.seawall.it.support.Eventually;
+
 import static io.seawall.it.reactive.Applications.CLIENT;
 import static io.seawall.it.support.http.Reply.OK;
 import static io.seawall.it.support.http.Reply.SILENCE;
@@ -103,6 +105,10 @@ final class GatewayIT {
     assertThat(calls).extracting(call -> call.join().statusCode()).containsOnly(504);
     stalled.awaitIdle();
     assertThat(stalled.requests()).allMatch(Exchange::wasAbandoned);
+    String caller = "org.springframework.cloud.gateway.filter.NettyRoutingFilter";
+    Eventually.holds(
+        "the log names the caller",
+        () -> gateway.stderr().contains("(phase: answer, caller: " + caller + ")"));
 
     int sent = stalled.requests().size();
     HttpResponse<String> refused = send(to("/stalled").POST(BodyPublishers.ofString("order")));

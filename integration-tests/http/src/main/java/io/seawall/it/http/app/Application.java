@@ -1,5 +1,7 @@
 package io.seawall.it.http.app;
 
+import com.example.Task;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.it.http.app.billing.Billing;
@@ -46,7 +48,7 @@ public final class Application {
       Job job = new Job(command);
       running.put(id, job);
       Executor executor = command.flag("virtual") ? Application::startVirtualThread : threads;
-      executor.execute(() -> run(id, job));
+      executor.execute(() -> Task.run(() -> run(id, job)));
     } else if (command.has("open")) {
       Gates.open(command.text("open"));
     } else {

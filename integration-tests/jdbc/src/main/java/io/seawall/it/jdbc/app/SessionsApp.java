@@ -1,5 +1,7 @@
 package io.seawall.it.jdbc.app;
 
+import com.example.Task;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
@@ -25,7 +27,7 @@ public final class SessionsApp {
   private final BlockingQueue<List<String>> orders = new LinkedBlockingQueue<>();
 
   private SessionsApp(String name) {
-    new Thread(() -> obeyUntil(Step.CLOSE_POOL), name).start();
+    new Thread(() -> Task.run(() -> obeyUntil(Step.CLOSE_POOL)), name).start();
   }
 
   public static void main(String[] args) throws IOException {

@@ -36,7 +36,9 @@ class LdapIT {
     try (LdapServer server = new LdapServer();
         App app = opened(jdk, server, TIMED)) {
       server.proxy.stall();
-      assertTimedOut(run(app, "search", server, "(cn=none)"));
+      Answer search = run(app, "search", server, "(cn=none)");
+      assertTimedOut(search);
+      assertThat(search.text()).contains("(phase: answer, caller: com.example.Task)");
       assertTimedOut(run(app, "add", server, "late", "1"));
       assertTimedOut(run(app, "open", server));
       server.proxy.heal();

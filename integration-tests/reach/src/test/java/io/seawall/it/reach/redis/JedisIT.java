@@ -82,7 +82,9 @@ class JedisIT extends RedisContract {
       Eventually.patiently("it has subscribed", () -> server.hasSubscriber(channel));
     }
     for (int i = 0; i < 3; i++) {
-      user.assertTimedOut(user.increment());
+      Answer answer = user.increment();
+      user.assertTimedOut(answer);
+      assertThat(answer.text()).contains("(phase: pool, caller: com.example.Task)");
     }
     server.run("PUBLISH " + user.key + "a over", "PUBLISH " + user.key + "b over");
     holders.forEach(holder -> holder.join().value());

@@ -95,6 +95,7 @@ abstract class RedisContract {
     List<CompletableFuture<Answer>> calls =
         List.of(user.start("run", "get", SECRET), user.start("run", "get", SECRET));
     calls.forEach(call -> user.assertTimedOut(call.join()));
+    assertThat(calls.get(0).join().text()).contains("(phase: answer, caller: com.example.Task)");
   }
 
   @ParameterizedTest

@@ -65,6 +65,6 @@ final class Tcp {
   }
 
   static void assertTimedOut(Answer answer) {
-    answer.failedWith(SocketTimeoutException.class, "seawall: timeout").assertDueAfter(TIMEOUT);
+    answer.failedWith(SocketTimeoutException.class, "seawall: timeout", "caller: ").assertDueAfter(TIMEOUT);
   }
 }
