@@ -1,7 +1,6 @@
 package io.seawall.client.method;
 
 import io.seawall.call.Call;
-import io.seawall.client.Frameworks;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
@@ -129,12 +128,9 @@ abstract class MethodCall extends Call<Object> {
   /** The method is on the stack twice: where it runs, and where its prologue came to us. */
   @Override
   public final List<String> callersAmong(List<String> frames) {
-    int next = frames.indexOf(MethodAdapter.class.getName()) + 1;
-    while (next < frames.size()
-        && Frameworks.kindOf(frames.get(next)) == Frameworks.Kind.PLATFORM) {
-      next++;
-    }
-    return frames.subList(Math.min(next + 1, frames.size()), frames.size());
+    List<String> outer = frames.subList(frames.indexOf(MethodAdapter.class.getName()) + 1, frames.size());
+    int prologue = outer.indexOf("java.lang.SeawallBridge") + 1;
+    return prologue == 0 || prologue == outer.size() ? frames : outer.subList(prologue + 1, outer.size());
   }
 
   @Override
