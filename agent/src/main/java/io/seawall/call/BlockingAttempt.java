@@ -3,6 +3,7 @@ package io.seawall.call;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.jvm.OwnClasses;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the client's result
  */
 public abstract class BlockingAttempt<R> extends Attempt<R> {
+  static {
+    // The rollback after a timeout may be the first to need it.
+    OwnClasses.initialize(BareWait.class);
+  }
+
   /** The thread's own. It times a later attempt once {@link #send} has returned. */
   protected final Clock clock;
 

@@ -27,13 +27,20 @@ class WaitingTest {
     return waiters.at(world.now()).stream()
         .map(
             wait ->
-                wait.phase.word + " " + wait.waitedNanos / MS + (wait.thread == null ? "" : " blocks"))
+                wait.phase.word
+                    + " "
+                    + wait.waitedNanos / MS
+                    + (wait.thread == null ? "" : " blocks"))
         .toList();
   }
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"timeout: 1m", "bulkhead: 5", "mode: observe, timeout: 1s, bulkhead: {max-concurrent: 1, max-wait: 1m}"})
+      strings = {
+        "timeout: 1m",
+        "bulkhead: 5",
+        "mode: observe, timeout: 1s, bulkhead: {max-concurrent: 1, max-wait: 1m}"
+      })
   void callsAreListedOldestFirstUntilTheyEnd(String sections) {
     Guard guard = world.guard(sections);
     FakeCall first = call(guard);

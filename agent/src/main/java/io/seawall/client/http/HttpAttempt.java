@@ -89,16 +89,13 @@ public abstract class HttpAttempt<R> extends StreamingAttempt<R> implements Dial
     if (hasHeaders) {
       return WaitPhase.BODY;
     }
-    switch (trail.stage()) {
-      case QUEUED:
-        return phaseWhenQueued();
-      case CONNECTING:
-        return hasConnected() ? WaitPhase.ANSWER : Dialer.phaseOf(dialer);
-      case EXCHANGING:
-        return WaitPhase.ANSWER;
-      default:
-        return null;
+    Stage stage = trail.stage();
+    if (stage == Stage.CONNECTING && !hasConnected()) {
+      return Dialer.phaseOf(dialer);
     }
+    return stage == Stage.QUEUED
+        ? phaseWhenQueued()
+        : stage.isOnNetwork() ? WaitPhase.ANSWER : null;
   }
 
   /** Whether this failure is that of a look-up or a connect. */

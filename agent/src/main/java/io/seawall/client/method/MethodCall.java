@@ -128,9 +128,12 @@ abstract class MethodCall extends Call<Object> {
   /** The method is on the stack twice: where it runs, and where its prologue came to us. */
   @Override
   public final List<String> callersAmong(List<String> frames) {
-    List<String> outer = frames.subList(frames.indexOf(MethodAdapter.class.getName()) + 1, frames.size());
+    List<String> outer =
+        frames.subList(frames.indexOf(MethodAdapter.class.getName()) + 1, frames.size());
     int prologue = outer.indexOf("java.lang.SeawallBridge") + 1;
-    return prologue == 0 || prologue == outer.size() ? frames : outer.subList(prologue + 1, outer.size());
+    return prologue == 0 || prologue == outer.size()
+        ? frames
+        : outer.subList(prologue + 1, outer.size());
   }
 
   @Override

@@ -145,7 +145,8 @@ class CallersTest {
   @Test
   void theCallersOfTheStartMakeRoomAndAMigrationToolCountsAsOne() {
     DestinationMeter meter =
-        new DestinationMeter("p", "enforce", Destination.http("host", 80), new CallerFinder(world::now));
+        new DestinationMeter(
+            "p", "enforce", Destination.http("host", 80), new CallerFinder(world::now));
     for (int i = 0; i < 90; i++) {
       String site = i < 30 ? "com.shop.Start" + i : i < 60 ? "liquibase.Step" + i : "com.shop.Feed";
       meter.called(Role.CALL, world.now(), from(site));

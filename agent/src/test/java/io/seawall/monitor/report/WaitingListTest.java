@@ -89,7 +89,8 @@ class WaitingListTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a\u001b[2Jb", "a\nWaiting calls", "- [x] #y", "null", "", "\ud83d", "\u202eb"})
+  @ValueSource(
+      strings = {"a\u001b[2Jb", "a\nWaiting calls", "- [x] #y", "null", "", "\ud83d", "\u202eb"})
   void anOddNameStaysText(String name) throws IOException {
     list.add("api:80", WaitPhase.ANSWER, "a.Feed", 1, name);
     assertThat(status()).doesNotContain("\u001b", "\u202e").containsOnlyOnce("\nWaiting calls");

@@ -1,22 +1,17 @@
 package io.seawall.it.http;
 
 import io.seawall.it.support.WaitingReport;
-
-import java.nio.file.Path;
-
-import java.nio.file.Files;
-
-import java.util.concurrent.ConcurrentHashMap;
-
-import java.util.Map;
-
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
 import io.seawall.it.support.rig.Rig;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -101,7 +96,8 @@ final class HttpRig implements AfterAllCallback {
     if (!writesReports) {
       return new App(client, policy, options);
     }
-    WaitingReport report = new WaitingReport(Files.createTempDirectory(Path.of("target"), "report"));
+    WaitingReport report =
+        new WaitingReport(Files.createTempDirectory(Path.of("target"), "report"));
     reports.put(client, report);
     return new App(client, report.key() + policy, options);
   }

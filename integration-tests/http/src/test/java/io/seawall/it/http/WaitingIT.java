@@ -1,7 +1,5 @@
 package io.seawall.it.http;
 
-import java.util.stream.Stream;
-
 import static io.seawall.it.support.http.Reply.OK;
 import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.status;
@@ -12,13 +10,11 @@ import io.seawall.it.support.WaitingReport;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
 import io.seawall.it.support.http.Wire;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Each client shows what a call waits for and who made it, in the list and in its timeout. */
 @Contract
@@ -27,10 +23,14 @@ final class WaitingIT {
   private static final Reply STALLED_BODY =
       status(200, "start", "Content-Length: 1000").then(SILENCE);
 
-  @RegisterExtension static final HttpRig RIG = new HttpRig("""
+  @RegisterExtension
+  static final HttpRig RIG =
+      new HttpRig(
+              """
           - {name: timed, match: {path: /timed}, timeout: 3s}
           - {name: watched, match: {path: /watched}, mode: observe}
-          """).withReports();
+          """)
+          .withReports();
 
   @EachCaller
   void aTimeoutNamesItsPhaseAndCaller(Caller caller) throws Exception {
@@ -51,7 +51,8 @@ final class WaitingIT {
       }
       calls.forEach(
           (phase, call) ->
-              assertThat(call.outcome().messages()).contains("ran out (phase: " + phase + ", caller: " + TASK + ")"));
+              assertThat(call.outcome().messages())
+                  .contains("ran out (phase: " + phase + ", caller: " + TASK + ")"));
     }
   }
 

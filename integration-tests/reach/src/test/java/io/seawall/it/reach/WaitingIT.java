@@ -27,13 +27,13 @@ class WaitingIT {
                     + """
                     policies:
                       - {name: methods, match: {call: '%s#*'}, bulkhead: 9}
-                      - {name: socket, match: {protocol: tcp, host: '127.0.0.1:%d'}, bulkhead: 9}
+                      - {name: socket, match: {protocol: tcp, host: 'localhost:%d'}, breaker: on}
                     """
                         .formatted(waits, server.port()))) {
       var reading = app.start(Waits.class, "read", server.port());
       var sleeping = app.start(Waits.class, "sleep");
       report.awaitJust(
-          "tcp://127.0.0.1:" + server.port() + " 1 answer com.example.Task",
+          "tcp://localhost:" + server.port() + " 1 answer com.example.Task",
           "call://" + waits + " 1 answer com.example.Task");
       assertThat(reading).isNotDone();
       assertThat(sleeping).isNotDone();

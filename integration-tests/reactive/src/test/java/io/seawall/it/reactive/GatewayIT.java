@@ -1,7 +1,5 @@
 package io.seawall.it.reactive;
 
-import io.seawall.it.support.Eventually;
-
 import static io.seawall.it.reactive.Applications.CLIENT;
 import static io.seawall.it.support.http.Reply.OK;
 import static io.seawall.it.support.http.Reply.SILENCE;
@@ -11,6 +9,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.reactive.Gateway;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.Exchange;

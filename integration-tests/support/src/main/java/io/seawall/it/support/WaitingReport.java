@@ -1,7 +1,5 @@
 package io.seawall.it.support;
 
-import java.util.function.Predicate;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,12 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The waiting calls in the report that an application's agent writes. */
 public final class WaitingReport {
   private static final Pattern GROUP =
-      Pattern.compile("- destination: (\\S+)\n(?:  phase: (\\S+)\n)?  class: (\\S+)\n  calls: (\\d+)\n");
+      Pattern.compile(
+          "- destination: (\\S+)\n(?:  phase: (\\S+)\n)?  class: (\\S+)\n  calls: (\\d+)\n");
 
   private final Path path;
 
@@ -31,7 +31,9 @@ public final class WaitingReport {
     return Files.exists(path) ? Files.readString(path) : "";
   }
 
-  /** Waits until it lists these groups and no other, each as destination, count, phase and class. */
+  /**
+   * Waits until it lists these groups and no other, each as destination, count, phase and class.
+   */
   public void awaitJust(String... expected) throws IOException {
     await(group -> true, expected);
   }
@@ -49,14 +51,17 @@ public final class WaitingReport {
   /** What the command prints for it. */
   public String status() throws IOException, InterruptedException {
     return String.join(
-        "\n", Jvm.of("-jar", Jvm.AGENT_JAR.toString()).args("status", path.toString()).run().stdout());
+        "\n",
+        Jvm.of("-jar", Jvm.AGENT_JAR.toString()).args("status", path.toString()).run().stdout());
   }
 
   private List<String> groups(Predicate<String> counts) throws IOException {
     return GROUP
         .matcher(file())
         .results()
-        .map(group -> String.join(" ", group.group(1), group.group(4), group.group(2), group.group(3)))
+        .map(
+            group ->
+                String.join(" ", group.group(1), group.group(4), group.group(2), group.group(3)))
         .filter(counts)
         .toList();
   }

@@ -1,10 +1,9 @@
 package io.seawall.it.grpc.app;
 
-import com.example.Task;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.example.Task;
 import io.grpc.Status;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -28,7 +27,8 @@ public final class Application {
         String[] pair = words[i].split("=", 2);
         order.put(pair[0], pair[pair.length - 1]);
       }
-      new Thread(() -> Task.run(() -> System.out.println(words[0] + "\t" + outcomeOf(order)))).start();
+      new Thread(() -> Task.run(() -> System.out.println(words[0] + "\t" + outcomeOf(order))))
+          .start();
     }
     System.exit(0);
   }

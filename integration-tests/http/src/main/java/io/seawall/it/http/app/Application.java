@@ -1,9 +1,8 @@
 package io.seawall.it.http.app;
 
-import com.example.Task;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.example.Task;
 import io.seawall.it.http.app.billing.Billing;
 import io.seawall.it.http.app.reports.Reports;
 import java.io.BufferedReader;

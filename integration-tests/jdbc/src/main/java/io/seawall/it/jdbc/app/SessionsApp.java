@@ -1,9 +1,8 @@
 package io.seawall.it.jdbc.app;
 
-import com.example.Task;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.example.Task;
 import com.sun.net.httpserver.HttpServer;
 import java.io.BufferedReader;
 import java.io.IOException;

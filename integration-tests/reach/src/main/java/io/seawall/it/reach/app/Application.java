@@ -1,9 +1,8 @@
 package io.seawall.it.reach.app;
 
-import com.example.Task;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.example.Task;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -23,7 +22,10 @@ public final class Application {
     BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] words = line.split("\t", -1);
-      new Thread(() -> Task.run(() -> System.out.println(words[0] + "\t" + run(words))), "job " + words[0]).start();
+      new Thread(
+              () -> Task.run(() -> System.out.println(words[0] + "\t" + run(words))),
+              "job " + words[0])
+          .start();
     }
     System.exit(0);
   }

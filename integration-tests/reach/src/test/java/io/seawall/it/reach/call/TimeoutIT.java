@@ -137,6 +137,8 @@ class TimeoutIT {
   }
 
   private static void assertTimedOut(Answer answer, Class<?> type) {
-    answer.failedWith(type, "seawall: timeout", "(phase: answer, caller: com.example.Task)").assertDueAfter(TIMEOUT);
+    answer
+        .failedWith(type, "seawall: timeout", "(phase: answer, caller: com.example.Task)")
+        .assertDueAfter(TIMEOUT);
   }
 }

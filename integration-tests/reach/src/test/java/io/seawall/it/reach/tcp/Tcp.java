@@ -65,6 +65,8 @@ final class Tcp {
   }
 
   static void assertTimedOut(Answer answer) {
-    answer.failedWith(SocketTimeoutException.class, "seawall: timeout", "caller: ").assertDueAfter(TIMEOUT);
+    answer
+        .failedWith(SocketTimeoutException.class, "seawall: timeout", "caller: ")
+        .assertDueAfter(TIMEOUT);
   }
 }
