@@ -41,6 +41,7 @@ class ArchitectureTest {
           lifecycle:        lifecycle client client.method inbound instrument.. monitor.. guard.. policy.. jvm..
           monitor.status:   monitor.status monitor.report guard policy.. jvm.log
           command.suggest:  command.suggest client monitor.report guard policy.. jvm.log
+          command.stuck:    command.stuck client guard monitor.report policy.destination jvm.log
           command.scan:     command.scan client instrument.hook instrument.weave jvm.log
           """)
   void dependenciesPointOneWay(String layer, String allowed) {

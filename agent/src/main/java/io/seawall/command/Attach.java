@@ -24,7 +24,7 @@ final class Attach implements Callable<Integer> {
   private static final String LIMITS =
       "Until a restart with -javaagent:\n"
           + "  - connections that are already open are ended through the JDBC API alone, which some drivers ignore on a dead network;\n"
-          + "  - calls that are already waiting stay as they are;\n"
+          + "  - calls that are already waiting stay as they are, unless you release them;\n"
           + "  - a loop that is already running is protected only inside the client that it calls.";
 
   @Spec private CommandSpec command;

@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       Check.class,
       Explain.class,
       Attach.class,
+      Release.class,
       CommandLine.HelpCommand.class
     },
     description =

@@ -21,22 +21,13 @@ final class Confirmation {
     if (yes) {
       return;
     }
-    Console console = System.console();
-    if (console == null || !isTerminal(console)) {
+    Console console = Terminal.console();
+    if (console == null) {
       throw new IOException("nothing was done: there is no terminal to ask on; add --yes");
     }
     String reply = console.readLine("%s [y/N] ", Text.printable(question));
     if (reply == null || !reply.trim().matches("(?i)y|yes")) {
       throw new IOException("nothing was done");
-    }
-  }
-
-  /** Java 22 to 24 have a console also where input is a pipe. */
-  private static boolean isTerminal(Console console) {
-    try {
-      return (Boolean) Console.class.getMethod("isTerminal").invoke(console);
-    } catch (ReflectiveOperationException before22) {
-      return true;
     }
   }
 }

@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -23,15 +24,24 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "status",
     description = {
-      "Shows what a JVM has seen: calls, latency, breakers, callers, unprotected calls and unused policies.",
+      "Shows the calls that are waiting, then calls, latency, breakers, callers, unprotected calls and unused policies.",
+      "A running JVM needs no agent for the waiting calls. Run it as the same user and in the same container, with a JDK.",
       "To get a report, put 'report: seawall-report.yaml' in the policy file."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Status implements Callable<Integer> {
+  private static final int PAUSE_MILLIS = 2_000;
+
   @Spec private CommandSpec command;
 
-  @Parameters(paramLabel = "REPORT", description = "The file that the agent writes.")
+  @Parameters(
+      paramLabel = "PID|REPORT",
+      description =
+          "A JVM's process id, or the file that the agent writes. A file named 123 is ./123.")
   private File file;
+
+  @Option(names = "--watch", description = "Show it again every 2 s, until Ctrl-C.")
+  private boolean watches;
 
   @Option(
       names = "--html",
@@ -40,13 +50,51 @@ final class Status implements Callable<Integer> {
   private @Nullable File page;
 
   @Override
-  public Integer call() throws IOException {
-    Report report = Commands.readReport(file);
-    if (page != null) {
-      write(page.toPath(), report);
+  public Integer call() throws IOException, InterruptedException {
+    String name = file.getPath();
+    if (name.matches("\\d{1,18}")) {
+      try (LiveStatus jvm = attach(Long.parseLong(name))) {
+        show(jvm::now);
+      }
+    } else if (name.matches("(?is)https?:.*|[\\w.-]+:\\d+(/.*)?") && !file.exists()) {
+      throw new IOException(
+          "status takes a process id or a report file, not a URL; a browser shows the page on the metrics port");
+    } else {
+      show(() -> Commands.readReport(file));
     }
-    StatusText.print(report, command.commandLine().getOut());
     return Commands.SUCCESS;
+  }
+
+  private LiveStatus attach(long pid) throws IOException {
+    try {
+      return new LiveStatus(pid, watches);
+    } catch (IOException e) {
+      throw file.isFile()
+          ? new IOException(e.getMessage() + "; for the file, write ./" + file, e)
+          : e;
+    }
+  }
+
+  private void show(Source source) throws IOException, InterruptedException {
+    PrintWriter out = command.commandLine().getOut();
+    while (true) {
+      Report report = source.read();
+      if (page != null) {
+        write(page.toPath(), report);
+      }
+      if (!watches) {
+        StatusText.print(report, out);
+        return;
+      }
+      StringWriter text = new StringWriter();
+      StatusText.print(report, new PrintWriter(text));
+      out.print(Terminal.console() != null ? Terminal.screenOf(text.toString()) : text + "\n");
+      // Its reader has gone, as head does.
+      if (out.checkError() || System.out.checkError()) {
+        return;
+      }
+      Thread.sleep(PAUSE_MILLIS);
+    }
   }
 
   private void write(Path target, Report report) throws IOException {
@@ -63,5 +111,9 @@ final class Status implements Callable<Integer> {
     } catch (IOException e) {
       throw new IOException(target + ": the page cannot be written; check its directory", e);
     }
+  }
+
+  private interface Source {
+    Report read() throws IOException;
   }
 }

@@ -3,12 +3,16 @@ package io.seawall.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.seawall.command.stuck.Snapshot;
+import io.seawall.command.stuck.Stack;
 import io.seawall.jvm.Exchange;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -55,7 +59,7 @@ final class TargetJvm implements Closeable {
   }
 
   /** The output of one of jcmd's commands. Loads nothing. */
-  String diagnose(String command) throws IOException {
+  private String diagnose(String command) throws IOException {
     return patiently(
         () -> {
           Object output =
@@ -73,9 +77,40 @@ final class TargetJvm implements Closeable {
         });
   }
 
+  /** Loads nothing. */
+  Snapshot snapshot() throws IOException {
+    return new Snapshot(process(), this::stacks);
+  }
+
+  private List<Stack> stacks() throws IOException {
+    List<Stack> stacks = Stack.ofPlatformThreads(diagnose("Thread.print"));
+    if (stacks.isEmpty()) {
+      throw new IOException("JVM " + pid + " gave no thread dump that can be read");
+    }
+    if (stacks.stream().noneMatch(Stack::servesVirtualThreads)) {
+      return stacks;
+    }
+    Path directory = newDirectory();
+    Path file = directory.resolve("threads");
+    try {
+      diagnose("Thread.dump_to_file -format=plain \"" + asItSees(file) + "\"");
+      // A security manager may forbid the file.
+      if (Files.exists(file)) {
+        try (BufferedReader dump =
+            new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+          stacks.addAll(Stack.ofVirtualThreads(dump));
+        }
+      }
+      return stacks;
+    } finally {
+      Files.deleteIfExists(file);
+      Files.delete(directory);
+    }
+  }
+
   /** Whether the agent is installed, found without loading anything. */
   boolean runsAgent() throws IOException {
-    return diagnose("Thread.print").contains("\tat io.seawall.guard.Watchdog.run(");
+    return snapshot().hasAgent;
   }
 
   /** Loads the agent's jar, and returns its one answer. A refusal is an IOException. */
@@ -143,19 +178,24 @@ final class TargetJvm implements Closeable {
   }
 
   /** Private to this user, and in the JVM's own /tmp, which systemd may have made another. */
-  Path newDirectory() throws IOException {
+  private Path newDirectory() throws IOException {
     Path itsOwn = root().resolve("tmp");
     return Files.isWritable(itsOwn)
         ? Files.createTempDirectory(itsOwn, "seawall-")
         : Files.createTempDirectory("seawall-").toAbsolutePath();
   }
 
-  String asItSees(Path file) {
+  private String asItSees(Path file) {
     return file.startsWith(root()) ? "/" + root().relativize(file) : file.toString();
   }
 
   private Path root() {
-    return Paths.get("/proc", "" + pid, "root");
+    return process().resolve("root");
+  }
+
+  /** Its directory in /proc, which only Linux has. */
+  Path process() {
+    return Paths.get("/proc", "" + pid);
   }
 
   /** The JDK would wait for ever for a JVM that is stopped, or cannot reach a safepoint. */

@@ -18,15 +18,19 @@ public final class Launcher {
   private Launcher() {}
 
   public static void premain(@Nullable String argument, Instrumentation instrumentation) {
-    start("io.seawall.lifecycle.Startup", argument, instrumentation);
+    start(
+        "io.seawall.lifecycle.Startup",
+        "start, so the application runs unprotected",
+        argument,
+        instrumentation);
   }
 
   public static void agentmain(@Nullable String argument, Instrumentation instrumentation) {
-    start("io.seawall.lifecycle.Questions", argument, instrumentation);
+    start("io.seawall.lifecycle.Questions", "answer a command", argument, instrumentation);
   }
 
   private static void start(
-      String starter, @Nullable String argument, Instrumentation instrumentation) {
+      String starter, String task, @Nullable String argument, Instrumentation instrumentation) {
     if (!hasAllPermissions()) {
       System.err.println(
           "seawall: the application runs unprotected, since the security manager does not grant"
@@ -45,7 +49,7 @@ public final class Launcher {
     } catch (Throwable fault) {
       // An exception that leaves premain aborts the JVM.
       Throwable cause = fault instanceof InvocationTargetException ? fault.getCause() : fault;
-      System.err.println("seawall: cannot start, so the application runs unprotected: " + cause);
+      System.err.println("seawall: cannot " + task + ": " + cause);
     }
   }
 

@@ -12,6 +12,9 @@ import java.util.List;
 /** Answers a command inside the running JVM. A question is a verb and its arguments. */
 public final class Questions {
   public static final String ATTACH = "attach";
+  public static final String STATUS = "status";
+  public static final String WATCH = "watch";
+  public static final String RELEASE = "release";
 
   private Questions() {}
 
@@ -30,6 +33,14 @@ public final class Questions {
     switch (verb) {
       case ATTACH:
         exchange.send(Attachment.attach(arguments.get(0), instrumentation));
+        return false;
+      case STATUS:
+        exchange.send(LiveReports.now(deployment()));
+        return false;
+      case WATCH:
+        return onOwnThread("status", exchange, () -> LiveReports.watch(deployment(), exchange));
+      case RELEASE:
+        exchange.send(Resets.reset(arguments, instrumentation));
         return false;
       default:
         throw new IOException(

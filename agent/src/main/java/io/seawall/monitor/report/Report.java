@@ -42,4 +42,18 @@ public final class Report {
   public final List<WaitingCalls> waiting = new ArrayList<>();
 
   public final List<Traffic> traffic = new ArrayList<>();
+
+  // The rest is what the status command knows of a running JVM. No file has it.
+
+  /** 0 for a report that is not of a running JVM. */
+  public long pid;
+
+  public boolean isCounted = true;
+  public final List<String> remarks = new ArrayList<>();
+
+  /** A line for each breaker of a destination that has no {@link #traffic}. */
+  public final List<String> otherBreakers = new ArrayList<>();
+
+  /** A line for each server, with the number of connections to it. */
+  public final List<String> openConnections = new ArrayList<>();
 }

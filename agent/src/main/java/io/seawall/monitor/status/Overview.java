@@ -50,7 +50,14 @@ final class Overview {
   }
 
   String heading() {
-    return report.policyFile
+    String jvm = report.pid == 0 ? "" : "JVM " + report.pid + ", ";
+    if (!report.isCounted) {
+      String agent =
+          report.mode.isEmpty() ? "" : report.policyFile + ", mode " + report.mode + ", ";
+      return jvm + agent + "at " + report.written;
+    }
+    return jvm
+        + report.policyFile
         + ", mode "
         + report.mode
         + ", from "
@@ -60,7 +67,7 @@ final class Overview {
   }
 
   List<String> notices() {
-    List<String> notices = new ArrayList<>();
+    List<String> notices = new ArrayList<>(report.remarks);
     long age = ageInSeconds();
     if (age > STALE_SECONDS) {
       notices.add(
@@ -72,7 +79,7 @@ final class Overview {
       notices.add(
           "The policy file on disk is invalid. The last good one is in force, and a restart would fail.");
     }
-    if (traffic.isEmpty()) {
+    if (traffic.isEmpty() && report.isCounted) {
       notices.add("No calls yet.");
     }
     if (traffic.stream().anyMatch(each -> each.mode.equals("observe") && !each.isUnmatched())) {
@@ -162,6 +169,8 @@ final class Overview {
   /** The lists that call for attention, by heading. None is empty. */
   Map<String, List<String>> findings() {
     Map<String, List<String>> findings = new LinkedHashMap<>();
+    findings.put("Breakers", report.otherBreakers);
+    findings.put("Open connections to servers", report.openConnections);
     findings.put(
         "Calls that matched no policy",
         traffic.stream()

@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a person at a shell does. */
@@ -34,6 +36,14 @@ final class Operator {
     RunningJvm.Exit exit = command(words);
     assertThat(exit.status()).as(exit.stderr()).isZero();
     return String.join("\n", exit.stdout()) + "\n";
+  }
+
+  /** The lines of a status about the calls that wait for one destination, or else none. */
+  static String waiting(String status, String destination) {
+    Matcher lines =
+        Pattern.compile("(?m)^  " + Pattern.quote(destination) + ": \\d+ waiting\n(    .*\n)+")
+            .matcher(status);
+    return lines.find() ? lines.group() : "";
   }
 
   /** The output of an installed program that must succeed. */

@@ -49,6 +49,10 @@ public final class Store implements AutoCloseable {
     }
   }
 
+  public long pid() {
+    return jvm.pid();
+  }
+
   public String get(String path) {
     return start(path).join();
   }
