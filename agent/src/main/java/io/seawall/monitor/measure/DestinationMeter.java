@@ -120,7 +120,7 @@ final class DestinationMeter implements Meter {
 
   /** Its server, if all that it has is connects that nothing followed. */
   @Nullable Address serverOnlySeenDialed() {
-    boolean isBare = hasBeenDialed && !hasFollowedASocket;
+    boolean isBare = hasBeenDialed && !hasFollowedASocket && sum(Count.TIMEOUTS) == 0;
     return isBare && destination != null ? destination.addresses.get(0) : null;
   }
 
@@ -191,6 +191,10 @@ final class DestinationMeter implements Meter {
   }
 
   @SuppressWarnings("EnumOrdinal") // An index that never leaves this class.
+  private long sum(Count count) {
+    return counts[count.ordinal()].sum();
+  }
+
   Traffic traffic() {
     Traffic traffic = new Traffic();
     traffic.policy = policy;
@@ -201,7 +205,7 @@ final class DestinationMeter implements Meter {
     traffic.timeoutMicros =
         longestAttempt == TimeoutSettings.NONE ? 0 : NANOSECONDS.toMicros(longestAttempt);
     for (Count count : Count.values()) {
-      traffic.counts.put(count, counts[count.ordinal()].sum());
+      traffic.counts.put(count, sum(count));
     }
     // Added here, so that no reading shows a part that is larger than its whole.
     traffic.counts.merge(Count.FAILURES, traffic.count(Count.TIMEOUTS), Long::sum);

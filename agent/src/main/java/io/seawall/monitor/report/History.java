@@ -34,9 +34,8 @@ public final class History {
   public synchronized void tick() {
     long steps = (clock.getAsLong() - stepStart) / STEP_NANOS;
     if (steps > 0) {
-      read();
+      read().forEach((now, each) -> each.advance((int) Math.min(steps, Timeline.STEPS), now));
       stepStart += steps * STEP_NANOS;
-      timelines.values().forEach(each -> each.advance((int) Math.min(steps, Timeline.STEPS)));
     }
   }
 

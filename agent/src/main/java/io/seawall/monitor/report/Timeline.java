@@ -3,11 +3,11 @@ package io.seawall.monitor.report;
 import io.seawall.guard.BreakerState;
 import io.seawall.guard.Count;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One destination's last ten minutes, step by step, in about 1.5 KB. The last step is under way.
- */
+/** One destination's last ten minutes, step by step. The last step is under way. */
 public final class Timeline {
   public static final int STEPS = 60;
   public static final int STEP_SECONDS = 10;
@@ -24,11 +24,9 @@ public final class Timeline {
   /** The worst state in the step, or null for no breaker. */
   public final @Nullable BreakerState[] breaker;
 
-  /** As last seen. */
-  private Traffic latest;
-
-  /** As it was when the last step began. */
-  private Traffic before;
+  // The totals when the last step began.
+  private final Map<Count, Long> countsBefore = new EnumMap<>(Count.class);
+  private Latency latencyBefore = new Latency();
 
   Timeline(Traffic start) {
     calls = new int[STEPS];
@@ -37,7 +35,7 @@ public final class Timeline {
     medianMicros = new int[STEPS];
     p99Micros = new int[STEPS];
     breaker = new BreakerState[STEPS];
-    latest = before = essenceOf(start);
+    beginStepAt(start);
   }
 
   private Timeline(Timeline original) {
@@ -47,59 +45,54 @@ public final class Timeline {
     medianMicros = original.medianMicros.clone();
     p99Micros = original.p99Micros.clone();
     breaker = original.breaker.clone();
-    latest = original.latest;
-    before = original.before;
   }
 
+  /** To be drawn, and not continued. */
   Timeline copy() {
     return new Timeline(this);
   }
 
   /** Fills the last step with all that has happened since it began. */
   void record(Traffic now) {
-    latest = essenceOf(now);
     int last = STEPS - 1;
-    calls[last] = capped(rise(Count.CALLS));
-    failures[last] = capped(rise(Count.FAILURES));
+    calls[last] = capped(rise(now, Count.CALLS));
+    failures[last] = capped(rise(now, Count.FAILURES));
     refusals[last] =
         capped(
-            rise(Count.BREAKER_REFUSALS)
-                + rise(Count.BULKHEAD_REFUSALS)
-                + rise(Count.RATE_LIMIT_REFUSALS));
+            rise(now, Count.BREAKER_REFUSALS)
+                + rise(now, Count.BULKHEAD_REFUSALS)
+                + rise(now, Count.RATE_LIMIT_REFUSALS));
     Latency recent = new Latency();
     recent.add(now.latency);
-    recent.subtract(before.latency);
+    recent.subtract(latencyBefore);
     medianMicros[last] = capped(recent.perMille(500));
     p99Micros[last] = capped(recent.perMille(990));
     // It may have opened and closed again between two looks.
     boolean wasOpen =
         breaker[last] == BreakerState.OPEN
-            || rise(Count.BREAKER_OPENINGS) > 0
-            || rise(Count.BREAKER_REFUSALS) > 0;
+            || rise(now, Count.BREAKER_OPENINGS) > 0
+            || rise(now, Count.BREAKER_REFUSALS) > 0;
     breaker[last] = wasOpen ? BreakerState.OPEN : stateOf(now);
   }
 
-  void advance(int steps) {
+  void advance(int steps, Traffic now) {
     for (int[] series : new int[][] {calls, failures, refusals, medianMicros, p99Micros}) {
       System.arraycopy(series, steps, series, 0, STEPS - steps);
       Arrays.fill(series, STEPS - steps, STEPS, 0);
     }
     System.arraycopy(breaker, steps, breaker, 0, STEPS - steps);
-    Arrays.fill(breaker, STEPS - steps, STEPS, stateOf(latest));
-    before = latest;
+    Arrays.fill(breaker, STEPS - steps, STEPS, stateOf(now));
+    beginStepAt(now);
   }
 
-  private long rise(Count count) {
-    return latest.count(count) - before.count(count);
+  private void beginStepAt(Traffic now) {
+    countsBefore.putAll(now.counts);
+    latencyBefore = new Latency();
+    latencyBefore.add(now.latency);
   }
 
-  /** Without the callers and the breaker's history, which take far more room. */
-  private static Traffic essenceOf(Traffic traffic) {
-    Traffic essence = new Traffic();
-    essence.counts.putAll(traffic.counts);
-    essence.latency.add(traffic.latency);
-    essence.breaker = traffic.breaker;
-    return essence;
+  private long rise(Traffic now, Count count) {
+    return now.count(count) - countsBefore.getOrDefault(count, 0L);
   }
 
   private static @Nullable BreakerState stateOf(Traffic traffic) {

@@ -115,7 +115,7 @@ public final class LivePage {
                   && report.waiting.stream()
                       .anyMatch(
                           group ->
-                              group.oldestMillis >= WaitingSection.STUCK_MILLIS
+                              WaitingSection.isStuck(group)
                                   && group.destination.equals(traffic.destination)));
     }
 

@@ -13,9 +13,9 @@ final class TimelinePlot {
   private static final int STEP = 5;
   private static final int RIGHT = LEFT + STEPS * STEP;
   private static final int HEIGHT = 56;
-  private static final int CALLS_BASE = 78;
-  private static final int LATENCY_BASE = 164;
-  private static final int BREAKER_TOP = 192;
+  private static final int CALLS_BASE = 84;
+  private static final int LATENCY_BASE = 178;
+  private static final int BREAKER_TOP = 208;
   private static final int BREAKER_HEIGHT = 10;
 
   /** So that one failure among thousands of calls shows. */
@@ -47,7 +47,7 @@ final class TimelinePlot {
     int[] unanswered = new int[STEPS];
     Arrays.setAll(unanswered, i -> timeline.failures[i] + timeline.refusals[i]);
     long top = roundUp(Math.max(max(timeline.calls), max(unanswered)));
-    int y = CALLS_BASE - HEIGHT - 9;
+    int y = CALLS_BASE - HEIGHT - 14;
     text(0, y, "start", "Count per " + Timeline.STEP_SECONDS + " s");
     key(170, y, "calls", "calls");
     key(232, y, "failed", "failed");
@@ -60,7 +60,7 @@ final class TimelinePlot {
 
   private void latency(Timeline timeline) {
     long top = roundUp(Math.max(1_000, max(timeline.p99Micros)));
-    int y = LATENCY_BASE - HEIGHT - 9;
+    int y = LATENCY_BASE - HEIGHT - 14;
     text(0, y, "start", "Latency of successes");
     key(232, y, "p50", "p50");
     key(298, y, "p99", "p99");

@@ -7,12 +7,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.guard.Count;
+import io.seawall.guard.WaitPhase;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.History;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Timeline;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.monitor.report.WaitingCalls;
+import io.seawall.monitor.report.WaitingList;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -96,14 +98,35 @@ class LivePageTest {
   }
 
   @Test
+  void thePageOfAReportShowsWhatWasStuckAndThatItIsStale() {
+    report.written = "2020-01-01T00:00:00Z";
+    WaitingList list = new WaitingList();
+    list.add("db:5432/shop", WaitPhase.POOL, "com.example.Orders", 15_000, "worker-1");
+    list.add("api:80", WaitPhase.ANSWER, "com.example.Prices", 20, "worker-2");
+    report.waiting.addAll(list.groups());
+    StringWriter page = new StringWriter();
+    StatusPage.print(report, new PrintWriter(page));
+    assertThat(page.toString())
+        .containsSubsequence(
+            "<p class=notice>This report is stale",
+            "<h3>db:5432/shop: 1 waiting",
+            ">15s<",
+            ">pool<",
+            ">com.example.Orders<",
+            ">worker-1<",
+            "For less than 1 s: api:80: 1 waiting")
+        .doesNotContain("<script");
+  }
+
+  @Test
   void barsAreToTheScaleThatTheAxisNames() {
     Traffic api = destination("api");
     succeed(api, 30_000, 1_700_000);
     add(api, Count.FAILURES, 1);
     // Three quarters of the plot's 56, and the least that shows.
     assertThat(page())
-        .contains(">40k<", ">20k<", ">2 s<", ">1 s<", "class=calls d='M349 36h4v42h-4z'")
-        .contains("class=failed d='M349 76h4v2h-4z'");
+        .contains(">40k<", ">20k<", ">2 s<", ">1 s<", "class=calls d='M349 42h4v42h-4z'")
+        .contains("class=failed d='M349 82h4v2h-4z'");
   }
 
   private Traffic destination(String name) {

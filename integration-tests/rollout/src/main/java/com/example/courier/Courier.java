@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
+import java.net.Socket;
 import java.net.URL;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -54,6 +55,10 @@ public final class Courier {
             statement.execute("select 1");
           }
           return "polled";
+        }
+      case "dial":
+        try (Socket socket = new Socket(words[1], Integer.parseInt(words[2]))) {
+          return "" + socket.isConnected();
         }
       case "as":
         Thread named = new Thread(() -> obeyQuietly(words[2].split(" ", 3)), words[1]);

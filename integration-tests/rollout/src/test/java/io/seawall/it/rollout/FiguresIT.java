@@ -14,6 +14,7 @@ import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
+import io.seawall.it.support.http.DeadAddress;
 import java.io.IOException;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.Logger;
 
-/** The counts during an outage of the database. */
+/** The counts during an outage. */
 final class FiguresIT {
   private static final int OUTAGE_CALLS = 4;
 
@@ -86,6 +87,29 @@ final class FiguresIT {
       assertThat(sum(metrics, "failures_total")).isEqualTo(3);
       assertThat(sum(metrics, "timeouts_total")).isEqualTo(1);
       assertThat(sum(metrics, "breaker_refusals_total")).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aTimeoutOfARequestOrAConnectIsOneFailure() throws Exception {
+    String policy =
+        """
+        metrics: %d
+        defaults: {timeout: {attempt: 1s, connect: 300ms}}
+        policies: [{name: sockets, match: {protocol: tcp}}, {name: rest}]
+        """;
+    try (Dependency dependency = new Dependency();
+        DeadAddress deaf = new DeadAddress(0);
+        RunningJvm courier = Jvm.of(Courier.class).policy(policy.formatted(port)).start()) {
+      assertThat(ask(courier, "get " + dependency.url("/hang"))).contains("attempt limit");
+      assertThat(ask(courier, "get http://" + DeadAddress.HOST + ":" + deaf.port()))
+          .contains("connect limit");
+      assertThat(ask(courier, "dial " + DeadAddress.HOST + " " + deaf.port()))
+          .contains("connect limit");
+      String metrics = scrape();
+      assertThat(sum(metrics, "calls_total")).as(metrics).isEqualTo(3);
+      assertThat(sum(metrics, "failures_total")).as(metrics).isEqualTo(3);
+      assertThat(sum(metrics, "timeouts_total")).as(metrics).isEqualTo(3);
     }
   }
 
