@@ -58,6 +58,7 @@ final class PrometheusIT {
       ports.add(port);
       assertThat(ask(fleet.get(fleet.size() - 1), "get " + dependency.url("/"))).isEqualTo("ok");
       Eventually.patiently("the call is counted", () -> metric(port, "calls_total") == 1);
+      assertThat(fetch(port, "/")).as("the page, on each JDK").contains("1 call, 0 failed");
     }
     String metrics = fetch(ports.get(0), "/metrics");
     program(metrics, "promtool", "check", "metrics");
