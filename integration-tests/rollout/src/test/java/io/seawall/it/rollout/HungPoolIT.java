@@ -63,12 +63,18 @@ final class HungPoolIT {
       Path policy =
           Files.writeString(directory.resolve("p.yaml"), "policies: [{name: all, timeout: 30s}]");
       output("attach", store.pid(), policy);
+      assertThat(partner.clients).hasSize(1);
+      store.start("catalog/RestClient/slow");
+      store.start("catalog/Retrofit/slow");
+      Eventually.patiently("the partner is called again", () -> partner.clients.size() == 3);
       status = output("status", store.pid());
+      assertThat(waiting(status, partner.address())).as(status).contains(": 2 waiting");
+      assertThat(waiting(status, "(JDK HttpClient)")).as(status).contains(": 1 waiting");
       assertThat(status).contains("mode enforce");
       assertThat(waiting(status, database)).contains(POOL + " waiting", "phase answer", CALLER);
       releaseAndAsk(store, database + "/any", hung, "0.0003");
 
-      assertThat(partner.clients).hasSize(1);
+      assertThat(partner.clients).hasSize(3);
       partner
           .clients
           .get(0)
