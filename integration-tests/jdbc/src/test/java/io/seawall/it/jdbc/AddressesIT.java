@@ -65,7 +65,7 @@ final class AddressesIT {
       String url = driver.url(dead.port(), "connects").replace("127.0.0.1", DeadAddress.HOST);
       Session session = application.open(driver + option, Pool.RAW, url + option);
 
-      isConnectTimeout(session.attempt(BORROW));
+      isConnectTimeout(session.attempt(BORROW), "connect");
       assertThat(dead.hasWaitingClient()).isFalse();
     }
   }
@@ -121,14 +121,14 @@ final class AddressesIT {
     try (Application blocked = Application.under(POLICY, "-Djdk.net.hosts.file=" + pipe)) {
       Session session = blocked.open("blocked", Pool.RAW, "jdbc:postgresql://db.test/connects");
 
-      isConnectTimeout(session.attempt(BORROW));
+      isConnectTimeout(session.attempt(BORROW), "look-up");
     }
   }
 
-  private static void isConnectTimeout(JdbcOutcome outcome) {
+  private static void isConnectTimeout(JdbcOutcome outcome, String phase) {
     assertThat(outcome.threw(SQLTimeoutException.class)).as("%s", outcome).isTrue();
     assertThat(outcome.message())
         .startsWith("seawall: timeout")
-        .contains("the connect limit of 500ms ran out (phase: connect");
+        .contains("the connect limit of 500ms ran out (phase: " + phase);
   }
 }
