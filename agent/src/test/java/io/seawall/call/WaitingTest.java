@@ -127,7 +127,7 @@ class WaitingTest {
   @Test
   void aCallThatEveryoneHasAbandonedIsNotKeptInMemory() throws InterruptedException {
     List<FakeCall> held = new ArrayList<>(List.of(call(world.guard("retry: on"))));
-    assertThat(waiting()).hasSize(1);
+    assertThat(waiting()).hasSameSizeAs(held);
     held.clear();
     for (int i = 0; i < 100 && !waiters.entries().isEmpty(); i++) {
       System.gc();
