@@ -93,10 +93,10 @@ final class HungPoolIT {
       statement.setQueryTimeout(30);
       statement.execute("lock table purchase");
       CompletableFuture<String> calls = store.start("billing/JPA/" + seconds + "?times=" + POOL);
-      String locked =
-          " from pg_locks where not granted and relation = 'purchase'::regclass";
+      String locked = " from pg_locks where not granted and relation = 'purchase'::regclass";
       Eventually.patiently(
-          "the pool is in use", () -> postgres.query(name, "select count(*)" + locked).equals(List.of("" + POOL)));
+          "the pool is in use",
+          () -> postgres.query(name, "select count(*)" + locked).equals(List.of("" + POOL)));
       network.blackHoleOpenConnections();
       // The server gives up its side, or those sessions would keep their locks.
       postgres.query(name, "select pg_terminate_backend(pid)" + locked);
