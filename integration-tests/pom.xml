@@ -26,6 +26,7 @@
     <module>legacy</module>
     <module>overload</module>
     <module>rollout</module>
+    <module>drill</module>
     <module>compat</module>
     <module>wildfly</module>
     <module>soak</module>

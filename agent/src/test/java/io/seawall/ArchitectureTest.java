@@ -38,7 +38,7 @@ class ArchitectureTest {
           inbound:          inbound.. client client.http call instrument.hook guard.. policy.. jvm..
           monitor:          monitor.. client guard.. policy.. jvm..
           monitor.report:   monitor.report.. guard policy.. jvm.log
-          lifecycle:        lifecycle client client.method inbound instrument.. monitor.. guard.. policy.. jvm..
+          lifecycle:        lifecycle client client.method client.stall inbound instrument.. monitor.. guard.. policy.. jvm..
           monitor.status:   monitor.status monitor.report guard policy.. jvm.log
           command.suggest:  command.suggest client monitor.report guard policy.. jvm.log
           command.stuck:    command.stuck client guard monitor.report policy.destination jvm.log

@@ -14,6 +14,7 @@ import io.seawall.client.redis.JedisHooks;
 import io.seawall.client.redis.LettuceHooks;
 import io.seawall.client.socket.DialHooks;
 import io.seawall.client.socket.SocketHooks;
+import io.seawall.client.stall.StallHooks;
 import io.seawall.client.tcp.TcpHooks;
 import io.seawall.client.url.UrlHooks;
 import io.seawall.instrument.hook.Client;
@@ -37,6 +38,8 @@ public final class Clients {
     clients.add(DialHooks.client());
     clients.add(TcpHooks.client());
     clients.add(SocketHooks.client());
+    // After the others on sockets, so that they time the writes that it holds.
+    clients.add(StallHooks.client());
     clients.addAll(ApacheHooks.clients());
     clients.addAll(AsyncHooks.clients());
     clients.add(UrlHooks.client());

@@ -37,6 +37,7 @@ import picocli.CommandLine.ScopeType;
       Explain.class,
       Attach.class,
       Release.class,
+      DrillCommand.class,
       CommandLine.HelpCommand.class
     },
     description =

@@ -16,6 +16,9 @@ public final class Environment {
   /** Whether a deadline may also be the time of a named method. */
   public volatile boolean timesMethods;
 
+  /** Null unless a drill runs. */
+  public volatile @Nullable Witness witness;
+
   final Executor callbacks;
   final DoubleSupplier random;
   final DoubleSupplier machineOffset;

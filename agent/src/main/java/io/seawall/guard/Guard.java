@@ -55,6 +55,7 @@ public final class Guard {
   private final @Nullable Bulkhead calls;
   private final @Nullable Bulkhead connects;
   private final @Nullable Guard shadow;
+  private final boolean isShadow;
 
   public Guard(Policy policy, Destination destination, Environment environment) {
     this(policy, destination, environment, null, null);
@@ -80,6 +81,7 @@ public final class Guard {
     boolean observes = written.mode == Mode.OBSERVE && !isShadow;
     policy = observes ? written.withoutEffect() : written;
     this.written = written;
+    this.isShadow = isShadow;
     this.destination = destination;
     this.environment = environment;
     this.meter = meter;
@@ -216,6 +218,11 @@ public final class Guard {
     return "the " + key + " limit of " + Durations.format(nanos) + " ran out";
   }
 
+  /** Null unless a drill runs. */
+  public @Nullable Witness witness() {
+    return isShadow ? null : environment.witness;
+  }
+
   public void count(Count count) {
     if (meter != null) {
       meter.count(count);
@@ -295,6 +302,10 @@ public final class Guard {
     String caller = callers == null || requester == null ? null : callers.of(requester, hasWaited);
     Problem problem = new Problem(reason, this, detail, phase, caller, false);
     environment.listener.problem(this, problem);
+    Witness witness = witness();
+    if (witness != null) {
+      witness.problem(this, problem);
+    }
     return problem;
   }
 

@@ -60,6 +60,10 @@ public class Permit implements RequestKind {
     this.callStart = callStart;
     this.deadline = deadline;
     start = callStart;
+    Witness witness = guard.witness();
+    if (witness != null) {
+      witness.began(this, role);
+    }
   }
 
   /**
@@ -167,6 +171,10 @@ public class Permit implements RequestKind {
   public void answered(Reply reply) {
     int before = set(reply.isError ? ANSWERED | ERROR_REPLY : ANSWERED);
     guard.answered();
+    Witness witness = guard.witness();
+    if (witness != null) {
+      witness.answered(this, reply.isError);
+    }
     // Counted now, since many applications never read or close an error's body.
     if (reply.isError && (before & (ERROR_REPLY | ENDED)) == 0) {
       countFailure();
@@ -272,6 +280,10 @@ public class Permit implements RequestKind {
     Admission pending = admission;
     if (pending != null) {
       pending.cancel();
+    }
+    Witness witness = guard.witness();
+    if (witness != null && (before & ENDED) == 0) {
+      witness.ended(this, outcome);
     }
   }
 

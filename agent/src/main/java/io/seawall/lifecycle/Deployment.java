@@ -2,6 +2,7 @@ package io.seawall.lifecycle;
 
 import io.seawall.guard.Environment;
 import io.seawall.guard.Wait;
+import io.seawall.guard.Witness;
 import io.seawall.guard.route.Routes;
 import io.seawall.guard.route.Rules;
 import io.seawall.inbound.ServerWatch;
@@ -12,9 +13,11 @@ import io.seawall.monitor.report.CallPolicy;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.monitor.report.WaitingList;
+import io.seawall.policy.InboundPolicy;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
+import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ public final class Deployment {
   private final OptionalHooks hooks;
   private @Nullable Meters meters;
   private @Nullable WaitingCallers waitingCallers;
+  private @Nullable InboundPolicy drillsInbound;
   private boolean showsOutputs;
   private boolean fileIsValid = true;
   private long reloads;
@@ -74,6 +78,22 @@ public final class Deployment {
   synchronized void reloadFailed() {
     fileIsValid = false;
     failedReloads++;
+  }
+
+  /** Guards keep their state, since neither their policies nor their meters change. */
+  synchronized void beginDrill(Witness witness, InboundPolicy anyRequest)
+      throws UnmodifiableClassException {
+    drillsInbound = anyRequest;
+    routes.apply(rulesOf(inForce.content));
+    hooks.stallSockets(true);
+    routes.environment.witness = witness;
+  }
+
+  synchronized void endDrill() throws UnmodifiableClassException {
+    routes.environment.witness = null;
+    drillsInbound = null;
+    routes.apply(rulesOf(inForce.content));
+    hooks.stallSockets(false);
   }
 
   synchronized boolean hasSeenACall() {
@@ -134,7 +154,7 @@ public final class Deployment {
 
   private Rules rulesOf(PolicyFile file) {
     boolean measures = file.outputs.any() && file.mode != Mode.OFF;
-    return new Rules(file.policies, file.inbound, measures ? meters() : null);
+    return new Rules(file.policies, file.inbound, measures ? meters() : null, drillsInbound);
   }
 
   private Meters meters() {

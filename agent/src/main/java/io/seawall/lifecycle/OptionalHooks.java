@@ -8,6 +8,7 @@ import io.seawall.policy.Mode;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.destination.Protocol;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import org.jspecify.annotations.Nullable;
 
 /** The hooks that are put in only for a policy file that needs them. */
@@ -39,6 +40,10 @@ final class OptionalHooks {
     if (methods != null) {
       methods.fit(file);
     }
+  }
+
+  void stallSockets(boolean wanted) throws UnmodifiableClassException {
+    transformer.stallSockets(wanted, instrumentation);
   }
 
   void describe(Report report, PolicyFile file) {

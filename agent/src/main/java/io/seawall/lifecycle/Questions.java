@@ -15,6 +15,7 @@ public final class Questions {
   public static final String STATUS = "status";
   public static final String WATCH = "watch";
   public static final String RELEASE = "release";
+  public static final String DRILL = "drill";
 
   private Questions() {}
 
@@ -42,6 +43,8 @@ public final class Questions {
       case RELEASE:
         exchange.send(Resets.reset(arguments, instrumentation));
         return false;
+      case DRILL:
+        return onOwnThread("drill", exchange, new Drill(deployment(), exchange, arguments)::run);
       default:
         throw new IOException(
             "that JVM has Seawall " + Startup.version() + ", which cannot do '" + verb + "'");

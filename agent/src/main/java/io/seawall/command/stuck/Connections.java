@@ -34,6 +34,9 @@ public final class Connections {
   private static final long ONE_SHOT = 1 << 30;
   private static final long READ_OR_WRITE = 0x5;
 
+  /** Of every process that shares its network. */
+  public final Set<Integer> listeningPorts = new HashSet<>();
+
   private final Map<Integer, Connection> byDescriptor = new TreeMap<>();
   private final Map<Long, Integer> descriptors = new HashMap<>();
   private final Set<Integer> polledOnce = new HashSet<>();
@@ -91,6 +94,7 @@ public final class Connections {
         String[] row = line.trim().split(" +", -1);
         if (row[3].equals(LISTENING)) {
           InetSocketAddress at = address(row[1]);
+          listeningPorts.add(at.getPort());
           listeners.add(at.getAddress().isAnyLocalAddress() ? anywhere(at) : at);
         } else if (row[0].endsWith(":") && descriptors.containsKey(Long.parseLong(row[9]))) {
           rows.add(row);

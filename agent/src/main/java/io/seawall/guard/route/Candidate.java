@@ -17,7 +17,7 @@ final class Candidate {
   /** The guard of the policy that had this name before a reload. */
   private @Nullable Guard previous;
 
-  private Candidate(Policy policy, Destination destination, @Nullable MeterSource meters) {
+  Candidate(Policy policy, Destination destination, @Nullable MeterSource meters) {
     this.policy = policy;
     this.destination = destination;
     this.meters = meters;

@@ -57,6 +57,10 @@ public final class Routes {
           Candidate.of(policy.limits, Destination.INBOUND, next, earlier.get(policy.limits.name));
       opened.add(new InboundRoute(policy, candidate, environment));
     }
+    if (next.drillsInbound != null) {
+      Candidate unmeasured = new Candidate(next.drillsInbound.limits, Destination.INBOUND, null);
+      opened.add(new InboundRoute(next.drillsInbound, unmeasured, environment));
+    }
     inboundRoutes = opened.toArray(new InboundRoute[0]);
     hasDeadlines = deadlines;
     inboundByProtocol = byProtocol(opened);

@@ -5,7 +5,6 @@ import io.seawall.policy.Policy;
 import io.seawall.policy.match.Match;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,12 @@ public final class Rules {
   final List<Policy> policies;
   final List<InboundPolicy> inbound;
   final @Nullable MeterSource meters;
+
+  /**
+   * During a drill, what the requests get that match nothing else. It has no limit and no meter.
+   */
+  final @Nullable InboundPolicy drillsInbound;
+
   private final BitSet namesClasses = new BitSet();
   private final Naming naming;
 
@@ -22,9 +27,20 @@ public final class Rules {
 
   /** With meters, calls that match no policy are measured too. */
   public Rules(List<Policy> policies, List<InboundPolicy> inbound, @Nullable MeterSource meters) {
+    this(policies, inbound, meters, null);
+  }
+
+  /** A drill must see every call and every request, whether or not there are meters. */
+  public Rules(
+      List<Policy> policies,
+      List<InboundPolicy> inbound,
+      @Nullable MeterSource meters,
+      @Nullable InboundPolicy drillsInbound) {
     this.policies = new ArrayList<>(policies);
-    this.policies.addAll(
-        meters == null ? Collections.<Policy>emptyList() : Collections.singleton(Policy.UNMATCHED));
+    if (meters != null || drillsInbound != null) {
+      this.policies.add(Policy.UNMATCHED);
+    }
+    this.drillsInbound = drillsInbound;
     this.inbound = inbound;
     this.meters = meters;
     naming = new Naming(this.policies);

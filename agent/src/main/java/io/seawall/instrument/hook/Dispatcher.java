@@ -57,7 +57,7 @@ public final class Dispatcher extends SeawallBridge {
   @SuppressWarnings("ReferenceEquality") // Both names are interned.
   protected boolean isWanted(Object receiver, int hook, String declaring) {
     return (!hooks.get(hook).needsDeadlines() || routes.hasDeadlines())
-        && !Invocation.isRunning(receiver)
+        && !Invocation.isRunning(receiver, hooks.get(hook))
         && appliesOnThisThread(hook)
         && linker.implementer(receiver.getClass(), hook) == declaring;
   }

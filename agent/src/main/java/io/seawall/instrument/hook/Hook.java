@@ -26,6 +26,7 @@ public final class Hook {
   private boolean needsDialer;
   private boolean needsDeadlines;
   private boolean watchesSockets;
+  private boolean stallsSockets;
 
   private Hook(String owner, String name, String descriptor, Enum<?> operation, boolean notice) {
     this.owner = owner;
@@ -73,6 +74,15 @@ public final class Hook {
     return this;
   }
 
+  /**
+   * For a prologue: it is there only during a drill. It also diverts a real method that another
+   * hook's adapter has let run.
+   */
+  public Hook onlyInADrill() {
+    stallsSockets = true;
+    return this;
+  }
+
   /** Says that the method or its class is not public, so only reflection can call it. */
   public Hook asProtected() {
     isProtected = true;
@@ -109,6 +119,10 @@ public final class Hook {
 
   public boolean watchesSockets() {
     return watchesSockets;
+  }
+
+  public boolean stallsSockets() {
+    return stallsSockets;
   }
 
   boolean needsDialer() {

@@ -131,9 +131,11 @@ public final class Invocation implements Action {
   }
 
   /** Whether this thread's innermost hooked call is running the real method of this object. */
-  static boolean isRunning(Object receiver) {
+  static boolean isRunning(Object receiver, Hook asking) {
     Invocation top = (Invocation) ThreadContext.current().invocation;
-    return top != null && top.running == receiver;
+    return top != null
+        && top.running == receiver
+        && (!asking.stallsSockets() || top.target.hook == asking);
   }
 
   /** Begins a hooked call on this thread. */

@@ -26,15 +26,28 @@ final class HookIndex {
   /** Those whose code depends on whether sockets are watched. */
   final Set<String> socketClasses = new HashSet<>();
 
+  /** Those whose code depends on whether a drill runs. */
+  final Set<String> stallClasses = new HashSet<>();
+
   private final Map<String, List<Integer>> idsByName = new HashMap<>();
 
   HookIndex(Hooks hooks, boolean watchesSockets) {
+    this(hooks, watchesSockets, false);
+  }
+
+  HookIndex(Hooks hooks, boolean watchesSockets, boolean stallsSockets) {
     this.hooks = hooks;
     for (int id = 0; id < hooks.size(); id++) {
       Hook hook = hooks.get(id);
       if (hook.watchesSockets()) {
         socketClasses.addAll(hook.prologueClasses());
         if (!watchesSockets) {
+          continue;
+        }
+      }
+      if (hook.stallsSockets()) {
+        stallClasses.addAll(hook.prologueClasses());
+        if (!stallsSockets) {
           continue;
         }
       }

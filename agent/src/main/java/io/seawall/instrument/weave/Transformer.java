@@ -23,6 +23,7 @@ public final class Transformer implements ClassFileTransformer {
 
   private volatile HookIndex index;
   private boolean watchesSockets;
+  private boolean stallsSockets;
   private final TypeScan telltales;
   private final UncoveredClients uncovered;
   private final Predicate<OtherClient> isNamed;
@@ -63,7 +64,7 @@ public final class Transformer implements ClassFileTransformer {
       return;
     }
     watchesSockets = wanted;
-    index = new HookIndex(index.hooks, wanted);
+    index = new HookIndex(index.hooks, wanted, stallsSockets);
     for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
       if (index.socketClasses.contains(loaded.getName().replace('.', '/'))) {
         try {
@@ -73,6 +74,20 @@ public final class Transformer implements ClassFileTransformer {
         }
       }
     }
+  }
+
+  /** Adds or removes a drill's hooks, all at once: a write's hook is safe only with the close's. */
+  public synchronized void stallSockets(boolean wanted, Instrumentation instrumentation)
+      throws UnmodifiableClassException {
+    stallsSockets = wanted;
+    index = new HookIndex(index.hooks, watchesSockets, wanted);
+    List<Class<?>> classes = new ArrayList<>();
+    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+      if (index.stallClasses.contains(loaded.getName().replace('.', '/'))) {
+        classes.add(loaded);
+      }
+    }
+    instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
   }
 
   @Override

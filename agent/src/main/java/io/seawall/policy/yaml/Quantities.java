@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.Locale;
 
 /** Reads numbers, percentages and durations. Each reader gives a negative value for other text. */
-final class Quantities {
+public final class Quantities {
   private static final int INVALID = -1;
   private static final long LONGEST_MILLIS = 720 * 3_600_000L;
 
@@ -26,7 +26,7 @@ final class Quantities {
   }
 
   /** Reads {@code 1.5s}, {@code 2 seconds}, {@code 1m30s} and {@code PT2S}, to the millisecond. */
-  static long nanos(String written) {
+  public static long nanos(String written) {
     String text = written.toLowerCase(Locale.ROOT);
     int at = text.startsWith("pt") ? 2 : 0;
     double millis = 0;

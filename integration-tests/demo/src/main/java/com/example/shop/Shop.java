@@ -53,7 +53,7 @@ public final class Shop {
     try {
       return switch (dependency) {
         case "stock", "prices" -> getWithJdkClient(services + "/" + dependency);
-        case "reviews", "search" -> getWithOkHttp(services + "/" + dependency);
+        case "reviews", "search", "orders" -> getWithOkHttp(services + "/" + dependency);
         default -> SalesReport.run(database);
       };
     } catch (IOException | SQLException | InterruptedException e) {

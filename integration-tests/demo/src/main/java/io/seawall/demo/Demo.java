@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Runs the shop twice against failing dependencies, and prints both runs side by side. */
+/** Runs the shop twice against failing dependencies, prints both runs, and ends with a drill. */
 public final class Demo {
   private static final Pattern REFUSAL = Pattern.compile("seawall: (breaker|bulkhead)");
   private static final String ROW = "%-26s| %-26s| %s%n";
@@ -35,6 +35,22 @@ public final class Demo {
     for (int i = 0; i < Scenario.ALL.size(); i++) {
       Scenario scenario = Scenario.ALL.get(i);
       print(List.of(scenario.trouble(), scenario.load()), without.get(i), with.get(i));
+    }
+    System.exit(drill(args[0], flag));
+  }
+
+  /** Stalls a healthy service under load, and returns the command's exit status. */
+  private static int drill(String jar, String flag) throws IOException, InterruptedException {
+    try (SickServices services = new SickServices();
+        ShopProcess shop = new ShopProcess(List.of(flag), services.url())) {
+      shop.order("orders", 5000, 4);
+      String words =
+          "drill " + shop.pid() + " --destination " + services.address() + " --for 3s --yes";
+      System.out.println("\nProving the policy for a healthy service, before it ever fails...\n");
+      System.out.println("  java -jar " + jar + " " + words + "\n");
+      List<String> command = new ArrayList<>(List.of(ShopProcess.JAVA, "-jar", jar));
+      command.addAll(List.of(words.split(" ", -1)));
+      return new ProcessBuilder(command).inheritIO().start().waitFor();
     }
   }
 

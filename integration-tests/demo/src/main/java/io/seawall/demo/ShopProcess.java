@@ -14,6 +14,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** The shop in a JVM of its own. */
 final class ShopProcess implements AutoCloseable {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   private static final int PATIENCE_SECONDS = 5;
 
   private final Path log = Files.createTempFile("shop", ".log");
@@ -22,7 +24,7 @@ final class ShopProcess implements AutoCloseable {
 
   ShopProcess(List<String> flags, String services) throws IOException {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JAVA);
     command.addAll(flags);
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(List.of("com.example.shop.Shop", services));
@@ -36,11 +38,18 @@ final class ShopProcess implements AutoCloseable {
     reader.start();
   }
 
+  long pid() {
+    return process.pid();
+  }
+
+  void order(String dependency, int calls, int threads) throws IOException {
+    process.outputWriter(UTF_8).append(dependency + " " + calls + " " + threads + "\n").flush();
+  }
+
   /** Returns how each call ended, leaving out those that the demo tired of waiting for. */
   List<String> play(Scenario scenario) throws IOException, InterruptedException {
     String prefix = scenario.dependency() + " ";
-    String order = prefix + scenario.calls() + " " + scenario.threads() + "\n";
-    process.outputWriter(UTF_8).append(order).flush();
+    order(scenario.dependency(), scenario.calls(), scenario.threads());
     List<String> endings = new ArrayList<>();
     while (endings.size() < scenario.calls()) {
       String line = lines.poll(PATIENCE_SECONDS, SECONDS);

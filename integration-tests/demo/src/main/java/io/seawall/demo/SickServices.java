@@ -21,7 +21,11 @@ final class SickServices implements AutoCloseable {
   }
 
   String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort();
+    return "http://" + address();
+  }
+
+  String address() {
+    return "127.0.0.1:" + server.getAddress().getPort();
   }
 
   int requestsTo(String service) {
@@ -33,6 +37,10 @@ final class SickServices implements AutoCloseable {
     int count = requests.merge(service, 1, Integer::sum);
     if (service.equals("prices")) {
       exchange.sendResponseHeaders(count % 3 == 0 ? 503 : 200, -1);
+      exchange.close();
+    } else if (service.equals("orders")) {
+      LockSupport.parkNanos(20_000_000);
+      exchange.sendResponseHeaders(200, -1);
       exchange.close();
     } else if (service.equals("reviews")) {
       LockSupport.parkNanos(150_000_000);

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 final class DemoIT {
   @Test
-  void showsEachFailureWithoutTheAgentAndItsCureBesideIt() throws Exception {
+  void showsEachFailureWithoutTheAgentAndItsCureBesideItAndEndsWithADrill() throws Exception {
     Exit demo =
         Jvm.of(Demo.class)
             .withJarsIn(Path.of("target/lib"))
@@ -50,6 +50,8 @@ final class DemoIT {
             "4 reached the server",
             "1 SQLTimeoutException",
             "done in _ s");
+    assertThat(demo.stdout()).contains("  Most threads held   4, by 4 calls");
+    assertThat(demo.stdout()).last().asString().startsWith("PASS");
   }
 
   /** The column's lines, with the measured times blanked. */

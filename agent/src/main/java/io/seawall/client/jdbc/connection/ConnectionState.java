@@ -10,6 +10,7 @@ import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Role;
+import io.seawall.guard.Witness;
 import io.seawall.guard.route.Route;
 import io.seawall.policy.destination.Destination;
 import java.lang.ref.WeakReference;
@@ -178,6 +179,10 @@ public final class ConnectionState implements DriverCall {
 
   /** What a driver's exception says about the destination. */
   public Outcome judge(SQLException failure, Role role, Guard guard) {
+    Witness witness = guard.witness();
+    if (lost && witness != null) {
+      witness.usedALostConnection(guard);
+    }
     if (SqlErrors.blamesDestination(failure)) {
       boolean isNews = !lost;
       lost = true;

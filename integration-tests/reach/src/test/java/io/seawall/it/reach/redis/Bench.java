@@ -6,6 +6,7 @@ import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.redis.Redis;
 import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.RedisServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -10,6 +10,7 @@ import io.seawall.it.reach.app.redis.LettuceClients;
 import io.seawall.it.reach.app.redis.Redis;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

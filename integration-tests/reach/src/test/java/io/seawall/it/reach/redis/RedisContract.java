@@ -10,6 +10,7 @@ import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.redis.Bench.Policy;
 import io.seawall.it.reach.redis.Bench.User;
 import io.seawall.it.support.Eventually;
+import io.seawall.it.support.RedisServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

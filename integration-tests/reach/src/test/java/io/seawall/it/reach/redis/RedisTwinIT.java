@@ -9,6 +9,7 @@ import io.seawall.it.reach.app.redis.Redis;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.RedisServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -9,6 +9,7 @@ import io.seawall.it.support.Contract;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.RedisServer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;

@@ -1,9 +1,7 @@
-package io.seawall.it.reach.redis;
+package io.seawall.it.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.seawall.it.support.Eventually;
-import io.seawall.it.support.Prerequisites;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -42,7 +40,7 @@ public final class RedisServer implements AutoCloseable {
   }
 
   /** It has all the slots, and serves them after two seconds. */
-  static RedisServer clusterOfOne() throws IOException {
+  public static RedisServer clusterOfOne() throws IOException {
     String file = "nodes-" + UUID.randomUUID() + ".conf";
     RedisServer node =
         new RedisServer(
@@ -59,7 +57,7 @@ public final class RedisServer implements AutoCloseable {
   }
 
   /** Gives the reply to the last of these commands, which must have no array for a reply. */
-  String run(String... commands) throws IOException {
+  public String run(String... commands) throws IOException {
     try (Socket socket = connect()) {
       BufferedReader replies = send(socket, String.join("\r\n", commands));
       String reply = null;
@@ -71,18 +69,18 @@ public final class RedisServer implements AutoCloseable {
     }
   }
 
-  long count(String key) throws IOException {
+  public long count(String key) throws IOException {
     return Long.parseLong(run("INCRBY " + key + " 0").substring(1));
   }
 
-  boolean hasSubscriber(String channel) throws IOException {
+  public boolean hasSubscriber(String channel) throws IOException {
     try (Socket socket = connect()) {
       return send(socket, "PUBSUB CHANNELS " + channel).readLine().equals("*1");
     }
   }
 
   /** The commands that it runs meanwhile, without their times and addresses. */
-  List<String> monitor(Callable<?> work) throws Exception {
+  public List<String> monitor(Callable<?> work) throws Exception {
     try (Socket socket = connect()) {
       BufferedReader lines = send(socket, "MONITOR");
       lines.readLine();
