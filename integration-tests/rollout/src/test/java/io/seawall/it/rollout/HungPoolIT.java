@@ -45,7 +45,7 @@ final class HungPoolIT {
       Eventually.patiently("the partner is called", () -> partner.clients.size() == 1);
 
       CompletableFuture<String> hung = hangThePool(store, network, "0.01337");
-      store.start("billing/JPA/0.0001");
+      CompletableFuture<String> queued = store.start("billing/JPA/0.0001");
       String status =
           Eventually.gets(
               "a call waits for the pool",
@@ -58,16 +58,18 @@ final class HungPoolIT {
       assertThat(waiting(status, "(HikariCP)")).contains("phase pool", CALLER);
       assertThat(waiting(status, "(JDK HttpClient)")).contains("answer", CALLER);
       releaseAndAsk(store, database, hung, "0.0002");
+      assertThat(queued).succeedsWithin(30, SECONDS);
 
       hung = hangThePool(store, network, "0.02");
       Path policy =
           Files.writeString(directory.resolve("p.yaml"), "policies: [{name: all, timeout: 30s}]");
       output("attach", store.pid(), policy);
       assertThat(partner.clients).hasSize(1);
-      store.start("catalog/RestClient/slow");
-      store.start("catalog/Retrofit/slow");
+      List<CompletableFuture<String>> later =
+          List.of(store.start("catalog/RestClient/slow"), store.start("catalog/Retrofit/slow"));
       Eventually.patiently("the partner is called again", () -> partner.clients.size() == 3);
       status = output("status", store.pid());
+      assertThat(later).noneMatch(CompletableFuture::isDone);
       assertThat(waiting(status, partner.address())).as(status).contains(": 2 waiting");
       assertThat(waiting(status, "(JDK HttpClient)")).as(status).contains(": 1 waiting");
       assertThat(status).contains("mode enforce");
