@@ -14,6 +14,7 @@ import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.DeadAddress;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -45,7 +46,9 @@ final class LiveStatusIT {
     try (DeadAddress dead = new DeadAddress(0);
         StuckServer third = StuckServer.silent("127.0.0.1");
         RunningJvm waiter = started(Jvm.of(Waiter.class).on(Jdk.of(jdk)).options(logging));
-        Socket client = new Socket("127.0.0.1", Integer.parseInt(ask(waiter, "serve x 0")))) {
+        Socket client =
+            new Socket(
+                InetAddress.getLoopbackAddress(), Integer.parseInt(ask(waiter, "serve x 0")))) {
       for (String way : List.of("read", "timed", "channel", "write", "handshake", "idle")) {
         waiter.send(way + " " + silent.words());
       }

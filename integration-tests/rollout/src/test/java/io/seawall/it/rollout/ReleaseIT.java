@@ -15,6 +15,7 @@ import io.seawall.it.support.http.DeadAddress;
 import io.seawall.it.support.http.Tls;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
@@ -150,7 +151,9 @@ final class ReleaseIT {
         RunningJvm waiter = Jvm.of(Waiter.class).policy("mode: observe").start()) {
       assertThat(waiter.readLine()).isEqualTo("ready");
       waiter.send("read " + six.words());
-      try (Socket client = new Socket("127.0.0.1", Integer.parseInt(ask(waiter, "serve x 0")))) {
+      try (Socket client =
+          new Socket(
+              InetAddress.getLoopbackAddress(), Integer.parseInt(ask(waiter, "serve x 0")))) {
         Eventually.patiently("it waits", () -> six.clients.size() == 1);
         RunningJvm.Exit refused =
             command(
