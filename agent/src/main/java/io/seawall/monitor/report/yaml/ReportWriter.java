@@ -79,10 +79,10 @@ public final class ReportWriter {
     }
     top.put("unused-policies", report.unusedPolicies);
     top.put("not-protected", report.unprotected);
+    top.put("destinations", report.traffic.stream().map(ReportWriter::fields).iterator());
     if (!report.waiting.isEmpty()) {
       top.put("waiting-calls", report.waiting.stream().map(ReportWriter::fields).iterator());
     }
-    top.put("destinations", report.traffic.stream().map(ReportWriter::fields).iterator());
     // A copy that was cut short is still valid YAML.
     top.put("complete", true);
     out.write(HEADING);
