@@ -28,6 +28,7 @@
     <module>rollout</module>
     <module>drill</module>
     <module>compat</module>
+    <module>traces</module>
     <module>wildfly</module>
     <module>soak</module>
   </modules>

@@ -6,8 +6,10 @@ import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Requester;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.guard.TraceNotes;
 import io.seawall.guard.WaitPhase;
 import io.seawall.guard.Waiter;
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.settings.TimeoutSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,11 @@ public abstract class Attempt<R> implements Waiter {
   /** The timeout that sets {@link #allowanceNanos}. */
   protected TimeoutKind timeoutKind() {
     return permit.timed().timeoutKind();
+  }
+
+  /** Whether OpenTelemetry's agent sees it as a request of its own, and so gives it a span. */
+  protected boolean getsASpan() {
+    return false;
   }
 
   /** Whether it waits for its turn in the client. The watchdog asks, so this takes no lock. */
@@ -159,6 +166,13 @@ public abstract class Attempt<R> implements Waiter {
   /** The thread that waits for more of it outside the engine, as in a read of its body. */
   @Nullable Thread reader() {
     return null;
+  }
+
+  /** Gives it a span if it is one of several that would share one. */
+  void addToTrace(Trace trace, boolean isRetried) {
+    if ((isRetried || permit.isRetry()) && !getsASpan()) {
+      TraceNotes.attempt(trace, permit, isRetried || failure != null || permit.hadAnErrorReply());
+    }
   }
 
   /** Whether a body was still moving at the timeout. */

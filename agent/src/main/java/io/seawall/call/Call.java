@@ -9,6 +9,7 @@ import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Requester;
 import io.seawall.guard.Role;
+import io.seawall.jvm.trace.Trace;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -42,6 +43,10 @@ public abstract class Call<R> extends Remote<R> implements Requester {
       AtomicReferenceFieldUpdater.newUpdater(Call.class, Attempt.class, "attempt");
 
   public final Guard guard;
+
+  /** An Object, since the updaters above load the type of every field. */
+  private final @Nullable Object trace = Guard.currentTrace();
+
   private @Nullable AsyncCaller<R> async;
 
   /** The latest. While a retry waits for it, {@link #attempt} is still the one before. */
@@ -146,6 +151,11 @@ public abstract class Call<R> extends Remote<R> implements Requester {
   }
 
   @Override
+  public final @Nullable Trace trace() {
+    return (Trace) trace;
+  }
+
+  @Override
   public final void madeBy(@Nullable String className) {
     site = className;
   }
@@ -181,6 +191,9 @@ public abstract class Call<R> extends Remote<R> implements Requester {
       }
       if (step == Step.DECIDE) {
         next = nextPermit(requireNonNull(attempt));
+        if (trace != null) {
+          attempt.addToTrace((Trace) trace, next != null);
+        }
         step = next != null ? Step.ADMIT : Step.FINISH;
       }
     } while (step == Step.ADMIT);
@@ -281,6 +294,7 @@ public abstract class Call<R> extends Remote<R> implements Requester {
     }
     Attempt<R> last = attempt;
     CompletableFuture<R> readied = handOver(last, rejection);
+    flushTrace();
     if (readied != null) {
       return readied;
     }
@@ -345,6 +359,12 @@ public abstract class Call<R> extends Remote<R> implements Requester {
       CallersTimeout.bound(wanted, admission, callersTimeLeft());
     }
     return admission;
+  }
+
+  final void flushTrace() {
+    if (trace != null) {
+      ((Trace) trace).flush();
+    }
   }
 
   final boolean isAdmittedLate() {

@@ -6,6 +6,7 @@ import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.TimeoutKind;
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.settings.TimeoutSettings;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -246,7 +247,13 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
   }
 
   /** Counts and logs the timeout, once. */
-  protected final synchronized Problem timeout() {
+  protected final Problem timeout() {
+    Problem counted = countTimeout();
+    call.flushTrace();
+    return counted;
+  }
+
+  private synchronized Problem countTimeout() {
     endAsTimedOut();
     if (timeout == null) {
       timeout = timedOut(clock.rangForIdle() ? TimeoutKind.IDLE : permit.timeoutKind());
@@ -314,6 +321,13 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
       if (call.isAsynchronous()) {
         failed(timeoutFailure());
       }
+    }
+  }
+
+  @Override
+  final void addToTrace(Trace trace, boolean isRetried) {
+    if (!suspended) {
+      super.addToTrace(trace, isRetried);
     }
   }
 

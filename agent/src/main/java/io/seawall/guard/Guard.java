@@ -3,7 +3,9 @@ package io.seawall.guard;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
 import io.seawall.guard.Problem.Reason;
+import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.OwnClasses;
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.Durations;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
@@ -26,6 +28,9 @@ public final class Guard {
         BreakerState.class,
         AutoOpenPhase.class);
   }
+
+  /** The first call settles it, since another agent may start after this one. */
+  private static final boolean IS_TRACED = JdkInternals.hasBootClass(Trace.CONTEXT);
 
   /** What applies. In observe mode that is nothing, and a shadow runs the policy as written. */
   public final Policy policy;
@@ -118,6 +123,11 @@ public final class Guard {
   /** Null if the match leaves the call alone. */
   public static @Nullable Guard unlessOff(@Nullable Guard match) {
     return match == null || match.policy.mode == Mode.OFF ? null : match;
+  }
+
+  /** The trace that this thread is in. Without OpenTelemetry's agent this loads nothing. */
+  public static @Nullable Trace currentTrace() {
+    return IS_TRACED ? Trace.current() : null;
   }
 
   /** Whether no policy matched. Where a report is on, there is a guard that only counts. */
@@ -300,11 +310,21 @@ public final class Guard {
     // A deadline that has passed rejects calls as fast as they come.
     boolean hasWaited = reason == Reason.TIMEOUT && phase != WaitPhase.QUEUE;
     String caller = callers == null || requester == null ? null : callers.of(requester, hasWaited);
+    Trace kept = requester == null ? null : requester.trace();
+    boolean isCaller = requester == null || requester.blockedThread() == Thread.currentThread();
+    Trace trace = kept == null && isCaller ? currentTrace() : kept;
     Problem problem = new Problem(reason, this, detail, phase, caller, false);
-    environment.listener.problem(this, problem);
+    environment.listener.problem(this, problem, trace);
     Witness witness = witness();
     if (witness != null) {
       witness.problem(this, problem);
+    }
+    // An incoming request is refused on the server's own thread, which must not wait for a span.
+    if (trace != null && requester != null) {
+      TraceNotes.problem(trace, problem);
+      if (kept == null) {
+        trace.flush();
+      }
     }
     return problem;
   }

@@ -2,6 +2,7 @@ package io.seawall.guard;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.settings.BreakerSettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -30,7 +31,7 @@ public class Permit implements RequestKind {
 
   public final Guard guard;
   final Role role;
-  private final int number;
+  final int number;
   final @Nullable Requester requester;
   public final long callStart;
   private final @Nullable Deadline deadline;
@@ -287,6 +288,10 @@ public class Permit implements RequestKind {
     }
   }
 
+  public final boolean hadAnErrorReply() {
+    return (state & ERROR_REPLY) != 0;
+  }
+
   public final boolean hasEnded() {
     return (state & ENDED) != 0;
   }
@@ -314,6 +319,10 @@ public class Permit implements RequestKind {
     }
     Permit next = new Permit(guard, role, number + 1, callStart, deadline, requester);
     next.admission = new Admission(next, now + backoff);
+    Trace trace = requester().trace();
+    if (trace != null) {
+      TraceNotes.retry(trace, guard, next.number);
+    }
     return next;
   }
 

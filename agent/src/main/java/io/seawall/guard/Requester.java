@@ -1,5 +1,6 @@
 package io.seawall.guard;
 
+import io.seawall.jvm.trace.Trace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public interface Requester {
   /** The part of the blocked thread's stack that led to the call. Both are innermost first. */
   default List<String> callersAmong(List<String> frames) {
     return frames;
+  }
+
+  /** The trace that it was made in, if it has kept that. It then sees to the flush. */
+  default @Nullable Trace trace() {
+    return null;
   }
 
   /** Whether it goes on while its thread turns to other calls. */

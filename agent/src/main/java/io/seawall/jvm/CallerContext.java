@@ -1,5 +1,6 @@
 package io.seawall.jvm;
 
+import io.seawall.jvm.trace.Trace;
 import java.lang.reflect.Method;
 import java.security.AccessControlContext;
 import java.security.AccessController;
@@ -11,10 +12,7 @@ import org.jspecify.annotations.Nullable;
  * under a security manager the limits of its permissions.
  */
 public final class CallerContext {
-  /** OpenTelemetry's agent puts this on the boot class path. It cannot see through our timers. */
-  private static final String TRACE =
-      "io.opentelemetry.javaagent.shaded.io.opentelemetry.context.Context";
-
+  // OpenTelemetry's agent cannot see through our timers.
   private static final @Nullable Method CURRENT_TRACE = traceMethod("current");
   private static final @Nullable Method WRAP = traceMethod("wrap", Runnable.class);
 
@@ -65,7 +63,7 @@ public final class CallerContext {
 
   private static @Nullable Method traceMethod(String name, Class<?>... parameters) {
     try {
-      return JdkInternals.bootClass(TRACE).getMethod(name, parameters);
+      return JdkInternals.bootClass(Trace.CONTEXT).getMethod(name, parameters);
     } catch (ReflectiveOperationException noTracing) {
       return null;
     }

@@ -95,6 +95,15 @@ public final class JdkInternals {
         });
   }
 
+  public static boolean hasBootClass(String name) {
+    try {
+      bootClass(name);
+      return true;
+    } catch (ReflectiveOperationException absent) {
+      return false;
+    }
+  }
+
   public static Method method(Class<?> type, String name, Class<?>... parameters)
       throws ReflectiveOperationException {
     return Privileged.reflect(

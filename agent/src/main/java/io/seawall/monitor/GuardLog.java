@@ -9,9 +9,11 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.WaitPhase;
 import io.seawall.jvm.log.Line;
 import io.seawall.jvm.log.Log;
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.Mode;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Logs timeouts, rejections and the changes of breakers, each at a capped rate. */
 public final class GuardLog implements GuardListener {
@@ -54,7 +56,7 @@ public final class GuardLog implements GuardListener {
   }
 
   @Override
-  public void problem(Guard guard, Problem problem) {
+  public void problem(Guard guard, Problem problem, @Nullable Trace trace) {
     long skipped = claimLine();
     if (skipped < 0) {
       return;
@@ -67,7 +69,9 @@ public final class GuardLog implements GuardListener {
                   problem.text() + (skipped > 0 ? " (" + skipped + " more were not logged)" : ""))
               .with("reason", problem.reason.word)
               .with("phase", phase == null ? null : phase.word)
-              .with("caller", problem.caller()));
+              .with("caller", problem.caller())
+              .with(Log.TRACE_ID, trace == null ? null : trace.traceId)
+              .with("span_id", trace == null ? null : trace.spanId));
     } catch (OutOfMemoryError noLine) {
       // The timeout or the rejection goes on.
     }

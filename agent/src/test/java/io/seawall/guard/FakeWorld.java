@@ -1,6 +1,7 @@
 package io.seawall.guard;
 
 import io.seawall.client.http.StatusReplies;
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.yaml.InvalidPolicyException;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A fake clock, seeded randomness and a watchdog that the test drives. */
 public final class FakeWorld implements GuardListener {
@@ -112,7 +114,7 @@ public final class FakeWorld implements GuardListener {
   }
 
   @Override
-  public void problem(Guard guard, Problem problem) {
+  public void problem(Guard guard, Problem problem, @Nullable Trace trace) {
     synchronized (problems) {
       problems.add(problem.text());
     }

@@ -24,11 +24,11 @@ class GuardLogTest {
     Guard guard = world.guard("timeout: 1s");
 
     for (int i = 0; i < 1000; i++) {
-      log.problem(guard, guard.timedOut(TimeoutKind.ATTEMPT, null, null));
+      log.problem(guard, guard.timedOut(TimeoutKind.ATTEMPT, null, null), null);
     }
     log.breakerChanged(guard, BreakerState.HALF_OPEN, "why");
     world.advance(10_000);
-    log.problem(guard, guard.timedOut(TimeoutKind.ATTEMPT, null, null));
+    log.problem(guard, guard.timedOut(TimeoutKind.ATTEMPT, null, null), null);
 
     assertThat(lines)
         .hasSize(12)

@@ -12,8 +12,10 @@ import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.RequestKind;
 import io.seawall.guard.Role;
+import io.seawall.guard.TraceNotes;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.settings.FallbackSettings;
 import io.seawall.policy.settings.FaultSettings;
 import io.seawall.policy.settings.RetrySettings;
@@ -232,6 +234,10 @@ public abstract class HttpCall<R> extends Call<R> {
       sent.closeUnread();
     }
     guard.count(Count.FALLBACKS);
+    Trace trace = trace();
+    if (trace != null) {
+      TraceNotes.fallback(trace, guard, reason);
+    }
     return respond(Canned.fallback(requireNonNull(guard.policy.fallback), reason, method()));
   }
 

@@ -123,6 +123,11 @@ final class JdbcCall extends Call<Object> {
     }
 
     @Override
+    protected boolean getsASpan() {
+      return true;
+    }
+
+    @Override
     protected void abort(boolean timedOut) {
       if (timedOut && timeout != null) {
         timeout.run();

@@ -14,6 +14,7 @@ import io.seawall.guard.WaitPhase;
 import io.seawall.guard.Waiter;
 import io.seawall.guard.Waiters;
 import io.seawall.instrument.hook.Action;
+import io.seawall.jvm.trace.Trace;
 import java.io.Closeable;
 import java.net.SocketTimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ class TimedWait extends Alarm implements Waiter, Requester {
   private final long nanos;
   private final TimeoutKind kind;
   private final Thread thread = Thread.currentThread();
+  private final @Nullable Trace trace = Guard.currentTrace();
 
   /** Published by the listing. */
   private long since;
@@ -88,6 +90,11 @@ class TimedWait extends Alarm implements Waiter, Requester {
     return isOver && thread != Thread.currentThread() ? null : thread;
   }
 
+  @Override
+  public final @Nullable Trace trace() {
+    return trace;
+  }
+
   final @Nullable Object time(Action wait) throws Throwable {
     if (nanos != NONE) {
       armAfter(nanos);
@@ -113,6 +120,9 @@ class TimedWait extends Alarm implements Waiter, Requester {
       forgetObservedTimeout();
     }
     ended(result, failure);
+    if (trace != null) {
+      trace.flush();
+    }
     if (failure != null) {
       throw failure;
     }

@@ -24,16 +24,21 @@ final class ClientExchange {
     all = multiExchange;
   }
 
-  /** Does what the request's own timeout would, also to a request that has not started yet. */
-  void cancel() {
+  /**
+   * Does what the request's own timeout would, also to a request that has not started yet. Returns
+   * whether it could.
+   */
+  boolean cancel() {
     try {
       // Otherwise the client takes a broken redirect body as its cue to follow the redirect.
       ((AtomicInteger) read("attempts")).set(TOO_MANY_ATTEMPTS);
       JdkInternals.method(all.getClass(), "cancel", IOException.class)
           .invoke(all, new IOException("Request cancelled"));
       wakeSelector();
+      return true;
     } catch (ReflectiveOperationException | RuntimeException fault) {
       Log.fault("a request may go on after its timeout", fault);
+      return false;
     }
   }
 

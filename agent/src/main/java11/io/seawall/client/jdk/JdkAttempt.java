@@ -152,6 +152,11 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
   }
 
   @Override
+  protected boolean getsASpan() {
+    return true;
+  }
+
+  @Override
   protected void abort(boolean timedOut) {
 
     aborted = true;
@@ -166,13 +171,18 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
       return;
     }
     HeldBody holding = held;
+    boolean failsByItself = true;
     if (holding != null) {
       holding.cancel();
     } else if (running != null) {
-      running.cancel();
+      failsByItself = running.cancel();
     }
-    // The client reports the end through its executor, which may be busy.
-    cancelFuture();
+    // The client reports the end through its executor, which may be busy. A timeout does not wait
+    // for that, and must leave the future alone: it may be a stage that a tracing agent has added
+    // to end its span, and a stage that is cancelled never runs.
+    if (!timedOut || !failsByItself) {
+      cancelFuture();
+    }
     if (timedOut && interrupter != null) {
       interrupter.interrupt();
     }
@@ -294,7 +304,7 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
             returned(asResponse(response));
           }
         });
-    if (aborted) {
+    if (aborted && !hasTimedOut()) {
       future.cancel(true);
     }
   }

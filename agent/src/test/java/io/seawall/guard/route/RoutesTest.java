@@ -10,12 +10,14 @@ import io.seawall.guard.GuardListener;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Watchdog;
+import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.destination.Destination;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,7 +99,7 @@ class RoutesTest {
           public void breakerChanged(Guard guard, BreakerState state, String reason) {}
 
           @Override
-          public void problem(Guard guard, Problem problem) {}
+          public void problem(Guard guard, Problem problem, @Nullable Trace trace) {}
         };
     String policy = "policies: [{name: all, bulkhead: 5, breaker: " + breaker + "}]";
     Routes failing =

@@ -169,6 +169,11 @@ final class Attempt4 extends AsyncAttempt implements FutureCallback<Object> {
     }
   }
 
+  @Override
+  protected boolean getsASpan() {
+    return true;
+  }
+
   /** The client has given back the connection by now. */
   @Override
   public void completed(@Nullable Object nothing) {

@@ -217,6 +217,11 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
   }
 
   @Override
+  protected boolean getsASpan() {
+    return true;
+  }
+
+  @Override
   protected void abort(boolean timedOut) {
     stopDialing();
     Connection used = connection;

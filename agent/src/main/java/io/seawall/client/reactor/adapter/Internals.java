@@ -17,6 +17,7 @@ import reactor.netty.Connection;
 import reactor.netty.NettyOutbound;
 import reactor.netty.http.client.HttpClientConfig;
 import reactor.netty.http.client.HttpClientRequest;
+import reactor.netty.http.client.HttpClientResponse;
 import reactor.netty.transport.ClientTransportConfig;
 
 /** The parts of Reactor Netty that are not public. They are alike from 1.0 to 1.4. */
@@ -31,6 +32,10 @@ final class Internals {
   private final Field uri = JdkInternals.field(HttpClientConfig.class, "uri");
   private final Field body = JdkInternals.field(HttpClientConfig.class, "body");
   private final Field doOnRequest = JdkInternals.field(HttpClientConfig.class, "doOnRequest");
+  private final Field doOnRequestError =
+      JdkInternals.field(HttpClientConfig.class, "doOnRequestError");
+  private final Field doOnResponseError =
+      JdkInternals.field(HttpClientConfig.class, "doOnResponseError");
   private final Field responseTimeout =
       JdkInternals.field(type("HttpClientOperations"), "responseTimeout");
   private final Field remoteAddress =
@@ -73,6 +78,20 @@ final class Internals {
   @Nullable String authorOf(HttpClientConfig of) {
     Object writer = JdkInternals.get(body, of);
     return writer == null ? null : writer.getClass().getName();
+  }
+
+  /** Calls {@code doOnResponseError} if there is a response, and else {@code doOnRequestError}. */
+  @SuppressWarnings("unchecked")
+  void tellOfError(
+      HttpClientConfig of,
+      HttpClientRequest request,
+      @Nullable HttpClientResponse response,
+      Throwable failure) {
+    Object listener = JdkInternals.get(response != null ? doOnResponseError : doOnRequestError, of);
+    if (listener != null) {
+      ((BiConsumer<Object, Throwable>) listener)
+          .accept(response != null ? response : request, Errors.forApplication(failure, this));
+    }
   }
 
   @Nullable Duration responseTimeoutOf(HttpClientRequest request) {

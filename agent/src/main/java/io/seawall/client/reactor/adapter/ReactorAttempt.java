@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.netty.Connection;
+import reactor.netty.channel.AbortedException;
 import reactor.netty.channel.ChannelOperations;
 import reactor.netty.http.client.HttpClientRequest;
 import reactor.netty.http.client.HttpClientResponse;
@@ -40,6 +41,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
   private final Link link;
   private final Context context;
   private final AtomicBoolean discarded = new AtomicBoolean();
+  private final AtomicBoolean reported = new AtomicBoolean();
   private volatile @Nullable Subscription subscription;
   private volatile boolean stopped;
   private volatile @Nullable Connection response;
@@ -241,6 +243,11 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
   public void onComplete() {}
 
   @Override
+  protected boolean getsASpan() {
+    return upload != null;
+  }
+
+  @Override
   protected void abort(boolean timedOut) {
     synchronized (this) {
       stopped = true;
@@ -258,6 +265,32 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
         discard(answer);
       }
       failed(call.cancellation());
+    }
+  }
+
+  /** It is to be retried, so the client will not report the failure of its request. */
+  void reportFailedRequest() {
+    Throwable failure = failure();
+    if (failure != null && response == null) {
+      report(failure);
+    }
+  }
+
+  /** The client reports a broken response at the close, unless the reader has had its error. */
+  void reportCutResponse() {
+    ChannelOperations<?, ?> answer = (ChannelOperations<?, ?>) response;
+    if (answer != null && (answer.isInboundDisposed() || answer.isInboundCancelled())) {
+      report(timeoutException());
+    }
+  }
+
+  /** Tells the listeners that heard it begin. A tracer ends its span there. */
+  private void report(Throwable failure) {
+    Upload sent = upload;
+    HttpClientResponse answer = (HttpClientResponse) response;
+    if (sent != null && reported.compareAndSet(false, true)) {
+      requireNonNull(wire)
+          .onItsLoop(() -> call.internals.tellOfError(call.config, sent.request, answer, failure));
     }
   }
 
@@ -300,6 +333,9 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
     if (current.follows(this) || call.opensAWebSocket()) {
       bodyEnded(null);
       unwanted.dispose();
+      if (!call.isCancelled()) {
+        report(new AbortedException("seawall: the rest of the response is not wanted"));
+      }
     } else {
       // The channel may serve another request by now, and in 1.0 a dispose would close it.
       unwanted.inbound().receiveObject().subscribe(part -> {}, failure -> {});

@@ -48,6 +48,7 @@ final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSin
 
   private final Object original;
   private final @Nullable ProxiedRequest proxied;
+  private volatile @Nullable ReactorAttempt latest;
   private boolean hasAnAttempt;
 
   ReactorCall(
@@ -150,7 +151,17 @@ final class ReactorCall extends HttpCall<Connection> implements Consumer<MonoSin
   protected HttpAttempt<Connection> newAttempt(Permit permit, boolean first) {
     ReactorAttempt attempt = new ReactorAttempt(this, permit);
     hasAnAttempt = true;
+    latest = attempt;
     return attempt;
+  }
+
+  @Override
+  protected void leavesClient() {
+    ReactorAttempt retried = latest;
+    latest = null;
+    if (retried != null) {
+      retried.reportFailedRequest();
+    }
   }
 
   @Override

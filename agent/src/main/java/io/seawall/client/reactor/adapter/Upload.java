@@ -20,7 +20,7 @@ import reactor.netty.http.client.HttpClientRequest;
 @SuppressWarnings("FutureReturnValueIgnored") // A write's result is in its promise.
 final class Upload {
   private final ReactorAttempt attempt;
-  private final HttpClientRequest request;
+  final HttpClientRequest request;
   private final Channel channel;
   private final @Nullable SentRequest sent;
 

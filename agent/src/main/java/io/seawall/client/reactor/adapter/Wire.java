@@ -101,6 +101,7 @@ final class Wire extends ChannelDuplexHandler {
       attempt.unsubscribe();
     } else if (context != null) {
       context.fireExceptionCaught(attempt.timeoutInItsBody());
+      attempt.reportCutResponse();
     }
     if (channel.parent() == null) {
       Channels.closeAtOnce(channel);

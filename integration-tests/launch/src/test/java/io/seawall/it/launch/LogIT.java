@@ -64,8 +64,25 @@ final class LogIT {
         .containsEntry("policy", "a \"b\" \\")
         .containsEntry("destination", "127.0.0.1:" + server.port())
         .containsEntry("mode", "enforce")
-        .containsEntry("reason", "timeout");
+        .containsEntry("reason", "timeout")
+        .hasEntrySatisfying(
+            "phase", phase -> assertThat(phase).isIn("queue", "look-up", "connect", "answer"))
+        .containsEntry("caller", Fetcher.class.getName());
     assertThat(Instant.parse(lines.get(1).get("time"))).isBetween(start, Instant.now());
+  }
+
+  @Test
+  void aTimeoutLoadsNothingForAFileOrATraceThatIsNotThere() throws Exception {
+    Path classes = directory.resolve("classes");
+    try (RunningJvm app = start(fetcher("").options("-Xlog:class+load:file=" + classes))) {
+      timeOut(app);
+      app.send("");
+      app.awaitExit();
+    }
+    assertThat(classes)
+        .content()
+        .contains("io.seawall.jvm.log.Timestamp")
+        .doesNotContain("io.seawall.jvm.trace.", "TraceNotes", "LogFile");
   }
 
   @Test
