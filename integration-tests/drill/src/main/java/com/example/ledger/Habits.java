@@ -3,6 +3,7 @@ package com.example.ledger;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.Buffer;
@@ -14,6 +15,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Random;
@@ -26,7 +28,7 @@ import javax.net.ssl.SSLSocketFactory;
  * is a letter that names it, its length, and that much of {@link #BYTES}. The answer is one byte.
  */
 public final class Habits {
-  public static final byte[] BYTES = new byte[2_000_000];
+  private static final byte[] BYTES = new byte[2_000_000];
 
   private static final int SMALL = 1000;
 
@@ -37,7 +39,7 @@ public final class Habits {
   private final InetSocketAddress server;
 
   private Habits(int port) {
-    server = new InetSocketAddress("127.0.0.1", port);
+    server = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 
   public static void main(String[] args) throws Exception {
@@ -65,6 +67,10 @@ public final class Habits {
       // It stays for the drill's verdict.
     }
     System.exit(0);
+  }
+
+  public static byte[] body(int length) {
+    return Arrays.copyOf(BYTES, length);
   }
 
   private static Object outcome(Callable<Object> way) {

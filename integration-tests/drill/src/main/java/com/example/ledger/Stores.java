@@ -96,6 +96,7 @@ public final class Stores {
     }
   }
 
+  @SuppressWarnings("BanJNDI") // It is the client under test.
   private static void addToDirectory(String url, String entry) throws Exception {
     Properties settings = new Properties();
     settings.put(Context.INITIAL_CONTEXT_FACTORY, "com.sun.jndi.ldap.LdapCtxFactory");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.RunningJvm;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -90,7 +91,7 @@ final class EndingIT {
   void leavesAnIncomingConnectionAloneThoughItsPeerIsNamed() throws Exception {
     try (Api api = new Api();
         Service service = new Service(NO_TIMEOUT, "okhttp=" + api.url());
-        Socket incoming = new Socket("127.0.0.1", service.port);
+        Socket incoming = new Socket(InetAddress.getLoopbackAddress(), service.port);
         RunningJvm command = Drills.begin(service.jvm.pid(), incoming.getLocalPort(), "3s")) {
       incoming.setSoTimeout(2000);
       incoming.getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(StandardCharsets.UTF_8));

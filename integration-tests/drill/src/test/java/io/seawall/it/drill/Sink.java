@@ -57,7 +57,7 @@ final class Sink implements AutoCloseable {
       DataInputStream in = new DataInputStream(socket.getInputStream());
       int length = in.readInt();
       begun.add((char) name);
-      boolean isIntact = Arrays.equals(in.readNBytes(length), Arrays.copyOf(Habits.BYTES, length));
+      boolean isIntact = Arrays.equals(in.readNBytes(length), Habits.body(length));
       boolean halfCloses = name == 'h' || name == 'g';
       if (isIntact && (!halfCloses || in.read() < 0)) {
         intact.add((char) name);
