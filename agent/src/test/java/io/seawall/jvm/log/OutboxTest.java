@@ -6,19 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
   private final List<Runnable> waiting = new ArrayList<>();
   private final List<String> written = new ArrayList<>();
   private final Outbox outbox = new Outbox(waiting::add);
-  private final Consumer<Line> writer = line -> written.add(line.text);
 
   @Test
   void linesBeyondTheCapAreDroppedAndCountedAfterTheOthers() {
     for (int i = 0; i < Outbox.MOST_WAITING + 7; i++) {
-      outbox.add(Line.warning("line " + i), writer);
+      outbox.add(Line.warning("line " + i), this::write);
     }
     assertThat(written).isEmpty();
     waiting.forEach(Runnable::run);
@@ -31,7 +29,7 @@ class OutboxTest {
 
   @Test
   void aFlushWaitsForTheWriterButNotForEverAndKeepsAnInterrupt() {
-    outbox.add(Line.warning("last"), writer);
+    outbox.add(Line.warning("last"), this::write);
     outbox.flush(MILLISECONDS.toNanos(10));
     assertThat(written).isEmpty();
 
@@ -40,5 +38,9 @@ class OutboxTest {
     outbox.flush(MINUTES.toNanos(1));
     assertThat(Thread.interrupted()).isTrue();
     assertThat(written).containsExactly("last");
+  }
+
+  private void write(Line line) {
+    written.add(line.text);
   }
 }
