@@ -1,5 +1,6 @@
 package io.seawall.it.rollout;
 
+import static io.seawall.it.rollout.HungPool.POOL;
 import static io.seawall.it.rollout.Operator.output;
 import static io.seawall.it.rollout.Operator.waiting;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,9 +14,6 @@ import io.seawall.it.support.Postgres;
 import io.seawall.it.support.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -23,7 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A Spring Boot service whose whole pool hangs on connections that the network has lost. */
 final class HungPoolIT {
-  private static final int POOL = 10;
   private static final String CALLER = "com.example.store.clients.Clients";
 
   @TempDir Path directory;
@@ -44,7 +41,7 @@ final class HungPoolIT {
       CompletableFuture<String> bystander = store.start("catalog/RestClient/slow");
       Eventually.patiently("the partner is called", () -> partner.clients.size() == 1);
 
-      CompletableFuture<String> hung = hangThePool(store, network, "0.01337");
+      CompletableFuture<String> hung = HungPool.hang(store, network, name, "0.01337");
       CompletableFuture<String> queued = store.start("billing/JPA/0.0001");
       String status =
           Eventually.gets(
@@ -60,7 +57,7 @@ final class HungPoolIT {
       releaseAndAsk(store, database, hung, "0.0002");
       assertThat(queued).succeedsWithin(30, SECONDS);
 
-      hung = hangThePool(store, network, "0.02");
+      hung = HungPool.hang(store, network, name, "0.02");
       Path policy =
           Files.writeString(directory.resolve("p.yaml"), "policies: [{name: all, timeout: 30s}]");
       output("attach", store.pid(), policy);
@@ -83,26 +80,6 @@ final class HungPoolIT {
           .getOutputStream()
           .write("HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nlate".getBytes(UTF_8));
       assertThat(bystander.get(30, SECONDS)).isEqualTo("late");
-    }
-  }
-
-  /** New connections work, as on a network that has healed. */
-  private CompletableFuture<String> hangThePool(Store store, FaultProxy network, String seconds)
-      throws SQLException {
-    try (Connection blocker = postgres.connect(name);
-        Statement statement = blocker.createStatement()) {
-      blocker.setAutoCommit(false);
-      statement.setQueryTimeout(30);
-      statement.execute("lock table purchase");
-      CompletableFuture<String> calls = store.start("billing/JPA/" + seconds + "?times=" + POOL);
-      String locked = " from pg_locks where not granted and relation = 'purchase'::regclass";
-      Eventually.patiently(
-          "the pool is in use",
-          () -> postgres.query(name, "select count(*)" + locked).equals(List.of("" + POOL)));
-      network.blackHoleOpenConnections();
-      // The server gives up its side, or those sessions would keep their locks.
-      postgres.query(name, "select pg_terminate_backend(pid)" + locked);
-      return calls;
     }
   }
 
