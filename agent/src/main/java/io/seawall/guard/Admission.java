@@ -222,7 +222,7 @@ final class Admission implements Waiter {
   }
 
   private boolean reject(Reason reason, String detail) {
-    return reject(guard.report(reason, detail, shownPhase(), permit.requester));
+    return reject(Problems.report(guard, reason, detail, shownPhase(), permit.requester));
   }
 
   private boolean reject(Problem problem) {

@@ -6,13 +6,10 @@ import io.seawall.guard.Problem.Reason;
 import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.OwnClasses;
 import io.seawall.jvm.trace.Trace;
-import io.seawall.policy.Durations;
 import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.BreakerSettings;
-import io.seawall.policy.settings.TimeoutSettings;
-import java.util.Locale;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +19,7 @@ public final class Guard {
     OwnClasses.initialize(
         Guard.class,
         Count.class,
+        Problems.class,
         WaitPhase.class,
         Requester.class,
         TimeoutKind.class,
@@ -209,23 +207,7 @@ public final class Guard {
 
   public Problem timedOut(
       TimeoutKind kind, @Nullable WaitPhase phase, @Nullable Requester requester) {
-    return report(Reason.TIMEOUT, whatRanOut(kind), phase, requester);
-  }
-
-  private String whatRanOut(TimeoutKind kind) {
-    if (kind == TimeoutKind.DEADLINE) {
-      String other = environment.timesMethods ? "the method around it or " : "";
-      return "the deadline of " + other + "the incoming request ran out";
-    }
-    TimeoutSettings timeout = policy.timeout;
-    long nanos =
-        kind == TimeoutKind.ATTEMPT
-            ? timeout.attemptNanos
-            : kind == TimeoutKind.TOTAL
-                ? timeout.totalNanos
-                : kind == TimeoutKind.IDLE ? timeout.idleNanos : timeout.connectNanos;
-    String key = kind.name().toLowerCase(Locale.ROOT);
-    return "the " + key + " limit of " + Durations.format(nanos) + " ran out";
+    return Problems.report(this, Reason.TIMEOUT, Problems.whatRanOut(this, kind), phase, requester);
   }
 
   /** Null unless a drill runs. */
@@ -303,32 +285,6 @@ public final class Guard {
     }
   }
 
-  Problem report(
-      Reason reason, String detail, @Nullable WaitPhase phase, @Nullable Requester requester) {
-    count(countOf(reason));
-    CallerNames callers = environment.callers;
-    // A deadline that has passed rejects calls as fast as they come.
-    boolean hasWaited = reason == Reason.TIMEOUT && phase != WaitPhase.QUEUE;
-    String caller = callers == null || requester == null ? null : callers.of(requester, hasWaited);
-    Trace kept = requester == null ? null : requester.trace();
-    boolean isCaller = requester == null || requester.blockedThread() == Thread.currentThread();
-    Trace trace = kept == null && isCaller ? currentTrace() : kept;
-    Problem problem = new Problem(reason, this, detail, phase, caller, false);
-    environment.listener.problem(this, problem, trace);
-    Witness witness = witness();
-    if (witness != null) {
-      witness.problem(this, problem);
-    }
-    // An incoming request is refused on the server's own thread, which must not wait for a span.
-    if (trace != null && requester != null) {
-      TraceNotes.problem(trace, problem);
-      if (kept == null) {
-        trace.flush();
-      }
-    }
-    return problem;
-  }
-
   void breakerChanged(BreakerState state, String reason) {
     if (meter != null) {
       meter.breakerChanged(state);
@@ -351,19 +307,6 @@ public final class Guard {
         Math.min(policy.timeout.oneAttemptNanos, policy.timeout.idleNanos),
         now);
     return bulkhead;
-  }
-
-  private static Count countOf(Reason reason) {
-    switch (reason) {
-      case BREAKER:
-        return Count.BREAKER_REFUSALS;
-      case RATE_LIMIT:
-        return Count.RATE_LIMIT_REFUSALS;
-      case BULKHEAD:
-        return Count.BULKHEAD_REFUSALS;
-      default:
-        return Count.TIMEOUTS;
-    }
   }
 
   @Override

@@ -24,10 +24,7 @@ public class Permit implements RequestKind {
   private static final int ENDED = 8;
   private static final int ANSWERED = 16;
   private static final int ERROR_REPLY = 32;
-  private static final int STREAM = 64;
-  private static final int LONG_READ = 128;
-  private static final int MEASURED_UNREAD = 256;
-  private static final int TIMED_OUT = 512;
+  private static final int TIMED_OUT = 64;
 
   public final Guard guard;
   final Role role;
@@ -35,11 +32,11 @@ public class Permit implements RequestKind {
   final @Nullable Requester requester;
   public final long callStart;
   private final @Nullable Deadline deadline;
+  private final @Nullable Measurement measurement;
   private volatile int state;
   private long start;
   private BreakerPermit breakerPermit = BreakerPermit.UNCOUNTED;
   private volatile @Nullable Admission admission;
-  private volatile @Nullable UnreadBody unread;
   private volatile boolean waitsLocally;
 
   /** How long it took to first reach for the destination. Published by {@link #waitsLocally}. */
@@ -61,6 +58,7 @@ public class Permit implements RequestKind {
     this.callStart = callStart;
     this.deadline = deadline;
     start = callStart;
+    measurement = guard.callMeter == null ? null : new Measurement(guard.callMeter);
     Witness witness = guard.witness();
     if (witness != null) {
       witness.began(this, role);
@@ -177,8 +175,8 @@ public class Permit implements RequestKind {
       witness.answered(this, reply.isError);
     }
     // Counted now, since many applications never read or close an error's body.
-    if (reply.isError && (before & (ERROR_REPLY | ENDED)) == 0) {
-      countFailure();
+    if (measurement != null && reply.isError && (before & (ERROR_REPLY | ENDED)) == 0) {
+      measurement.failed(this);
     }
     sampleForLimit(reply.isOverloaded);
     BreakerSettings breaker = guard.policy.breaker;
@@ -200,7 +198,9 @@ public class Permit implements RequestKind {
 
   /** The answer is a stream that is meant to go on, so its duration is no latency. */
   public void streams() {
-    set(STREAM);
+    if (measurement != null) {
+      measurement.streams();
+    }
   }
 
   /** Fixes the outcome of an attempt that goes on, such as a stream. The first outcome stands. */
@@ -230,15 +230,17 @@ public class Permit implements RequestKind {
     if (bulkhead != null && (update(0, IN_BULKHEAD) & IN_BULKHEAD) != 0) {
       bulkhead.release();
     }
-    if (guard.callMeter != null) {
-      watchBody(guard.callMeter);
+    if (measurement != null && (state & ANSWERED) != 0) {
+      measurement.readPaused(this);
     }
   }
 
   /** Enters the bulkhead again, even beyond its limit. */
   public void resumeWaiting() {
     breakerPermit.waiting(true);
-    disarmUnread();
+    if (measurement != null) {
+      measurement.stopWatching();
+    }
     Bulkhead bulkhead = guard.bulkheadFor(role);
     if (bulkhead != null) {
       bulkhead.acquireRegardless();
@@ -256,7 +258,6 @@ public class Permit implements RequestKind {
   /** {@link #end(Outcome)} for an attempt that kept the application waiting only at times. */
   public void end(Outcome seen, long waitedNanos) {
     int before = update(BREAKER_TOLD | BUDGET_TOLD | ENDED, IN_BULKHEAD);
-    disarmUnread();
     boolean excused =
         seen == Outcome.FAILURE
             && deadline != null
@@ -269,7 +270,13 @@ public class Permit implements RequestKind {
     try {
       record(excused ? before | BREAKER_TOLD : before, outcome, waitedNanos);
       if ((before & ENDED) == 0) {
-        measure(before, outcome, waitedNanos);
+        if (outcome == Outcome.FAILURE
+            || (outcome != Outcome.IGNORED && (before & ANSWERED) == 0)) {
+          sampleForLimit(outcome == Outcome.FAILURE);
+        }
+        if (measurement != null && (before & ERROR_REPLY) == 0) {
+          measurement.ended(this, outcome, waitedNanos);
+        }
       }
     } finally {
       // Counting may run out of memory, and no later call would give the place back.
@@ -343,6 +350,15 @@ public class Permit implements RequestKind {
     return request == null ? NONE : request.ownDeadlineNanos();
   }
 
+  boolean hasTimedOut() {
+    return (timed().state & TIMED_OUT) != 0;
+  }
+
+  boolean wasRejected() {
+    Admission own = admission;
+    return own != null && own.hasRejected();
+  }
+
   void passedBreaker(BreakerPermit given) {
     breakerPermit = given;
   }
@@ -379,34 +395,6 @@ public class Permit implements RequestKind {
   /** Which of those two ends first. */
   TimeoutKind outerTimeout() {
     return timeLeft(start) < totalLeft(start) ? TimeoutKind.DEADLINE : TimeoutKind.TOTAL;
-  }
-
-  void measureUnread(long waitedNanos) {
-    int before = set(MEASURED_UNREAD);
-    if ((before & ENDED) == 0 && guard.callMeter != null) {
-      guard.callMeter.ended(role, Outcome.SUCCESS, waitedNanos, (before & STREAM) != 0);
-    }
-  }
-
-  /** The report must also hear of a body that is read for long, or never. */
-  private void watchBody(Meter meter) {
-    if ((state & (ANSWERED | STREAM | LONG_READ)) == ANSWERED
-        && guard.watchdog.now() - start > Meter.LONG_NANOS
-        && (set(LONG_READ) & LONG_READ) == 0) {
-      meter.stillReading();
-    }
-    if (unread == null && (state & (ANSWERED | ERROR_REPLY | ENDED)) == ANSWERED) {
-      UnreadBody alarm = new UnreadBody(this, guard.watchdog.now() - start);
-      unread = alarm;
-      alarm.armAfter(UnreadBody.GRACE_NANOS);
-    }
-  }
-
-  private void disarmUnread() {
-    UnreadBody alarm = unread;
-    if (alarm != null) {
-      alarm.disarm();
-    }
   }
 
   private void countGoodReply(BreakerSettings breaker) {
@@ -468,37 +456,6 @@ public class Permit implements RequestKind {
   private void tellBudget(Outcome outcome) {
     if (guard.retries != null) {
       guard.retries.record(outcome, isRetry());
-    }
-  }
-
-  private void measure(int before, Outcome outcome, long waitedNanos) {
-    boolean failed = outcome == Outcome.FAILURE;
-    boolean ignored = outcome == Outcome.IGNORED;
-    if (failed || (!ignored && (before & ANSWERED) == 0)) {
-      sampleForLimit(failed);
-    }
-    Meter meter = guard.callMeter;
-    if (meter == null || (before & ERROR_REPLY) != 0) {
-      return;
-    }
-    if (role == Role.CONNECT && (failed || ignored)) {
-      // An empty pool or a wrong password is nothing to a breaker, but the application has failed.
-      failed = admission == null || !admission.hasRejected();
-      if (!isRetry()) {
-        meter.count(Count.FAILED_CONNECTS);
-      }
-    }
-    if (failed) {
-      countFailure();
-    } else if (!ignored && (before & MEASURED_UNREAD) == 0) {
-      long waited = waitedNanos == NONE ? guard.watchdog.now() - start : waitedNanos;
-      meter.ended(role, outcome, waited, (before & STREAM) != 0);
-    }
-  }
-
-  private void countFailure() {
-    if (guard.callMeter != null && (timed().state & TIMED_OUT) == 0) {
-      guard.callMeter.ended(role, Outcome.FAILURE, 0, false);
     }
   }
 
