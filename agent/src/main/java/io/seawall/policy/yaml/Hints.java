@@ -81,6 +81,8 @@ final class Hints {
     String near = nearest(written, parent.childNames());
     if (homes.isEmpty()) {
       findHomes(Keys.FILE, written, homes);
+      // Inbound has a match of its own, with other keys.
+      homes.remove(within(parent));
       if (near != null && !Key.fold(written).equals("timeout")) {
         return "did you mean '"
             + near

@@ -45,6 +45,7 @@ class ProblemsTest {
       circuitBreaker: on | 3:3 | did you mean 'breaker'?
       attempts: 3 | 3:3 | it belongs in retry
       host: a | 3:3 | it belongs in match
+      match: {port: 80} | 3:11 | the keys here are host
       match:~  host: a~  timeout: 1s | 5:5 | in a policy
       on: 1 | 3:3 | unknown key 'on'
       rate-limit: 5 | 3:15 | add a period, as in 5/s
