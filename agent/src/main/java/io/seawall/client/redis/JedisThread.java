@@ -30,6 +30,7 @@ public final class JedisThread {
   private @Nullable Watchdog timedOutOn;
   private long timedOutAt;
   private int timeouts;
+  private int ioErrors;
   private long waitedForPool;
 
   private JedisThread() {}
@@ -83,6 +84,15 @@ public final class JedisThread {
     timeouts++;
     timedOutOn = watchdog;
     timedOutAt = watchdog.now();
+  }
+
+  public void hadAnIoError() {
+    ioErrors++;
+  }
+
+  /** Those of its connects and commands that have been counted as a failure or a timeout. */
+  public int failures() {
+    return ioErrors + timeouts;
   }
 
   public int timeouts() {

@@ -7,6 +7,7 @@ import io.seawall.call.Call;
 import io.seawall.call.SocketScope;
 import io.seawall.call.StreamingAttempt;
 import io.seawall.call.ThreadContext;
+import io.seawall.client.redis.JedisThread;
 import io.seawall.client.socket.Dialer;
 import io.seawall.client.socket.Habit;
 import io.seawall.guard.Deadline;
@@ -121,6 +122,9 @@ final class Exchange extends Call<Object> {
           result = claiming(work);
         }
       } catch (Throwable thrown) {
+        if (thrown instanceof JedisConnectionException) {
+          JedisThread.of(ThreadContext.current()).hadAnIoError();
+        }
         // An error reply is an answer like any other.
         if (end(thrown instanceof JedisDataException ? null : thrown)) {
           throw thrown;

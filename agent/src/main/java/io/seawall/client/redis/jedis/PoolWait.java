@@ -69,12 +69,17 @@ final class PoolWait extends Call<Object> {
       JedisThread thread = JedisThread.of(invocation.context());
       long nanos = guard.enforces() ? allowanceNanos() : NONE;
       int timeoutsBefore = thread.timeouts();
+      int failuresBefore = thread.failures();
       try {
         long end = nanos == NONE ? NONE : permit.start() + nanos;
         Object lent = thread.inPool(invocation, end, permit.timeoutKind() == TimeoutKind.DEADLINE);
         thread.borrowed(guard.watchdog.now() - permit.start());
         return lent;
       } catch (JedisException failure) {
+        if (thread.failures() != failuresBefore) {
+          // So that the borrowing is not counted as a second failure.
+          noteTimeout();
+        }
         // A timeout of the pool's own connect has been counted, and is among the causes.
         if (!interrupter.finish() || thread.timeouts() != timeoutsBefore) {
           throw failure;

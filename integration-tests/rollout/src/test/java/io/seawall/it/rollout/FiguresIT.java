@@ -6,6 +6,7 @@ import static io.seawall.it.rollout.Operator.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.courier.Courier;
+import com.example.ledger.Cache;
 import com.example.ledger.Ledger;
 import com.zaxxer.hikari.HikariDataSource;
 import io.seawall.it.support.DatabaseServer;
@@ -17,10 +18,12 @@ import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.DeadAddress;
 import java.io.IOException;
 import java.sql.SQLException;
+import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.Logger;
+import redis.clients.jedis.Jedis;
 
 /** The counts during an outage. */
 final class FiguresIT {
@@ -110,6 +113,28 @@ final class FiguresIT {
       assertThat(sum(metrics, "calls_total")).as(metrics).isEqualTo(3);
       assertThat(sum(metrics, "failures_total")).as(metrics).isEqualTo(3);
       assertThat(sum(metrics, "timeouts_total")).as(metrics).isEqualTo(3);
+    }
+  }
+
+  /** Jedis has a limit of its own, of 2 s. */
+  @ParameterizedTest
+  @CsvSource({"500ms, 1", "1m, 0"})
+  void aRedisPoolThatCannotConnectFailsOnceForEachCall(String timeout, int timeouts)
+      throws Exception {
+    String policy = "{metrics: %d, policies: [{name: r, match: {protocol: redis}, timeout: %s}]}";
+    try (FaultProxy silent = FaultProxy.silentServer();
+        RunningJvm cache =
+            Jvm.of(Cache.class)
+                .withJarsOf(Jedis.class, GenericObjectPool.class, Logger.class)
+                .policy(policy.formatted(port, timeout))
+                .args("" + freePort(), "" + silent.port())
+                .start()) {
+      assertThat(cache.readLine()).isEqualTo("failed");
+      assertThat(cache.readLine()).isEqualTo("failed");
+      String metrics = scrape();
+      assertThat(sum(metrics, "calls_total")).as(metrics).isEqualTo(2);
+      assertThat(sum(metrics, "failures_total")).as(metrics).isEqualTo(2);
+      assertThat(sum(metrics, "timeouts_total")).as(metrics).isEqualTo(timeouts);
     }
   }
 
