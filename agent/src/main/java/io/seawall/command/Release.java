@@ -68,6 +68,9 @@ final class Release implements Callable<Integer> {
       for (Connection connection : chosen) {
         Collections.addAll(question, "" + connection.descriptor, "" + connection.inode);
       }
+      if (!snapshot.hasAgent) {
+        jvm.useCopyOfJar();
+      }
       List<String> results = jvm.ask(question.toArray(new String[0]));
       return tell(chosen, results, Connections.of(jvm.process()), out);
     }

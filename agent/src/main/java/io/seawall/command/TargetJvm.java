@@ -1,6 +1,7 @@
 package io.seawall.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.seawall.command.stuck.Snapshot;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
@@ -29,9 +31,15 @@ final class TargetJvm implements Closeable {
   /** Attaching the agent to a large, busy application takes tens of seconds. */
   private static final int PATIENCE_SECONDS = 120;
 
+  private static final String COPY = "seawall-release-";
+
   private final long pid;
   private final Class<?> type;
   private final Object machine;
+
+  private Path jar =
+      Paths.get(System.getProperty("java.class.path").split(File.pathSeparator, -1)[0])
+          .toAbsolutePath();
 
   private TargetJvm(long pid, Class<?> type, Object machine) {
     this.pid = pid;
@@ -79,13 +87,18 @@ final class TargetJvm implements Closeable {
 
   /** Loads nothing. */
   Snapshot snapshot() throws IOException {
-    return new Snapshot(process(), this::stacks);
+    try {
+      return new Snapshot(process(), this::stacks);
+    } catch (IOException e) {
+      throw new IOException(
+          "JVM " + pid + " has ended or gives no thread dump: " + e.getMessage(), e);
+    }
   }
 
   private List<Stack> stacks() throws IOException {
     List<Stack> stacks = Stack.ofPlatformThreads(diagnose("Thread.print"));
     if (stacks.isEmpty()) {
-      throw new IOException("JVM " + pid + " gave no thread dump that can be read");
+      throw new IOException("only HotSpot's can be read");
     }
     if (stacks.stream().noneMatch(Stack::servesVirtualThreads)) {
       return stacks;
@@ -111,6 +124,29 @@ final class TargetJvm implements Closeable {
   /** Whether the agent is installed, found without loading anything. */
   boolean runsAgent() throws IOException {
     return snapshot().hasAgent;
+  }
+
+  /**
+   * Has the JVM load a copy in its /tmp. A loaded jar stays on the class path for good, and Java 8
+   * crashes if it is overwritten, which nobody expects of a command's jar. Linux only.
+   */
+  void useCopyOfJar() throws IOException {
+    Path tmp = root().resolve("tmp");
+    if (!Files.isWritable(tmp)) {
+      return;
+    }
+    for (File descriptor : requireNonNull(process().resolve("fd").toFile().listFiles())) {
+      try {
+        String open = Files.readSymbolicLink(descriptor.toPath()).toString();
+        if (open.matches("/tmp/" + COPY + "\\d+\\.jar")) {
+          jar = root().resolve(open.substring(1));
+          return;
+        }
+      } catch (NoSuchFileException closedMeanwhile) {
+        // The copy is never closed.
+      }
+    }
+    jar = Files.write(Files.createTempFile(tmp, COPY, ".jar"), Files.readAllBytes(jar));
   }
 
   /** Loads the agent's jar, and returns its one answer. A refusal is an IOException. */
@@ -147,15 +183,12 @@ final class TargetJvm implements Closeable {
   }
 
   private void load(Exchange exchange, String argument) throws IOException {
-    String jar =
-        new File(System.getProperty("java.class.path").split(File.pathSeparator, -1)[0])
-            .getAbsolutePath();
     IOException failure = null;
     try {
       patiently(
           () ->
               type.getMethod("loadAgent", String.class, String.class)
-                  .invoke(machine, jar, argument));
+                  .invoke(machine, asItSees(jar), argument));
     } catch (IOException e) {
       failure = e;
     }
@@ -169,10 +202,10 @@ final class TargetJvm implements Closeable {
           "JVM "
               + pid
               + " did not load "
-              + jar
+              + asItSees(jar)
               + ": "
               + failure.getMessage()
-              + "; it must see that file, and allow dynamic agents",
+              + "; it must see that file, allow dynamic agents and have some heap left",
           failure);
     }
   }

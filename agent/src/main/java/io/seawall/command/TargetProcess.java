@@ -46,6 +46,7 @@ final class TargetProcess {
     require(
         new BigInteger(status(process, "SigCgt"), 16).testBit(SIGQUIT_BIT),
         "that JVM is still starting or runs with -Xrs, and attaching could end it");
+    Headroom.require(Paths.get("/"), pid);
   }
 
   private static String status(Path process, String field) throws IOException {

@@ -52,6 +52,12 @@ public final class Merge {
           "\"Probably\" marks a destination that is inferred from the open connections.");
     }
     report.waiting.addAll(unlisted.groups());
+    if (report.waiting.isEmpty()) {
+      report.remarks.add(
+          report.mode.isEmpty()
+              ? "No call is seen waiting. Thread stacks do not show asynchronous calls."
+              : "No call is seen waiting.");
+    }
     report.waiting.sort(
         Comparator.comparingLong((WaitingCalls group) -> group.oldestMillis).reversed());
     report.openConnections.addAll(snapshot.describeConnections());

@@ -99,18 +99,14 @@ public final class Snapshot {
     if (possible.isEmpty() && knowsConnections) {
       return null;
     }
-    if (driver != null && possible.stream().anyMatch(each -> hasUsualPort(each, driver))) {
-      possible.removeIf(each -> !hasUsualPort(each, driver));
+    if (driver != null) {
+      possible.removeIf(each -> driver.isUnlikelyAt(each.peer.getPort()));
     }
     Set<String> peers = possible.stream().map(Connection::destination).collect(toSet());
     if (peers.size() == 1 && !mayBeIncoming) {
       return PROBABLY + peers.iterator().next();
     }
     return "(" + (driver == null ? "a socket" : driver.server) + ")";
-  }
-
-  private static boolean hasUsualPort(Connection connection, Driver driver) {
-    return connection.peer.getPort() == driver.usualPort;
   }
 
   public List<Wait> waitsOn(Connection connection) {

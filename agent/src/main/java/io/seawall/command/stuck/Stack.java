@@ -20,6 +20,7 @@ public final class Stack {
   private static final Pattern FILE_HEADER_END =
       Pattern.compile("\"( virtual)?( [A-Z_]+ \\d{4}-\\S+)?$");
   private static final Pattern FRAME = Pattern.compile("\\s+(?:at )?([^\\s(]+)\\(.*\\)");
+  private static final Pattern HIDDEN = Pattern.compile("/(0x\\p{XDigit}+|\\d+)\\.");
 
   final String name;
   final long id;
@@ -104,7 +105,7 @@ public final class Stack {
     Matcher frame = FRAME.matcher(line);
     if (stack != null && frame.matches()) {
       // A hidden class ends in its address, and a loader and a module may come first.
-      String method = frame.group(1).replaceFirst("/(0x\\p{XDigit}+|\\d+)\\.", ".");
+      String method = HIDDEN.matcher(frame.group(1)).replaceFirst(".");
       if (method.indexOf('.') > 0) {
         stack.frames.add(method.substring(method.lastIndexOf('/') + 1).intern());
       }

@@ -34,10 +34,19 @@ class SnapshotTest {
   void whereTheSystemHidesAThreadsSocketAnInferenceIsMarked() throws IOException {
     connect(5, 40_000, 15_432);
     assertThat(destinations(POSTGRES)).containsExactly("probably 127.0.0.1:15432");
+    connect(6, 40_001, 8080);
+    connect(7, 40_002, 6379);
+    assertThat(destinations(POSTGRES)).containsExactly("probably 127.0.0.1:15432");
+  }
+
+  @Test
+  void theServerAtTheUsualPortIsNotBlamedWhereAnotherMayBeOfItsKind() throws IOException {
+    connect(5, 40_000, 5432);
     connect(6, 40_001, 443);
-    assertThat(destinations(POSTGRES)).containsExactly("(PostgreSQL)");
-    connect(7, 40_002, 5432);
     assertThat(destinations(POSTGRES)).containsExactly("probably 127.0.0.1:5432");
+    assertThat(destinations("okhttp3.Call.execute")).containsExactly("probably 127.0.0.1:443");
+    connect(7, 40_002, 6432);
+    assertThat(destinations(POSTGRES)).containsExactly("(PostgreSQL)");
   }
 
   @Test
@@ -78,6 +87,13 @@ class SnapshotTest {
       Merge.into(report, Set.of(), snapshot);
       assertThat(report.waiting).hasSize(listed.equals("api:443") ? 1 : 2);
     }
+  }
+
+  @Test
+  void anEmptyListSaysWhatStacksCannotShow() throws IOException {
+    Report report = new Report();
+    Merge.into(report, Set.of(), new Snapshot(process, List::of));
+    assertThat(report.remarks).singleElement().asString().contains("No call", "asynchronous");
   }
 
   private List<String> destinations(String client) throws IOException {

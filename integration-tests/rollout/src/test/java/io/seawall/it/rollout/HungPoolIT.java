@@ -38,6 +38,9 @@ final class HungPoolIT {
                 Store.jvm(
                     "http://" + partner.address(), "T0KEN", postgres.url(network.port(), name)))) {
       String database = "127.0.0.1:" + network.port();
+      Eventually.patiently(
+          "nothing looks stuck in the idle service",
+          () -> output("status", store.pid()).contains("No call is seen waiting"));
       CompletableFuture<String> bystander = store.start("catalog/RestClient/slow");
       Eventually.patiently("the partner is called", () -> partner.clients.size() == 1);
 

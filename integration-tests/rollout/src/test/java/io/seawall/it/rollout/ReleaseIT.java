@@ -17,11 +17,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Scanner;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -130,6 +133,40 @@ final class ReleaseIT {
       }
       silent.clients.get(1).getOutputStream().write(7);
       assertThat(waiter.readLine()).isEqualTo("read ended with 7");
+    }
+  }
+
+  @Test
+  void theCommandsJarMayBeOverwrittenAfterwards(@TempDir Path directory) throws Exception {
+    Path jar = Files.copy(Jvm.AGENT_JAR, directory.resolve("seawall-agent.jar"));
+    try (RunningJvm waiter = Jvm.of(Waiter.class).on(Jdk.of(8)).start()) {
+      assertThat(waiter.readLine()).isEqualTo("ready");
+      for (Path each : List.of(jar, Jvm.AGENT_JAR)) {
+        int before = silent.clients.size();
+        waiter.send("read " + silent.words());
+        Eventually.patiently("it waits", () -> silent.clients.size() > before);
+        RunningJvm.Exit release =
+            Jvm.of("-jar", each.toString())
+                .args("release", "" + waiter.pid(), "-y", "--destination", silent.address())
+                .run();
+        assertThat(release.status()).as(release.stderr()).isZero();
+        assertThat(waiter.readLine()).startsWith("read failed");
+        Files.write(jar, new byte[0]);
+      }
+      Path policy = Files.writeString(directory.resolve("policies.yaml"), "mode: observe");
+      assertThat(output("attach", waiter.pid(), policy)).startsWith("Attached");
+      assertThat(output("status", waiter.pid())).contains("observe");
+    }
+  }
+
+  @Test
+  void aJvmThatHasRunOutOfFilesIsReachedOnceItsLimitIsRaised() throws Exception {
+    try (RunningJvm waiter = Jvm.of(Waiter.class).start()) {
+      assertThat(waiter.readLine()).isEqualTo("ready");
+      Operator.program("", "prlimit", "--pid", "" + waiter.pid(), "--nofile=4:");
+      assertThat(command("status", waiter.pid()).stderr()).contains("run out of files", "prlimit");
+      Operator.program("", "prlimit", "--pid", "" + waiter.pid(), "--nofile=1000:");
+      assertThat(output("status", waiter.pid())).contains("Seawall does not run");
     }
   }
 
