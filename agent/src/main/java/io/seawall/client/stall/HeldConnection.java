@@ -55,10 +55,10 @@ final class HeldConnection {
     boolean blocks = !(socket instanceof SocketChannel) || ((SocketChannel) socket).isBlocking();
     boolean interrupted = false;
     try {
-      while (true) {
+      for (boolean waits = false; ; waits = true) {
         interrupted |= blocks && Thread.interrupted();
         if (interrupted) {
-          closeIfInterruptible();
+          closeIfInterruptible(waits);
         }
         long taken = offer(buffers);
         if (taken != FULL) {
@@ -88,9 +88,11 @@ final class HeldConnection {
     lastRefusal = stall.now();
   }
 
-  private void closeIfInterruptible() throws IOException {
+  /** As in the JDK, a Socket minds an interrupt only if a virtual thread has to wait for it. */
+  private void closeIfInterruptible(boolean waits) throws IOException {
     boolean isChannel = socket instanceof SocketChannel;
-    if (isChannel || Thread.currentThread().getClass().getName().endsWith(".VirtualThread")) {
+    boolean isVirtual = Thread.currentThread().getClass().getName().endsWith(".VirtualThread");
+    if (isChannel || (waits && isVirtual)) {
       Descriptor.close(socket);
       throw isChannel
           ? new ClosedByInterruptException()

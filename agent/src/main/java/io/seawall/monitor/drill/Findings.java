@@ -28,7 +28,6 @@ final class Findings {
   long patience;
 
   boolean heldAWrite;
-  boolean sawUpkeep;
   long calls;
   long timeouts;
   long refusals;
@@ -52,6 +51,10 @@ final class Findings {
   final Set<String> unguardedCallers = new TreeSet<>();
 
   long recovery = NEVER;
+
+  /** Whether anything was asked of the server after the stall. */
+  boolean wasTriedAfter;
+
   long failuresAfter;
   long refusalsAfter;
   long lostConnectionsAfter;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What a drill stalls, under all the names that the application has for it. */
+/** What a drill stalls: one host name, or every name of one address. */
 public final class Server {
   public final Address address;
 
@@ -26,19 +26,29 @@ public final class Server {
   }
 
   /**
-   * A socket knows the name that it was opened by, which the calls on it have too. That also finds
-   * a connection to an address which the name no longer has.
+   * A socket knows the name that it was opened by, which the calls on it have too. That finds a
+   * connection to an address which the name no longer has, and spares the other hosts behind one
+   * balancer. Where either side has only an address, the address decides.
    */
   public boolean isPeer(InetSocketAddress peer) {
     if (peer.getPort() != address.port) {
       return false;
     }
     Address name = new Address(peer.getHostString(), address.port);
-    if (resolved.contains(peer.getAddress())) {
+    // A resolver may have added a search domain, or the final dot.
+    boolean isTheSame =
+        !hasAName(resolved.get(0))
+            || !hasAName(peer.getAddress())
+            || name.host.startsWith(address.host + ".");
+    if (isTheSame && resolved.contains(peer.getAddress())) {
       names.add(name);
       return true;
     }
     return name.equals(address);
+  }
+
+  private static boolean hasAName(InetAddress address) {
+    return !address.toString().startsWith("/");
   }
 
   boolean serves(Destination destination) {

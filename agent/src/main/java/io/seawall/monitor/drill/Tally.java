@@ -78,6 +78,7 @@ public final class Tally implements Witness {
       callers.add(Thread.currentThread());
     }
     Pending wait = new Pending(permit, role, now, callers.contains(Thread.currentThread()));
+    found.wasTriedAfter |= isOver(now) && wait.isTheApplications(now) && isOfTheServer(wait.guard);
     Pending method = methods.get(wait.caller);
     boolean isLeftToTheMethod = wait.limit == NONE && method != null && method.limit != NONE;
     if (waits.size() >= MOST_WAITS
@@ -125,15 +126,16 @@ public final class Tally implements Witness {
     long now = clock.getAsLong();
     boolean good = outcome == Outcome.SUCCESS || outcome == Outcome.DECLINED;
     if (!wait.isTheApplications(now)) {
-      found.sawUpkeep |= isStalled(now) && isOfTheServer(wait.guard);
-    } else if (!isStallable(wait)) {
+      return;
+    }
+    if (!isStallable(wait)) {
       countBystander(wait, now, good);
     } else if (isStalled(now)) {
       endInTheStall(wait, now, outcome, answered);
     } else if (hasBegun && wait.created - stallEnd < 0) {
       judge(wait, now);
     }
-    if (isOver(now) && wait.isTheApplications(now)) {
+    if (isOver(now)) {
       followRecovery(wait, now, outcome, answered);
     }
   }

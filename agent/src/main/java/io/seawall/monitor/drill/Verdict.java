@@ -71,7 +71,7 @@ public final class Verdict {
     return "this client cannot be drilled: "
         + count(found.slippedPast, "call")
         + " got an answer during the stall. Its bytes pass the JDK's sockets by, as with Netty's"
-        + " native transport, or go to a proxy or another address.";
+        + " native transport, or go to a proxy or another address, or a cache answers.";
   }
 
   private @Nullable String doubt() {
@@ -79,7 +79,11 @@ public final class Verdict {
       return cannotBeDrilled();
     }
     if (found.calls == 0) {
-      return noCall();
+      // It may have been a keep-alive or a close, as well as a request.
+      return noCall() + " Bytes were written all the same." + howToCover();
+    }
+    if (found.recovery == Findings.NEVER) {
+      return "no call was made after the stall. Keep the load on to the end; if it was on, see with status where the callers are stuck.";
     }
     return found.freed > 0
         ? null
@@ -98,9 +102,12 @@ public final class Verdict {
     boolean neverFreed =
         found.longestWait > found.stall * 0.95 || (found.timeouts > 0 && found.freed <= 0);
     if (!found.unguardedCallers.isEmpty()) {
-      faults.add(String.join(", ", found.unguardedCallers) + " waited" + uncovered());
-    } else if (found.calls == 0 && !found.sawUpkeep) {
-      faults.add("something wrote" + uncovered());
+      faults.add(
+          String.join(", ", found.unguardedCallers)
+              + " waited on a socket to "
+              + server
+              + " that no policy times."
+              + howToCover());
     } else if (faults.isEmpty() && neverFreed && found.timeouts > 0) {
       faults.add(
           "tries timed out, but retries or a queue kept callers waiting to the end of the stall."
@@ -108,16 +115,19 @@ public final class Verdict {
     } else if (faults.isEmpty() && neverFreed) {
       faults.add("a call waited through the whole stall. Lower timeout, or raise --for.");
     }
-    if (found.calls > 0 && (found.recovery == Findings.NEVER || found.stillWaiting > 0)) {
+    if (found.calls > 0 && (staysBroken() || found.stillWaiting > 0)) {
       faults.add("calls had not recovered " + time(found.patience) + " after the stall: " + why());
     }
     return faults;
   }
 
-  private String uncovered() {
-    return " on a socket to "
-        + server
-        + " that no policy times. For a client that Seawall has no adapter for, add a policy with"
+  private boolean staysBroken() {
+    long failures = found.lostConnectionsAfter + found.incomingFailuresAfter;
+    return found.recovery == Findings.NEVER && (found.wasTriedAfter || failures > 0);
+  }
+
+  private String howToCover() {
+    return " For a client that Seawall has no adapter for, add a policy with"
         + " match: {protocol: tcp, host: '"
         + server
         + "'} and a timeout, and let it connect anew.";
@@ -172,7 +182,7 @@ public final class Verdict {
           + count(found.incomingFailuresAfter, "incoming request")
           + " failed. See that the client or its pool replaces a closed connection.";
     }
-    return "none succeeded. Either the load had stopped, or the client or its pool is stuck.";
+    return "none succeeded. See that the client or its pool is not stuck.";
   }
 
   private void addFigures() {
@@ -189,7 +199,7 @@ public final class Verdict {
         "Time to recover",
         found.recovery != Findings.NEVER
             ? time(found.recovery)
-            : found.calls == 0 ? "not seen" : "over " + time(found.patience));
+            : found.calls > 0 && staysBroken() ? "over " + time(found.patience) : "not seen");
     row("Incoming requests", describe(found.incoming));
     if (found.others.isEmpty()) {
       row("Other destinations", "none seen");

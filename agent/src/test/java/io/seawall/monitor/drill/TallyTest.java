@@ -121,6 +121,35 @@ class TallyTest {
   }
 
   @Test
+  void aLoadThatStopsWithTheStallProvesNothing() {
+    stall();
+    timeOut(admitted(sound), 1000);
+    heal();
+
+    verdictIs(Result.UNPROVEN, "no call was made after the stall", "recover     not seen");
+  }
+
+  @Test
+  void aPermitThatNeverComesBackFails() {
+    Guard narrow = world.guard("timeout: 1s, bulkhead: 1");
+    stall();
+    timeOut(admitted(narrow), 1000);
+    heal();
+    assertThat(admitted(narrow)).isNotNull();
+    assertThat(admitted(narrow)).isNull();
+
+    verdictIs(Result.FAIL, "calls had not recovered");
+  }
+
+  @Test
+  void aKeepAliveOfAnIdleClientProvesNothing() {
+    stall();
+    heal();
+
+    verdictIs(Result.UNPROVEN, "no call was made", "protocol: tcp");
+  }
+
+  @Test
   void incomingRequestsThatBeginToFailAndGoOnFailIt() {
     keepFailingIncomingRequests();
 

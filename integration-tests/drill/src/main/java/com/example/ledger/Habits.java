@@ -59,6 +59,7 @@ public final class Habits {
     ways.put("closed", habits::closedWhileBlocked);
     ways.put("interrupted", habits::interruptedWhileBlocked);
     ways.put("virtual", habits::interruptedOnAVirtualThread);
+    ways.put("last-words", habits::afterAnInterrupt);
     System.out.println("ready");
     System.in.read();
     ways.forEach(
@@ -203,6 +204,25 @@ public final class Habits {
     Thread.sleep(300);
     writer.interrupt();
     return write.get();
+  }
+
+  /** An interrupt closes a socket only if its thread is virtual and has to wait. */
+  private Object afterAnInterrupt() throws Exception {
+    try (Socket socket = connect()) {
+      FutureTask<Object> write =
+          new FutureTask<>(
+              () -> {
+                Thread.currentThread().interrupt();
+                socket.getOutputStream().write(message('l', SMALL));
+                return Thread.interrupted() ? "done" : "lost its interrupt";
+              });
+      try {
+        Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, write);
+      } catch (NoSuchMethodException beforeJava21) {
+        write.run();
+      }
+      return write.get();
+    }
   }
 
   private static void soon(Callable<Object> act) {

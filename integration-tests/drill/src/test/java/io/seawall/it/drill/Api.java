@@ -1,6 +1,7 @@
 package io.seawall.it.drill;
 
 import com.sun.net.httpserver.HttpServer;
+import io.seawall.it.support.Drills;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -2,6 +2,7 @@ package io.seawall.it.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Drills;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.RunningJvm;
 import java.net.InetAddress;
@@ -98,6 +99,25 @@ final class EndingIT {
 
       assertThat(incoming.getInputStream().read()).isEqualTo('H');
       Drills.verdictOf(command).is(2, "no call was made", "Calls went to 127.0.0.1:" + api.port());
+    }
+  }
+
+  @Test
+  void leavesAnotherHostBehindTheSameAddressAlone() throws Exception {
+    Path hosts = Files.createTempFile(Path.of("target"), "hosts", "").toAbsolutePath();
+    Files.writeString(hosts, "127.0.0.1 localhost payments.test orders.test\n");
+    try (Api ingress = new Api();
+        Service service =
+            new Service(
+                Service.ledger()
+                    .options("-Djdk.net.hosts.file=" + hosts)
+                    .policy("policies: [{name: all, timeout: 1s}]"),
+                "okhttp=" + ingress.url().replace("127.0.0.1", "payments.test"),
+                "url=" + ingress.url().replace("127.0.0.1", "orders.test"))) {
+      drill(service, "payments.test:" + ingress.port(), "--yes", "--for", "3s")
+          .is(0, "Most threads held   1,", "Other destinations  orders.test:");
+
+      assertThat(service.ask("failed")).isEqualTo("okhttp");
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.ledger.Ledger;
 import io.seawall.it.support.DatabaseServer;
+import io.seawall.it.support.Drills;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jvm;

@@ -3,6 +3,7 @@ package io.seawall.it.drill;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.ledger.Habits;
+import io.seawall.it.support.Drills;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
@@ -40,9 +41,9 @@ final class SocketsIT {
               "file answered",
               "half answered",
               "half-channel answered");
-      Eventually.holds("all have arrived", () -> sink.intact.size() >= 9);
+      Eventually.holds("all have arrived", () -> sink.intact.size() >= 10);
       assertThat(sink.intact)
-          .containsExactlyInAnyOrder('c', 'p', 'a', 't', 's', 'f', 'h', 'g', 'o');
+          .containsExactlyInAnyOrder('c', 'l', 'p', 'a', 't', 's', 'f', 'h', 'g', 'o');
       assertThat(habits.stderr()).doesNotContain("internal fault");
     }
   }
@@ -76,16 +77,18 @@ final class SocketsIT {
   /** These end within the stall, in which only an orderly close lets anything out. */
   private static void act(RunningJvm habits, Sink sink, int java) throws Exception {
     habits.send("");
-    assertThat(lines(habits, 6))
+    assertThat(lines(habits, 7))
         .containsExactlyInAnyOrder(
             java >= 21 ? "virtual SocketException" : "virtual NoSuchMethodException",
             "close done",
+            "last-words done",
             "reset done",
             "timeout SocketTimeoutException",
             "closed SocketException",
             "interrupted ClosedByInterruptException");
+    Eventually.holds("the closed ones arrive", () -> sink.begun.size() >= 2);
     Thread.sleep(1000);
-    assertThat(sink.begun).containsExactly('c');
+    assertThat(sink.begun).containsExactlyInAnyOrder('c', 'l');
   }
 
   private static List<String> lines(RunningJvm jvm, int count) throws Exception {

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.example.ledger.Stores;
-import io.seawall.it.drill.Drills.Verdict;
+import io.seawall.it.support.Drills;
+import io.seawall.it.support.Drills.Verdict;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Postgres;
 import java.io.IOException;

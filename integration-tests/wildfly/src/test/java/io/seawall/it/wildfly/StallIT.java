@@ -3,6 +3,7 @@ package io.seawall.it.wildfly;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.support.Drills;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.wildfly.WildFly.Answer;
@@ -57,6 +58,19 @@ final class StallIT {
     }
     checkWrites(answers, postgres.query(database, "select entry from entries"));
     softly.assertAll();
+    if (breaker.equals("on")) {
+      aDrillAgrees();
+    }
+  }
+
+  private void aDrillAgrees() throws Exception {
+    try (Load more = new Load(server)) {
+      more.awaitAnswers(1, System.nanoTime());
+      Drills.Verdict verdict = Drills.run(server.pid(), proxy.port(), "4s");
+
+      verdict.is(0, "PASS");
+      assertThat(verdict.text()).containsPattern("Incoming requests +[\\d.]+/s, [1-9]");
+    }
   }
 
   /** A cold JVM's first login may take longer than the timeout. */

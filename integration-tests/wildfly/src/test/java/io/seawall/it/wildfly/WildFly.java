@@ -65,6 +65,10 @@ final class WildFly implements AutoCloseable {
     return base;
   }
 
+  long pid() {
+    return jvm.pid();
+  }
+
   Answer call(String path) {
     return start(path).join();
   }
