@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.call.SocketScope;
 import io.seawall.client.Interrupter;
+import io.seawall.client.jdbc.driver.DataSourceType;
 import io.seawall.client.jdbc.sql.SqlErrors;
 import io.seawall.client.socket.Dialer;
 import io.seawall.client.socket.Habit;
@@ -35,6 +36,7 @@ final class Connect implements Dialer.Owner {
   private final @Nullable Dialer dialer;
   private final boolean mayInterrupt;
   private final boolean isLogin;
+  private final boolean isFromAPool;
   private final Connect root;
   private final @Nullable Connect outer;
 
@@ -55,14 +57,19 @@ final class Connect implements Dialer.Owner {
 
   /**
    * @param permit null to share that of the connect in progress, if there is one
-   * @param isLogin whether threads that start within it work for it, which a pool's do not
+   * @param source null for a login, whose new threads work for it, as a pool's do not
    */
-  Connect(JdbcThread thread, @Nullable Permit permit, boolean isLogin, boolean mayInterrupt) {
+  Connect(
+      JdbcThread thread,
+      @Nullable Permit permit,
+      @Nullable DataSourceType source,
+      boolean mayInterrupt) {
     outer = thread.connect;
     root = permit == null && outer != null ? outer.root : this;
     this.permit = root == this ? permit : root.permit;
     this.mayInterrupt = mayInterrupt;
-    this.isLogin = isLogin;
+    isLogin = source == null;
+    isFromAPool = source != null && source.isKnownPool;
     dialer = root != this ? root.dialer : permit == null ? null : Dialer.under(permit.guard, this);
     sockets = isLogin ? SocketScope.inheritable(dialer) : new SocketScope();
     reachedForServer = isLogin;
@@ -76,6 +83,11 @@ final class Connect implements Dialer.Owner {
   /** Whether a call within it that has this match is part of its permit. */
   boolean covers(@Nullable Guard match) {
     return isMatched() || (permit != null && Guard.isUnmatched(match));
+  }
+
+  /** A known pool's login is a connect of its own, or else shows by its socket. */
+  boolean mayBeALogin() {
+    return !isFromAPool || !sockets.isEmpty();
   }
 
   boolean isEnforced() {

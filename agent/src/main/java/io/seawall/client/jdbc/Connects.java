@@ -108,7 +108,7 @@ final class Connects {
           (source != null && source.isKnownPool)
               || route == null
               || !ConnectionState.isEmbedded(route.destination);
-      return new Connect(thread, permit, source == null, mayInterrupt);
+      return new Connect(thread, permit, source, mayInterrupt);
     }
 
     @Nullable Object connect(Connect connect) throws Throwable {

@@ -58,8 +58,8 @@ final class JdbcThread extends CallingThread {
   }
 
   @Override
-  protected boolean isConnecting() {
-    return connect != null;
+  protected boolean mayBeLoggingIn() {
+    return connect != null && connect.mayBeALogin();
   }
 
   void enterLayer(Operation operation) {

@@ -18,8 +18,8 @@ public abstract class CallingThread {
   /** The identity hash of the innermost connection that the last {@code getMetaData} reached. */
   public int lastAskedForMetadata;
 
-  /** Whether it is inside a login or a borrow. */
-  protected abstract boolean isConnecting();
+  /** Not so while a pool checks an idle connection, which may be older than the agent. */
+  protected abstract boolean mayBeLoggingIn();
 
   @Nullable ConnectionState lastStateIfOf(Connection connection) {
     return lastState != null && lastState.connection() == connection ? lastState : null;

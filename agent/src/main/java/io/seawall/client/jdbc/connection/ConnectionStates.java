@@ -161,7 +161,7 @@ public final class ConnectionStates {
     }
     ConnectionState state = known(connection);
     // Within a login, an unknown connection is the one that is still being built.
-    if (state != null || thread.isConnecting()) {
+    if (state != null || thread.mayBeLoggingIn()) {
       return state;
     }
     String url = urlUnlessWrapper(connection, thread);
