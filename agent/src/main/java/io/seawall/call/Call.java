@@ -10,6 +10,7 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.Requester;
 import io.seawall.guard.Role;
 import io.seawall.jvm.trace.Trace;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -95,6 +96,7 @@ public abstract class Call<R> extends Remote<R> implements Requester {
     async = new AsyncCaller<>(this, callback);
     inside = Thread.currentThread();
     try {
+      guard.nameIfQuiet(this);
       advanceWithoutWaiting(Step.ADMIT, guard.begin(role, deadline, this));
     } catch (RuntimeException | Error fault) {
       // The real method threw, or we failed and it is about to run unprotected.
@@ -143,6 +145,13 @@ public abstract class Call<R> extends Remote<R> implements Requester {
     Thread thread = inside;
     Attempt<R> running = attempt;
     return thread != null || running == null ? thread : running.reader();
+  }
+
+  /** What is further in works for the call, such as a driver that is not known by name. */
+  @Override
+  public List<String> callersAmong(List<String> frames) {
+    int engine = inside == null ? 0 : frames.indexOf(Call.class.getName());
+    return frames.subList(Math.max(0, engine), frames.size());
   }
 
   @Override

@@ -9,4 +9,7 @@ public interface CallerNames {
 
   /** Null if it is not known, or would cost too much now. It never throws. */
   @Nullable String of(Requester requester, boolean hasWaited);
+
+  /** Tells a call that begins on this thread who makes it, if that is cheap. It never throws. */
+  void nameAhead(Requester requester);
 }

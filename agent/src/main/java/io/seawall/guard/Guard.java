@@ -30,6 +30,9 @@ public final class Guard {
   /** The first call settles it, since another agent may start after this one. */
   private static final boolean IS_TRACED = JdkInternals.hasBootClass(Trace.CONTEXT);
 
+  /** Longer than the watchdog sleeps, since it is measured by its scans. */
+  private static final long QUIET_NANOS = 150_000_000;
+
   /** What applies. In observe mode that is nothing, and a shadow runs the policy as written. */
   public final Policy policy;
 
@@ -96,7 +99,7 @@ public final class Guard {
       callers.prepare();
     }
     long now = watchdog.now();
-    lastAnswer = now;
+    lastAnswer = now - 2 * QUIET_NANOS;
     retries = policy.retry == null ? null : new Retries(this, policy.retry);
     rateLimiter = policy.rateLimit == null ? null : new RateLimiter(policy.rateLimit, now);
     calls = bulkhead(previous == null ? null : previous.calls, now);
@@ -268,8 +271,18 @@ public final class Guard {
     return watchdog.lastScan() - lastAnswer < nanos;
   }
 
+  /**
+   * For a call whose timeout another thread will report. If nothing has answered lately, it may
+   * well hang, and its caller is far cheaper to find now than by stopping its thread then.
+   */
+  public void nameIfQuiet(Requester requester) {
+    CallerNames callers = environment.callers;
+    if (callers != null && !hasAnsweredWithin(QUIET_NANOS) && !isBreaking()) {
+      callers.nameAhead(requester);
+    }
+  }
+
   void answered() {
-    setSilent(false);
     if (lastAnswer != watchdog.lastScan()) {
       lastAnswer = watchdog.lastScan();
     }

@@ -169,6 +169,7 @@ public class Permit implements RequestKind {
   /** The answer has begun. A good one counts as a success unless its body fails. */
   public void answered(Reply reply) {
     int before = set(reply.isError ? ANSWERED | ERROR_REPLY : ANSWERED);
+    guard.setSilent(false);
     guard.answered();
     Witness witness = guard.witness();
     if (witness != null) {
@@ -284,6 +285,9 @@ public class Permit implements RequestKind {
       if (bulkhead != null && (before & IN_BULKHEAD) != 0) {
         bulkhead.release();
       }
+    }
+    if (outcome == Outcome.SUCCESS && role == Role.CALL && (before & (ANSWERED | ENDED)) == 0) {
+      guard.answered();
     }
     Admission pending = admission;
     if (pending != null) {

@@ -53,6 +53,14 @@ public final class Problem {
     return new Problem(reason, guard, detail, phase, caller, true);
   }
 
+  /** On the thread that has waited, adds the caller that a timer could not afford to look for. */
+  public Problem withCallerOf(Requester requester) {
+    CallerNames callers = guard.environment.callers;
+    return caller != null || callers == null
+        ? this
+        : new Problem(reason, guard, detail, phase, callers.of(requester, true), injected);
+  }
+
   public boolean isTimeout() {
     return reason == Reason.TIMEOUT;
   }

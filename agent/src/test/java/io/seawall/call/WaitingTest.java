@@ -3,10 +3,12 @@ package io.seawall.call;
 import static io.seawall.guard.FakeWorld.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.Checkout;
 import io.seawall.guard.FakeWorld;
 import io.seawall.guard.Guard;
 import io.seawall.guard.WaitPhase;
 import io.seawall.guard.Waiters;
+import io.seawall.monitor.measure.ProblemCallers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -88,6 +90,25 @@ class WaitingTest {
     assertThat(timedOut.answers.get(0)).endsWith("ran out (phase: answer)");
     assertThat(rejected.answers.get(0)).endsWith("in use, also after 300ms (phase: queue)");
     assertThat(waiters.entries()).isEmpty();
+  }
+
+  @Test
+  void callsToAQuietDestinationAreNamedAsTheyBeginAtACappedRate() {
+    world.environment.callers = new ProblemCallers(world::now);
+    Guard guard = world.guard("timeout: 1s");
+    call(guard).last().answer("ok");
+    List<FakeCall> calls = new ArrayList<>();
+    Checkout.run(() -> calls.add(call(guard)));
+    assertThat(calls.get(0).callSite()).as("just after an answer").isNull();
+
+    world.run(200);
+    for (int i = 0; i < 1000; i++) {
+      Checkout.run(() -> calls.add(call(guard)));
+    }
+    world.run(2000);
+    assertThat(calls)
+        .filteredOn(call -> call.answers.get(0).endsWith("caller: com.example.Checkout)"))
+        .hasSize(200);
   }
 
   @Test

@@ -108,7 +108,7 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
       }
     }
     next.end();
-    throw new SocketTimeoutException(objector.timeout.message());
+    throw new SocketTimeoutException(objector.timeout().message());
   }
 
   @Override
@@ -126,13 +126,13 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
   public synchronized @Nullable Problem callEnds() {
     Overrun ender = requireNonNull(wait).endedBy;
     wait = wait.outer;
-    return ender == null ? null : ender.timeout;
+    return ender == null ? null : ender.timeout();
   }
 
   @Override
   public synchronized @Nullable Problem objection() {
     Overrun objector = objectorTo(Wait.DATABASE);
-    return objector == null ? null : objector.timeout;
+    return objector == null ? null : objector.timeout();
   }
 
   synchronized @Nullable Wait currentWait() {

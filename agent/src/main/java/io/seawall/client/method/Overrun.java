@@ -35,7 +35,7 @@ final class Overrun {
 
   private static final long LONGEST_BAN_NANOS = MILLISECONDS.toNanos(5_000);
 
-  final Problem timeout;
+  private final Problem timeout;
   private final Execution execution;
   private final MethodThread thread;
   private final Interrupts interrupts;
@@ -56,6 +56,11 @@ final class Overrun {
     since = execution.guard.watchdog.now();
     interrupts = thread.interrupts();
     interrupts.watch();
+  }
+
+  /** This runs on the method's thread. */
+  Problem timeout() {
+    return timeout.withCallerOf(execution.permit.requester());
   }
 
   void look() {

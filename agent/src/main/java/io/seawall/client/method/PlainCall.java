@@ -20,6 +20,7 @@ final class PlainCall extends MethodCall {
 
   @Override
   @Nullable Object make(@Nullable Deadline deadline) throws Throwable {
+    guard.nameIfQuiet(this);
     return run(method.role, deadline);
   }
 
@@ -69,7 +70,7 @@ final class PlainCall extends MethodCall {
         Problem problem = timeout();
         // Any other result stands: it may tell of a write that has been made.
         if (result == null && overrun != null && overrun.gaveUp()) {
-          throw exceptionFor(problem);
+          throw exceptionFor(problem.withCallerOf(PlainCall.this));
         }
       }
       return result;
@@ -85,7 +86,8 @@ final class PlainCall extends MethodCall {
       }
       execution.end();
       outcome = Outcome.FAILURE;
-      return new Exceptions(method).after(timeout(), thrown, execution.wasStruck());
+      Problem problem = timeout().withCallerOf(PlainCall.this);
+      return new Exceptions(method).after(problem, thrown, execution.wasStruck());
     }
 
     private boolean isDue() {

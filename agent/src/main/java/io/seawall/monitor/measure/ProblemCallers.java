@@ -18,14 +18,19 @@ public final class ProblemCallers implements CallerNames {
   /** The timer that reads another thread's stack has other timeouts to ring. */
   static final int OTHER_THREADS_PER_SECOND = 20;
 
+  /** Healthy calls pay for these, where they are rare or slow. */
+  static final int AHEAD_PER_SECOND = 100;
+
   private final LongSupplier clock;
   private final Sampler rejections;
   private final Sampler otherThreads;
+  private final Sampler ahead;
   private volatile boolean isPrepared;
 
   public ProblemCallers(LongSupplier clock) {
     this.clock = clock;
     rejections = new Sampler(REJECTIONS_PER_SECOND, clock.getAsLong());
+    ahead = new Sampler(AHEAD_PER_SECOND, clock.getAsLong());
     otherThreads = new Sampler(OTHER_THREADS_PER_SECOND, clock.getAsLong());
   }
 
@@ -46,6 +51,17 @@ public final class ProblemCallers implements CallerNames {
     } catch (VirtualMachineError | LinkageError | SecurityException noName) {
       // The timeout or the rejection goes on.
       return null;
+    }
+  }
+
+  @Override
+  public void nameAhead(Requester requester) {
+    try {
+      if (Stacks.callerOf(requester) == null && ahead.allows(clock.getAsLong())) {
+        requester.madeBy(Stacks.callerOf(requester, Stacks.ofThisThread()));
+      }
+    } catch (VirtualMachineError | LinkageError | SecurityException noName) {
+      // The call goes on.
     }
   }
 

@@ -53,11 +53,22 @@ final class Stacks {
   }
 
   static @Nullable String callerOf(Requester requester, List<String> frames) {
-    List<String> callers = new ArrayList<>(requester.callersAmong(frames));
+    List<String> outer = requester.isAsynchronous() ? frames : fromTheAgentOutwards(frames);
+    List<String> callers = new ArrayList<>(requester.callersAmong(outer));
     String site = requester.callSite();
     if (site != null) {
       callers.add(0, site);
     }
     return CallingClass.among(callers);
+  }
+
+  /** A blocked thread may be deep in any library, such as a TLS provider, which is no caller. */
+  private static List<String> fromTheAgentOutwards(List<String> frames) {
+    for (int i = 0; i < frames.size(); i++) {
+      if (frames.get(i).startsWith("io.seawall.")) {
+        return frames.subList(i, frames.size());
+      }
+    }
+    return frames;
   }
 }

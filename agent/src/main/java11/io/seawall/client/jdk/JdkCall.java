@@ -3,6 +3,7 @@ package io.seawall.client.jdk;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.seawall.client.FutureWaits;
 import io.seawall.client.http.Canned;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.HttpCall;
@@ -21,6 +22,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@code send} or {@code sendAsync}. */
 final class JdkCall extends HttpCall<HttpResponse<Object>> {
+  /** Spring's blocking clients, and so Gateway MVC, send asynchronously and wait for the future. */
+  private static final String SPRING = "org.springframework.http.client.JdkClientHttpRequest";
+
   final HttpClient client;
   final HttpRequest request;
   final BodyHandler<Object> handler;
@@ -38,6 +43,7 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
   private final long started;
   private volatile boolean clientStopped;
   private volatile boolean isRetry;
+  private volatile @Nullable Thread springsThread;
   private @Nullable CompletableFuture<HttpResponse<Object>> result;
 
   @SuppressWarnings("unchecked")
@@ -50,6 +56,7 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
     upload = new JdkUpload(request.bodyPublisher().orElse(null), guard);
     ownTimeoutNanos = request.timeout().map(NANOSECONDS::convert).orElse(NONE);
     started = ownTimeoutNanos == NONE ? 0 : guard.watchdog.now();
+    springsThread = SPRING.equals(invocation.site()) ? Thread.currentThread() : null;
     this.open = guard.enforces() ? open : null;
     if (this.open != null) {
       this.open.add(this);
@@ -82,7 +89,21 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
         : null;
   }
 
+  @Override
+  public @Nullable Thread blockedThread() {
+    Thread starter = springsThread;
+    return starter != null && FutureWaits.holds(starter) ? starter : super.blockedThread();
+  }
+
+  @Override
+  public List<String> callersAmong(List<String> frames) {
+    return springsThread != null
+        ? FutureWaits.framesIfWithin(SPRING, frames)
+        : super.callersAmong(frames);
+  }
+
   private void markAnswered() {
+    springsThread = null;
     if (open != null) {
       open.remove(this);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.example.Checkout;
+import com.example.Vendor;
 import io.seawall.call.BareWait;
 import io.seawall.call.ThreadContext;
 import io.seawall.guard.FakeWorld;
@@ -46,8 +47,7 @@ class CallersTest {
         () -> {
           BareWait wait = ThreadContext.current().bareWait();
           wait.begin(guard, WaitPhase.BODY);
-          begun.release();
-          answers.acquireUninterruptibly();
+          Vendor.await(begun, answers);
           wait.end();
         };
     Thread thread = new Thread(() -> Checkout.run(call));

@@ -6,16 +6,15 @@ import io.lettuce.core.RedisConnectionException;
 import io.seawall.call.Attempt;
 import io.seawall.call.Call;
 import io.seawall.call.StreamingAttempt;
+import io.seawall.client.FutureWaits;
 import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Role;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,25 +48,12 @@ final class CommandCall extends Call<Object> {
   /** The synchronous API starts a command, and then waits for its future. */
   @Override
   public @Nullable Thread blockedThread() {
-    Object blocker = LockSupport.getBlocker(starter);
-    boolean awaitsAFuture =
-        blocker != null
-            && blocker
-                .getClass()
-                .getName()
-                .equals("java.util.concurrent.CompletableFuture$Signaller");
-    return awaitsAFuture && command.isLive() ? starter : super.blockedThread();
+    return FutureWaits.holds(starter) && command.isLive() ? starter : super.blockedThread();
   }
 
-  /** Outside Lettuce, its thread waits for some other future. */
   @Override
   public List<String> callersAmong(List<String> frames) {
-    for (String name : frames) {
-      if (name.startsWith("io.lettuce.")) {
-        return frames;
-      }
-    }
-    return Collections.emptyList();
+    return FutureWaits.framesIfWithin("io.lettuce.", frames);
   }
 
   boolean isAdmitted() {

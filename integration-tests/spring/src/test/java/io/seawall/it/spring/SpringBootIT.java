@@ -4,9 +4,12 @@ import static io.seawall.it.support.DatabaseServer.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.support.Eventually;
+import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.Store;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -17,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** An unchanged Spring Boot application, whose two departments share one host and one database. */
 final class SpringBootIT {
   private static final String PARTNER_KEY = "key-in-the-query-7Hq2";
+  private static final String CLIENTS = "com.example.store.clients.Clients";
   private static final String SPRING_IO = "org.springframework.web.client.ResourceAccessException";
 
   private static final String POLICY =
@@ -136,6 +140,16 @@ final class SpringBootIT {
     assertAThousandFailures("silent-hasty", "java.net.http.HttpTimeoutException: seawall: timeout");
   }
 
+  /** Spring sends asynchronously, so the caller is not on the stack when the time runs out. */
+  @Test
+  void eachOfManyThatTimeOutTogetherNamesItsCaller() {
+    List<CompletableFuture<String>> calls =
+        Stream.generate(() -> store.start("billing/RestClient/silent-many")).limit(60).toList();
+
+    assertThat(calls)
+        .allSatisfy(call -> assertThat(call.join()).contains("caller: " + CLIENTS + ")"));
+  }
+
   @Test
   void everyRefusalByAnOpenBreakerArrivesAsSpringsIoError() {
     assertThat(store.get("billing/RestClient/unavailable-fragile")).contains("503");
@@ -154,6 +168,9 @@ final class SpringBootIT {
     assertAThousandFailures("silent-narrow", "java.net.ConnectException: seawall: bulkhead");
     assertThat(partner.requestsTo("silent-narrow")).isEqualTo(1);
     assertThat(occupant).isNotDone();
+    Jvm status = Jvm.of("-jar", Jvm.AGENT_JAR.toString()).args("status", "" + store.pid());
+    assertThat(String.join("\n", status.run().stdout()))
+        .containsPattern("phase answer, called by " + CLIENTS + "\n +threads: http-nio");
   }
 
   private static void assertAThousandFailures(String path, String cause) {

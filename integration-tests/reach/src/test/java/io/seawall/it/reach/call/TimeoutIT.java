@@ -16,6 +16,8 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,6 +129,23 @@ class TimeoutIT {
       assertThat(app.stderrWith("observed, not enforced: timeout"))
           .contains("the idle limit of 50ms ran out");
       assertThat(sleep).isNotDone();
+    }
+  }
+
+  /** They are more than a timer may read the stacks of, or than are named as they begin. */
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void eachOfManyThatTimeOutTogetherNamesItsCaller(int jdk) throws Exception {
+    try (ServerSocket deaf = new ServerSocket(0, 500, InetAddress.getLoopbackAddress());
+        App app = warm(jdk)) {
+      List<CompletableFuture<Answer>> calls = new ArrayList<>();
+      for (int i = 0; i < 250; i++) {
+        calls.add(app.start(Waits.class, "sleep"));
+        calls.add(app.start(Waits.class, "read", deaf.getLocalPort()));
+      }
+      for (CompletableFuture<Answer> call : calls) {
+        assertThat(call.join().toString()).contains("(phase: answer, caller: com.example.Task)");
+      }
     }
   }
 
