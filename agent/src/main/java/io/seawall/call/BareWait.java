@@ -7,6 +7,7 @@ import io.seawall.guard.Requester;
 import io.seawall.guard.WaitPhase;
 import io.seawall.guard.Waiter;
 import io.seawall.guard.Waiters;
+import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,8 @@ public final class BareWait implements Waiter, Requester {
   private static final AtomicLongFieldUpdater<BareWait> SINCE =
       AtomicLongFieldUpdater.newUpdater(BareWait.class, "since");
 
-  private final Thread thread = Thread.currentThread();
+  /** A pooled connection keeps its last caller's context, and a thread keeps a class loader. */
+  private final WeakReference<Thread> thread = new WeakReference<>(Thread.currentThread());
 
   /** There may be millions of virtual threads, each for a moment. */
   private final boolean keepsSlot = !ThreadContext.isOnAVirtualThread();
@@ -77,7 +79,7 @@ public final class BareWait implements Waiter, Requester {
   }
 
   @Override
-  public Thread blockedThread() {
-    return thread;
+  public @Nullable Thread blockedThread() {
+    return thread.get();
   }
 }

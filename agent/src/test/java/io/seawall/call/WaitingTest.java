@@ -9,6 +9,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.WaitPhase;
 import io.seawall.guard.Waiters;
 import io.seawall.monitor.measure.ProblemCallers;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -155,6 +156,22 @@ class WaitingTest {
       Thread.sleep(10);
     }
     assertThat(waiters.entries()).isEmpty();
+  }
+
+  @Test
+  void aContextThatOutlivesItsThreadDoesNotKeepIt() throws InterruptedException {
+    List<BareWait> kept = new ArrayList<>();
+    Thread thread = new Thread(() -> kept.add(ThreadContext.current().bareWait()));
+    thread.start();
+    thread.join();
+    WeakReference<Thread> ended = new WeakReference<>(thread);
+    thread = null;
+    for (int i = 0; i < 100 && ended.get() != null; i++) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    assertThat(ended.get()).isNull();
+    assertThat(kept).hasSize(1);
   }
 
   @Test
