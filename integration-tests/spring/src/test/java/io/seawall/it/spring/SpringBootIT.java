@@ -170,7 +170,7 @@ final class SpringBootIT {
     assertThat(occupant).isNotDone();
     Jvm status = Jvm.of("-jar", Jvm.AGENT_JAR.toString()).args("status", "" + store.pid());
     assertThat(String.join("\n", status.run().stdout()))
-        .containsPattern("phase answer, called by " + CLIENTS + "\n +threads: http-nio");
+        .containsPattern("phase answer, called by " + CLIENTS + "\n +threads: pool-");
   }
 
   private static void assertAThousandFailures(String path, String cause) {
