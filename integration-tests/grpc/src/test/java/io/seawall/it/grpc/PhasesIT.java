@@ -15,14 +15,15 @@ class PhasesIT {
   private static final String TASK = com.example.Task.class.getName();
 
   @EachVersion
-  void aTimeoutNamesItsPhaseAndTheCallerOfABlockingStub(Version version) throws IOException {
+  void aTimeoutNamesItsPhaseAndItsCaller(Version version) throws IOException {
     try (Scene scene = Scene.connected(version);
         Scene unconnected = new Scene(scene.app)) {
       unconnected.proxy.stall();
       assertTimedOut(unconnected.call("timeout.Orders/Put", "ok"), "connect, caller: " + TASK);
       assertTimedOut(scene.call("timeout.Orders/Put", "hang"), "answer, caller: " + TASK);
       assertTimedOut(scene.call("idle.Orders/Put", "headers"), "body, caller: " + TASK);
-      assertTimedOut(scene.call("timeout.Orders/Put", "hang", "style=future"), "answer");
+      assertTimedOut(
+          scene.call("timeout.Orders/Put", "hang", "style=future"), "answer, caller: " + TASK);
     }
   }
 
