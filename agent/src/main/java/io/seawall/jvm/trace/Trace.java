@@ -4,14 +4,16 @@ import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.HelperThreads;
 import java.lang.ref.WeakReference;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Map;
+import java.util.Queue;
 import java.util.WeakHashMap;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where in a trace a call was made. This loads only under OpenTelemetry's agent. Helper threads add
- * to the trace, so that a fault or a delay in that agent's code reaches no call.
+ * Where in a trace a call was made. This loads only under OpenTelemetry's agent. A timer's thread
+ * leaves that agent's code to others, so that it holds up no abort.
  */
 public final class Trace {
   /** On the boot class path under that agent. Naming a constant loads no class. */
@@ -27,8 +29,8 @@ public final class Trace {
   /** Apart from the events, since the end of a span may run an exporter. */
   private static final Errands SPANS = new Errands(HelperPools.single("trace"));
 
-  /** Only the thread of {@link #EVENTS} uses it. */
-  private static final Map<Object, Integer> EVENTS_SO_FAR = new WeakHashMap<>();
+  private static final Map<Object, Integer> EVENTS_SO_FAR =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   public final String traceId;
   public final String spanId;
@@ -41,7 +43,8 @@ public final class Trace {
   private final WeakReference<@Nullable Object> span;
   private final WeakReference<@Nullable Object> requestsSpan;
 
-  private volatile @Nullable CountDownLatch lastEvent;
+  /** An event stays here until its span has it. */
+  private final Queue<Errands.Errand> pending = new ConcurrentLinkedQueue<>();
 
   Trace(
       OpenTelemetry api,
@@ -69,21 +72,25 @@ public final class Trace {
     }
   }
 
-  /** The caller's span gets it soon. See {@link #flush}. */
+  /** The caller's span gets it now, or from a timer's thread soon. See {@link #flush}. */
   public void addEvent(String name, Map<String, String> attributes) {
     if (!isRecorded) {
       return;
     }
     Instant time = Instant.now();
-    lastEvent =
-        EVENTS.submit(
-            () -> {
-              Object target = callersSpan();
-              if (target != null
-                  && EVENTS_SO_FAR.merge(target, 1, Integer::sum) <= MOST_EVENTS_OF_A_SPAN) {
-                api.addEvent(target, name, attributes, time);
-              }
-            });
+    pending.add(
+        () -> {
+          Object target = callersSpan();
+          if (target != null
+              && EVENTS_SO_FAR.merge(target, 1, Integer::sum) <= MOST_EVENTS_OF_A_SPAN) {
+            api.addEvent(target, name, attributes, time);
+          }
+        });
+    if (HelperThreads.isATimer(Thread.currentThread())) {
+      EVENTS.submit(this::addPending);
+    } else {
+      addPending();
+    }
   }
 
   /** Adds a span that has just ended, below the one in which the call was made. */
@@ -95,13 +102,20 @@ public final class Trace {
   }
 
   /**
-   * Waits a moment for the events so far. To be called before the application hears how its call
-   * went: it may then end its span, which takes no later event. A timer's thread never waits.
+   * Adds the events that a timer has left. To be called before the application hears how its call
+   * went: it may then end its span, which takes no later event. This may be an event loop, so it
+   * does not wait for the helper to get to them.
    */
   public void flush() {
-    CountDownLatch added = lastEvent;
-    if (added != null && !HelperThreads.isATimer(Thread.currentThread())) {
-      EVENTS.await(added);
+    if (!pending.isEmpty() && !HelperThreads.isATimer(Thread.currentThread())) {
+      addPending();
+    }
+  }
+
+  private synchronized void addPending() {
+    for (Errands.Errand event = pending.peek(); event != null; event = pending.peek()) {
+      Errands.run(event);
+      pending.remove();
     }
   }
 

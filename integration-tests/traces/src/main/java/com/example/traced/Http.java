@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.URL;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.concurrent.CompletableFuture;
 import okhttp3.Call;
@@ -48,10 +49,15 @@ final class Http {
   }
 
   static int jdk(String url, boolean async) throws Exception {
-    HttpRequest request = HttpRequest.newBuilder(URI.create(url)).build();
-    return async
-        ? JDK.sendAsync(request, BodyHandlers.ofString()).get().statusCode()
-        : JDK.send(request, BodyHandlers.ofString()).statusCode();
+    return async ? jdkLater(url).get() : JDK.send(get(url), BodyHandlers.ofString()).statusCode();
+  }
+
+  static CompletableFuture<Integer> jdkLater(String url) {
+    return JDK.sendAsync(get(url), BodyHandlers.ofString()).thenApply(HttpResponse::statusCode);
+  }
+
+  private static HttpRequest get(String url) {
+    return HttpRequest.newBuilder(URI.create(url)).build();
   }
 
   static int okHttp(String url, boolean async) throws Exception {

@@ -9,6 +9,7 @@ import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** Prints its port. For {@code /CLIENT?TARGET} it makes one call, and answers with the outcome. */
 public final class Service {
@@ -27,16 +28,28 @@ public final class Service {
     Client client = Client.valueOf(exchange.getRequestURI().getPath().substring(1));
     String outcome;
     try {
+      String target = exchange.getRequestURI().getQuery();
       boolean jams = exchange.getRequestHeaders().containsKey("Jam");
-      synchronized (jams ? lockOfItsSpan() : new Object()) {
-        outcome = String.valueOf(client.call(exchange.getRequestURI().getQuery()));
-      }
+      outcome = String.valueOf(jams ? callJammed(client, target) : client.call(target));
     } catch (Exception failure) {
       outcome = failure.toString();
     }
     exchange.sendResponseHeaders(200, 0);
     exchange.getResponseBody().write(outcome.getBytes(UTF_8));
     exchange.close();
+  }
+
+  /** A blocking call is jammed to its end, and the JDK's asynchronous one until input comes. */
+  private static Object callJammed(Client client, String target) throws Exception {
+    Future<Integer> status;
+    synchronized (lockOfItsSpan()) {
+      if (client != Client.JDK_ASYNC) {
+        return client.call(target);
+      }
+      status = Http.jdkLater(target);
+      System.in.read();
+    }
+    return status.get();
   }
 
   /** While it is held, whoever else adds an event to the request's span hangs. */

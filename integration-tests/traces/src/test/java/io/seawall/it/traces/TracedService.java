@@ -65,6 +65,10 @@ final class TracedService implements AutoCloseable {
     }
   }
 
+  void endJam() throws IOException {
+    jvm.send("");
+  }
+
   /** The span of the request itself. */
   Span callerOf(Request request) {
     return await(request, Span.SERVER, 1).get(0);

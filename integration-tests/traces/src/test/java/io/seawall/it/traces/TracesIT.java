@@ -38,6 +38,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.AfterEach;
@@ -269,17 +270,41 @@ final class TracesIT {
 
   /** The service holds the lock of its span until its call is over, so a wait would never end. */
   @Test
-  void aSpanThatTakesNoEventsHoldsUpNoCallAndNoAbort() {
-    each(
-        List.of(JDK, JDK_ASYNC),
-        client -> {
-          try (FaultServer server = FaultServer.start(Reply.SILENCE)) {
-            Request request = service.call(client, server.url("/"), "Jam");
-            assertThat(request.outcome()).contains("seawall: timeout");
-            assertThat(server.requests()).hasSize(3);
-            server.awaitIdle();
-          }
-        });
+  void aBlockingCallWaitsForNoOtherThreadToAddItsEvents() throws Exception {
+    try (FaultServer server = FaultServer.start(Reply.SILENCE)) {
+      Request request = service.call(JDK, server.url("/"), "Jam");
+      assertThat(request.outcome()).contains("seawall: timeout");
+      assertThat(server.requests()).hasSize(3);
+      server.awaitIdle();
+      assertThat(service.callerOf(request).eventNames()).isEqualTo(THREE_TIMEOUTS);
+    }
+  }
+
+  @Test
+  void aSpanThatTakesNoEventsHoldsUpNoAbortAndNoOtherCallsEvents() throws Exception {
+    try (FaultServer silent = FaultServer.start(Reply.SILENCE);
+        FaultServer slow = FaultServer.start(Reply.status(200, "start").then(Reply.SILENCE))) {
+      FutureTask<Request> jammed =
+          new FutureTask<>(() -> service.call(JDK_ASYNC, silent.url("/"), "Jam"));
+      new Thread(jammed).start();
+      try {
+        silent.awaitRequests(1);
+        silent.awaitIdle();
+        each(
+            List.of(JDK, JDK_ASYNC, REACTOR),
+            client -> {
+              Request refused = service.call(client, slow.url("/refused"));
+              assertThat(service.callerOf(refused).eventNames()).startsWith("refusal");
+              Request cut = service.call(client, slow.url("/body"));
+              assertThat(service.callerOf(cut).eventNames()).containsExactly("timeout");
+            });
+      } finally {
+        service.endJam();
+      }
+      assertThat(jammed.get().outcome()).contains("seawall: timeout");
+      assertThat(service.callerOf(jammed.get()).eventNames()).isEqualTo(THREE_TIMEOUTS);
+      assertThat(silent.requests()).hasSize(3);
+    }
   }
 
   @Test
