@@ -215,7 +215,7 @@ public final class ThreadContext {
     return bareWait;
   }
 
-  static boolean isOnAVirtualThread() {
+  public static boolean isOnAVirtualThread() {
     return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
   }
 

@@ -147,7 +147,9 @@ public final class Drill {
     tally.stallsUntil(end, nanos);
     exchange.send(Arrays.asList(NEWS, "The stall has begun. Ctrl-C ends it."));
     waitUntil(
-        () -> watchdog.now() - (end - LAST_LOOK_NANOS) >= 0, stall, () -> tally.sample(waiting()));
+        () -> watchdog.now() - (end - LAST_LOOK_NANOS) >= 0,
+        stall,
+        () -> tally.sample(deployment.waits()));
     findUnguardedWaits(stall, tally);
     waitUntil(() -> watchdog.now() - end >= 0, stall, () -> {});
     stall.end();
@@ -155,14 +157,10 @@ public final class Drill {
     exchange.send(Arrays.asList(NEWS, "The stall is over. Waiting for calls to recover."));
   }
 
-  private List<Wait> waiting() {
-    return deployment.routes.environment.waiters.at(watchdog.now());
-  }
-
   /** A client that Seawall has no adapter for shows only by its threads. */
   private void findUnguardedWaits(Stall stall, Tally tally) {
     List<String> callers = new ArrayList<>();
-    List<Wait> waiting = waiting();
+    List<Wait> waiting = deployment.waits();
     long longest = 0;
     for (Map.Entry<Thread, Long> writer : stall.writers().entrySet()) {
       // A cancel of ours may wait long after it has freed its caller.

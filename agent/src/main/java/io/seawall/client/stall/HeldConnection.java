@@ -3,6 +3,7 @@ package io.seawall.client.stall;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.seawall.call.ThreadContext;
 import io.seawall.instrument.hook.Action;
 import io.seawall.jvm.log.Log;
 import java.io.IOException;
@@ -91,8 +92,7 @@ final class HeldConnection {
   /** As in the JDK, a Socket minds an interrupt only if a virtual thread has to wait for it. */
   private void closeIfInterruptible(boolean waits) throws IOException {
     boolean isChannel = socket instanceof SocketChannel;
-    boolean isVirtual = Thread.currentThread().getClass().getName().endsWith(".VirtualThread");
-    if (isChannel || (waits && isVirtual)) {
+    if (isChannel || (waits && ThreadContext.isOnAVirtualThread())) {
       Descriptor.close(socket);
       throw isChannel
           ? new ClosedByInterruptException()
