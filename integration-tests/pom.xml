@@ -27,6 +27,7 @@
     <module>overload</module>
     <module>rollout</module>
     <module>drill</module>
+    <module>fleet</module>
     <module>compat</module>
     <module>traces</module>
     <module>wildfly</module>

@@ -1,7 +1,9 @@
 package io.seawall.it.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.frequency;
 
+import io.seawall.it.support.http.Tls;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -21,22 +23,82 @@ public final class RedisServer implements AutoCloseable {
   private static final Path PROGRAM = Path.of("/usr/bin/redis-server");
 
   public final int port;
-  private final Process process;
 
+  private final Path directory = Files.createTempDirectory(Path.of("target"), "redis");
+  private final List<String> command = new ArrayList<>(List.of(PROGRAM.toString()));
+  private final String password;
+  private Process process;
+
+  /** With {@code --requirepass} among the options, its own methods log in. */
   public RedisServer(String... options) throws IOException {
+    this("", List.of(options));
+  }
+
+  /** A sentinel cannot do without a file, so each server gets one. */
+  private RedisServer(String configuration, List<String> options) throws IOException {
     Prerequisites.require(Files.isExecutable(PROGRAM), "Redis", "install redis-server");
     port = freePort();
-    List<String> command =
-        new ArrayList<>(
-            List.of(PROGRAM.toString(), "--bind", "127.0.0.1", "--port", "" + port, "--save", ""));
-    command.addAll(List.of(options));
-    process =
-        new ProcessBuilder(command)
-            .directory(Path.of("target").toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    Eventually.patiently("Redis has started", this::answers);
+    int requirepass = options.indexOf("--requirepass");
+    password = requirepass < 0 ? null : options.get(requirepass + 1);
+    Path file = Files.writeString(directory.resolve("redis.conf"), configuration);
+    command.add(file.toAbsolutePath().toString());
+    command.addAll(List.of("--bind", "127.0.0.1", "--port", "" + port, "--save", ""));
+    command.addAll(options);
+    start();
+  }
+
+  /** The options with which it also serves TLS on this port. Trust {@link Tls#certificateFile}. */
+  public static String[] tlsOptions(int tlsPort, String... more) throws IOException {
+    List<String> options = new ArrayList<>(List.of(more));
+    options.addAll(List.of("--tls-port", "" + tlsPort, "--tls-auth-clients", "no"));
+    options.addAll(List.of("--tls-cert-file", Tls.certificateFile().toString()));
+    options.addAll(List.of("--tls-key-file", Tls.keyFile().toString()));
+    return options.toArray(String[]::new);
+  }
+
+  /** Starts a replica with the same password, and waits until it has this server's data. */
+  public RedisServer replica() throws IOException {
+    run("CONFIG SET repl-diskless-sync-delay 0");
+    List<String> options = new ArrayList<>(List.of("--replicaof", "127.0.0.1", "" + port));
+    if (password != null) {
+      options.addAll(List.of("--requirepass", password, "--masterauth", password));
+    }
+    RedisServer replica = new RedisServer("", options);
+    Eventually.patiently(
+        "the replica has caught up", () -> replica.ask("ROLE").contains("connected"));
+    return replica;
+  }
+
+  /**
+   * Starts a sentinel that alone fails over once this server has been silent for a second. Start
+   * the replicas first, or it takes ten seconds to hear of them.
+   */
+  public RedisServer sentinel(String masterName, String... options) throws IOException {
+    String configuration =
+        """
+        sentinel monitor %1$s 127.0.0.1 %2$d 1
+        sentinel down-after-milliseconds %1$s 1000
+        sentinel failover-timeout %1$s 5000
+        """
+            .formatted(masterName, port);
+    if (password != null) {
+      configuration += "sentinel auth-pass %s \"%s\"\n".formatted(masterName, password);
+    }
+    List<String> all = new ArrayList<>(List.of("--sentinel"));
+    all.addAll(List.of(options));
+    RedisServer sentinel = new RedisServer(configuration, all);
+    long replicas = ask("INFO replication").stream().filter(l -> l.matches("slave\\d.*")).count();
+    Eventually.patiently(
+        "the sentinel knows each replica's state",
+        () -> frequency(sentinel.ask("SENTINEL REPLICAS " + masterName), "ok") == replicas);
+    return sentinel;
+  }
+
+  /** Kills it if it runs, and starts it on the same port with no data and no scripts. */
+  public void restartEmpty() throws IOException {
+    close();
+    Files.deleteIfExists(directory.resolve("dump.rdb"));
+    start();
   }
 
   /** It has all the slots, and serves them after two seconds. */
@@ -66,6 +128,20 @@ public final class RedisServer implements AutoCloseable {
         reply = line.equals("$-1") ? "null" : line.startsWith("$") ? replies.readLine() : line;
       }
       return reply;
+    }
+  }
+
+  /** The lines of one command's reply, with arrays flattened and without the protocol's marks. */
+  public List<String> ask(String command) throws IOException {
+    try (Socket socket = connect()) {
+      String end = UUID.randomUUID().toString();
+      // A sentinel knows no ECHO, but any server names the command that it does not know.
+      return send(socket, command + "\r\n" + end)
+          .lines()
+          .takeWhile(line -> !line.contains(end))
+          .filter(line -> !line.matches("[*$]-?\\d+"))
+          .map(line -> line.replaceFirst("^[+:]", ""))
+          .toList();
     }
   }
 
@@ -99,10 +175,20 @@ public final class RedisServer implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
-  private static int freePort() throws IOException {
+  public static int freePort() throws IOException {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return free.getLocalPort();
     }
+  }
+
+  private void start() throws IOException {
+    process =
+        new ProcessBuilder(command)
+            .directory(directory.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(directory.resolve("log.txt").toFile())
+            .start();
+    Eventually.patiently("Redis has started in " + directory, this::answers);
   }
 
   private boolean answers() throws IOException {
@@ -116,6 +202,9 @@ public final class RedisServer implements AutoCloseable {
   private Socket connect() throws IOException {
     Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
     socket.setSoTimeout(30_000);
+    if (password != null) {
+      send(socket, "AUTH \"" + password + "\"").readLine();
+    }
     return socket;
   }
 

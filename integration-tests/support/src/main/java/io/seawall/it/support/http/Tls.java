@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -36,6 +37,37 @@ public final class Tls {
   /** For a server that is not one of the project's own. */
   public static SSLContext context() {
     return CONTEXT;
+  }
+
+  /** The certificate as PEM, for a server or a client that reads no key store. */
+  public static Path certificateFile() throws IOException {
+    try {
+      return writePem("CERTIFICATE", entry().getCertificate().getEncoded());
+    } catch (GeneralSecurityException e) {
+      throw new IOException(e);
+    }
+  }
+
+  public static Path keyFile() throws IOException {
+    return writePem("PRIVATE KEY", entry().getPrivateKey().getEncoded());
+  }
+
+  private static KeyStore.PrivateKeyEntry entry() throws IOException {
+    char[] password = PASSWORD.toCharArray();
+    try {
+      return (KeyStore.PrivateKeyEntry)
+          KeyStore.getInstance(KEY_STORE.toFile(), password)
+              .getEntry("mykey", new KeyStore.PasswordProtection(password));
+    } catch (GeneralSecurityException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static Path writePem(String label, byte[] content) throws IOException {
+    String lines = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content);
+    return Files.writeString(
+        Files.createTempFile(KEY_STORE.getParent(), "loopback", ".pem"),
+        "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted(label, lines));
   }
 
   static Socket serverSide(Socket raw, Wire wire) throws IOException {
