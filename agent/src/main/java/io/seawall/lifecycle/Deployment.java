@@ -6,6 +6,7 @@ import io.seawall.guard.Witness;
 import io.seawall.guard.route.Routes;
 import io.seawall.guard.route.Rules;
 import io.seawall.inbound.ServerWatch;
+import io.seawall.jvm.ThisJvm;
 import io.seawall.jvm.log.Log;
 import io.seawall.monitor.measure.Meters;
 import io.seawall.monitor.measure.WaitingCallers;
@@ -32,6 +33,7 @@ public final class Deployment {
   private final ServerWatch servers;
   private final OptionalHooks hooks;
   private @Nullable Meters meters;
+  private @Nullable ThisJvm jvm;
   private @Nullable WaitingCallers waitingCallers;
   private @Nullable InboundPolicy drillsInbound;
   private boolean showsOutputs;
@@ -128,6 +130,10 @@ public final class Deployment {
     PolicyFile file = inForce.content;
     Report report = new Report();
     report.agentVersion = String.valueOf(getClass().getPackage().getImplementationVersion());
+    jvm = jvm != null ? jvm : new ThisJvm();
+    report.host = jvm.host;
+    report.writersPid = jvm.pid;
+    report.jvmId = jvm.id;
     report.policyFile = inForce.file.getPath();
     report.checksum = inForce.checksum();
     report.fileIsValid = fileIsValid;

@@ -57,6 +57,17 @@ final class Metrics {
         "gaps",
         "Clients and classes that the log names as not protected.",
         one(Labels.EMPTY, report.unprotected.size()));
+    if (!report.fleetName.isEmpty()) {
+      Labels fleet = Labels.of("fleet", report.fleetName);
+      gauge(
+          "fleet_connected",
+          "1 while this JVM reaches the fleet's Redis, else 0.",
+          one(fleet, report.fleetConnected ? 1 : 0));
+      gauge(
+          "fleet_replicas",
+          "The replicas that Redis last counted.",
+          one(fleet, report.fleetReplicas));
+    }
   }
 
   private void addTraffic() {

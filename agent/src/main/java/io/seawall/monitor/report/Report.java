@@ -7,6 +7,22 @@ import java.util.List;
 public final class Report {
   public String agentVersion = "";
 
+  /** The JVM that wrote it. Empty or 0 where that is not known. */
+  public String host = "";
+
+  public long writersPid;
+
+  /** Random, and the same in all reports of one JVM. */
+  public String jvmId = "";
+
+  /** Empty without a fleet. */
+  public String fleetName = "";
+
+  public boolean fleetConnected;
+
+  /** The replicas that Redis last counted. */
+  public long fleetReplicas;
+
   /** Both in UTC, as ISO 8601. */
   public String since = "";
 

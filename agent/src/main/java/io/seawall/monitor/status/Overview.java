@@ -75,6 +75,14 @@ final class Overview {
               + roughly(age)
               + " ago. A running agent writes one every 10 s; 'status PID' shows a JVM as it is now.");
     }
+    if (!report.fleetName.isEmpty()) {
+      notices.add(
+          "Fleet "
+              + report.fleetName
+              + (report.fleetConnected
+                  ? ": this JVM reaches Redis. Replicas: " + number(report.fleetReplicas) + "."
+                  : ": this JVM does not reach Redis, so the fleet's total may pass its limits."));
+    }
     if (!report.fileIsValid) {
       notices.add(
           "The policy file on disk is invalid. The last good one is in force, and a restart would fail.");

@@ -114,6 +114,34 @@ class OutputsTest {
     assertThat(statusWords()).containsSubsequence("70", "7");
   }
 
+  @Test
+  void theFleetIsShownOnlyWhereThereIsOne() throws Exception {
+    assertThat(metrics()).doesNotContainKeys("seawall_fleet_connected", "seawall_fleet_replicas");
+    assertThat(statusWords()).doesNotContain("Fleet");
+    report.fleetName = "checkout";
+    report.fleetReplicas = 5;
+    assertThat(metrics()).containsEntry("seawall_fleet_connected", 0L);
+    assertThat(statusWords()).containsSequence("does", "not", "reach", "Redis,");
+    report.fleetConnected = true;
+    assertThat(metrics())
+        .containsEntry("seawall_fleet_connected", 1L)
+        .containsEntry("seawall_fleet_replicas", 5L);
+    assertThat(statusWords()).containsSubsequence("Fleet", "checkout:", "reaches", "5.");
+  }
+
+  @Test
+  void theReportKeepsItsWriterAndItsFleet() throws Exception {
+    report.host = "123";
+    report.writersPid = 7;
+    report.jvmId = "00000000000001e5";
+    report.fleetName = "checkout";
+    report.fleetConnected = true;
+    report.fleetReplicas = 5;
+    assertThat(ReportReader.parse(ReportWriter.text(report)))
+        .usingRecursiveComparison()
+        .isEqualTo(report);
+  }
+
   private List<String> statusWords() {
     StringWriter status = new StringWriter();
     StatusText.print(report, new PrintWriter(status));

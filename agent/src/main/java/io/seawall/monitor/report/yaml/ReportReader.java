@@ -112,6 +112,24 @@ public final class ReportReader {
       case "complete":
         complete = fields.isTrue();
         break;
+      case "host":
+        report.host = fields.text(key);
+        break;
+      case "pid":
+        report.writersPid = fields.number(key);
+        break;
+      case "jvm-id":
+        report.jvmId = fields.text(key);
+        break;
+      case "fleet":
+        report.fleetName = fields.text(key);
+        break;
+      case "fleet-connected":
+        report.fleetConnected = fields.isTrue();
+        break;
+      case "fleet-replicas":
+        report.fleetReplicas = fields.number(key);
+        break;
       case "since":
         report.since = fields.text(key);
         break;

@@ -64,6 +64,16 @@ public final class ReportWriter {
     Map<String, Object> top = new LinkedHashMap<>();
     top.put("version", VERSION);
     top.put("agent", report.agentVersion);
+    if (!report.jvmId.isEmpty()) {
+      top.put("host", report.host);
+      top.put("pid", report.writersPid);
+      top.put("jvm-id", report.jvmId);
+    }
+    if (!report.fleetName.isEmpty()) {
+      top.put("fleet", report.fleetName);
+      top.put("fleet-connected", report.fleetConnected);
+      top.put("fleet-replicas", report.fleetReplicas);
+    }
     top.put("since", report.since);
     top.put("written", report.written);
     top.put("policy-file", report.policyFile);
