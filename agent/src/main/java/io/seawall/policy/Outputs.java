@@ -5,13 +5,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the agent shows what it sees: the keys {@code report}, {@code metrics}, {@code
- * status-page}, {@code jmx} and {@code log}.
+ * status-page}, {@code jmx} and {@code log}, and {@code fleet}, whose Redis gets a summary.
  */
 public final class Outputs {
   public final @Nullable String report;
   public final @Nullable Address metrics;
   public final PageAccess page;
   public final boolean jmx;
+  private final boolean fleet;
   public final boolean logsJson;
   public final @Nullable String logFile;
 
@@ -23,6 +24,7 @@ public final class Outputs {
       @Nullable Address metrics,
       PageAccess page,
       boolean jmx,
+      boolean fleet,
       boolean logsJson,
       @Nullable String logFile,
       String canonicalText) {
@@ -30,6 +32,7 @@ public final class Outputs {
     this.metrics = metrics;
     this.page = page;
     this.jmx = jmx;
+    this.fleet = fleet;
     this.logsJson = logsJson;
     this.logFile = logFile;
     this.canonicalText = canonicalText;
@@ -37,6 +40,6 @@ public final class Outputs {
 
   /** Whether any shows measurements, which the log does not. */
   public boolean any() {
-    return report != null || metrics != null || jmx;
+    return report != null || metrics != null || jmx || fleet;
   }
 }

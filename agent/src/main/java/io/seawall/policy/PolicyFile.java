@@ -1,8 +1,10 @@
 package io.seawall.policy;
 
+import io.seawall.policy.settings.FleetSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A valid policy file, with its defaults merged into the policies. */
 public final class PolicyFile {
@@ -19,7 +21,9 @@ public final class PolicyFile {
 
   public final Outputs outputs;
 
-  /** The outputs and the inbound policies as lines of YAML, with no variable filled in. */
+  public final @Nullable FleetSettings fleet;
+
+  /** The fleet, outputs and inbound policies as YAML, with no password or variable filled in. */
   public final List<String> asWritten;
 
   public PolicyFile(
@@ -27,9 +31,11 @@ public final class PolicyFile {
       List<Policy> policies,
       List<InboundPolicy> inbound,
       Outputs outputs,
+      @Nullable FleetSettings fleet,
       List<String> asWritten,
       List<String> warnings) {
     this.outputs = outputs;
+    this.fleet = fleet;
     this.asWritten = Collections.unmodifiableList(new ArrayList<>(asWritten));
     this.mode = mode;
     this.policies = Collections.unmodifiableList(new ArrayList<>(policies));

@@ -31,7 +31,7 @@ class CommandsTest {
             timeout: {attempt: 2s, total: none, idle: none, connect: none}
             retry: off
             breaker: off
-            bulkhead: {max-concurrent: 9, max-wait: 0ms}
+            bulkhead: {max-concurrent: 9, max-wait: 0ms, scope: jvm}
             rate-limit: off
             fallback: off
             fault: off

@@ -5,12 +5,14 @@ import static io.seawall.command.suggest.Suggestion.comment;
 import io.seawall.monitor.report.Report;
 import io.seawall.policy.yaml.AsWritten;
 import io.seawall.policy.yaml.CanonicalText;
+import io.seawall.policy.yaml.Logins;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What a suggestion takes over from the file in force: its outputs and its inbound policies. */
+/** What a suggestion takes over from the file in force: its fleet, outputs and inbound policies. */
 final class KeptSettings {
   private final Set<List<String>> versions = new HashSet<>();
   private final Set<String> reportPaths = new HashSet<>();
@@ -37,7 +39,14 @@ final class KeptSettings {
         versions.size() == 1
             ? "Kept from the file in force."
             : "Kept from the file of the latest report. The JVMs did not all have the same one.";
-    return "\n" + comment("", origin) + String.join("\n", latest) + "\n";
+    String lines = String.join("\n", latest);
+    for (String variable : Arrays.asList(Logins.REDIS, Logins.SENTINEL)) {
+      if (lines.contains(variable)) {
+        origin +=
+            " A report holds no password, so set " + variable + " to :PASSWORD or USER:PASSWORD.";
+      }
+    }
+    return "\n" + comment("", origin) + lines + "\n";
   }
 
   /** Such a report still knows its own path, but not the variables that went into it. */
@@ -48,7 +57,7 @@ final class KeptSettings {
     return "\n"
         + comment(
             "",
-            "No report holds the settings of its policy file. Copy report, metrics, jmx, log and inbound from the file in force.")
+            "No report holds the settings of its policy file. Copy report, metrics, jmx, log, fleet and inbound from the file in force.")
         + (usable ? line + "\n" : "");
   }
 }

@@ -13,10 +13,14 @@ public final class BulkheadSettings {
 
   public final long maxWaitNanos;
 
+  /** Whether the limit is for all replicas together. */
+  public final boolean fleetWide;
+
   /** {@code auto} is the constant that the word auto stands for here. */
   public BulkheadSettings(Section bulkhead, int auto) {
     maxConcurrent =
         bulkhead.text("max-concurrent").equals("auto") ? auto : bulkhead.count("max-concurrent");
     maxWaitNanos = bulkhead.has("max-wait") ? bulkhead.nanos("max-wait") : 0;
+    fleetWide = "fleet".equals(bulkhead.textOrNull("scope"));
   }
 }

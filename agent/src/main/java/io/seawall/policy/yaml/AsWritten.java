@@ -12,12 +12,13 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /**
- * The outputs and the inbound policies of a valid file, as lines of YAML that stand alone. Values
- * keep their spelling and their variables, so the lines hold nothing from the environment.
+ * The fleet, the outputs and the inbound policies of a valid file, as lines of YAML that stand
+ * alone. Values keep their spelling and their variables, so the lines hold nothing from the
+ * environment. They hold no password either.
  */
 public final class AsWritten {
   private static final List<String> OUTPUTS =
-      Arrays.asList("report", "metrics", "status-page", "jmx", "log");
+      Arrays.asList("fleet", "report", "metrics", "status-page", "jmx", "log");
 
   private final List<String> lines = new ArrayList<>();
 
@@ -76,13 +77,13 @@ public final class AsWritten {
     }
     String key = indent + setting.key.name + ":";
     if (setting.node instanceof ScalarNode) {
-      addLine(key + " " + value(setting.node));
+      addLine(key + " " + value(setting.key, setting.node));
     } else if (setting.node instanceof SequenceNode) {
       addLine(key);
       Set<String> texts = new HashSet<>();
       for (Node item : ((SequenceNode) setting.node).getValue()) {
         if (charactersLeft >= 0 && texts.add(((ScalarNode) item).getValue())) {
-          addLine(indent + "  - " + value(item));
+          addLine(indent + "  - " + value(setting.key, item));
         }
       }
     } else {
@@ -107,9 +108,13 @@ public final class AsWritten {
     }
   }
 
-  private static String value(Node node) {
+  private static String value(Key key, Node node) {
     ScalarNode scalar = (ScalarNode) node;
     String text = scalar.getValue();
+    if (key.kind.mayHoldPassword()) {
+      return CanonicalText.quoted(
+          Logins.replace(text, key.kind == Kind.REDIS ? Logins.REDIS : Logins.SENTINEL));
+    }
     // What stood bare between braces may need quotes on a line of its own.
     boolean bare =
         scalar.isPlain()

@@ -59,7 +59,9 @@ final class Entries {
       if (written.equals("<<")) {
         merge(parent, value, merged);
       } else if (key == null) {
-        String name = Findings.mayEcho(written) ? " '" + written + "'" : "";
+        // Between braces, a comma in a password makes a key of what follows it.
+        boolean maybeSecret = parent == Keys.FLEET && Document.isBlank(value);
+        String name = Findings.mayEcho(written) && !maybeSecret ? " '" + written + "'" : "";
         findings.error(
             at,
             "unknown key" + name + " " + Hints.within(parent),

@@ -60,6 +60,11 @@ final class Hints {
           + OddSpaces.nameOf(written.charAt(odd))
           + " in it with an ordinary space";
     }
+    if (parent == Keys.FLEET
+        && Key.fold(written)
+            .matches("url|host|port|user(name)?|password|db|database|ssl|tls|master(name)?")) {
+      return "it is part of redis, as in redis: rediss://user:password@host:6379/0";
+    }
     int colon = written.indexOf(':');
     if (colon > 0 && parent.child(written.substring(0, colon)) != null) {
       return "put a space after the colon";
@@ -94,6 +99,9 @@ final class Hints {
       return "it belongs " + String.join(" or ", homes) + ", so check its indentation";
     }
     String keys = "the keys here are " + String.join(", ", parent.childNames());
+    if (parent == Keys.FLEET && Document.isBlank(value)) {
+      return "if it is part of a value with a comma, quote that value; " + keys;
+    }
     return Document.isBlank(value)
         ? "if it is a further value, put the list in brackets, as in [a, b]; " + keys
         : keys;
@@ -101,6 +109,10 @@ final class Hints {
 
   /** The text may come from the environment; it is repeated only if {@code echo} allows. */
   static String forValue(Kind kind, String text, boolean echo) {
+    String mendOfUrl = kind.mayHoldPassword() ? kind.mendOfUrl(text) : null;
+    if (mendOfUrl != null) {
+      return mendOfUrl;
+    }
     double number = Quantities.number(text);
     boolean time = kind == Kind.DURATION || kind == Kind.WAIT || kind == Kind.PERIOD;
     if (kind == Kind.DURATION && (number == 0 || Quantities.nanos(text) == 0)) {

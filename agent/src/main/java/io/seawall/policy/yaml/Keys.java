@@ -157,6 +157,10 @@ final class Keys {
           value("force", Kind.FORCE, "none", "Holds it open or closed, whatever the calls do.")
               .clearable());
 
+  private static final Key SCOPE =
+      value(
+          "scope", Kind.SCOPE, "jvm", "Whether the limit is for each jvm or for the whole fleet.");
+
   private static final Key BULKHEAD =
       section(
               "bulkhead",
@@ -168,7 +172,8 @@ final class Keys {
                   "max-wait",
                   Kind.WAIT,
                   "0ms",
-                  "How long a further call waits for room before it is rejected."))
+                  "How long a further call waits for room before it is rejected."),
+              SCOPE)
           .withShortForm();
 
   private static final Key RATE =
@@ -192,7 +197,8 @@ final class Keys {
                   "max-wait",
                   Kind.WAIT,
                   "0ms",
-                  "How long a call waits for a token before it is rejected."))
+                  "How long a call waits for a token before it is rejected."),
+              SCOPE)
           .withShortForm();
 
   private static final Key FALLBACK =
@@ -286,7 +292,8 @@ final class Keys {
                       "off",
                       "Limits how often requests come; more get 429.",
                       RATE,
-                      BURST)
+                      BURST,
+                      SCOPE)
                   .withShortForm(),
               value(
                   "retry-after",
@@ -306,6 +313,32 @@ final class Keys {
                       "A request header whose milliseconds shorten the deadline.")
                   .clearable()));
 
+  static final Key FLEET =
+      section(
+          "fleet",
+          "off",
+          "The Redis through which replicas share their limits.",
+          value("redis", Kind.REDIS, "", "Its URL; with sentinels, the host is the master's name.")
+              .required(),
+          list(
+              "sentinels",
+              Kind.SENTINEL,
+              "",
+              "The sentinels that know the master, as host:port or URLs."),
+          value(
+              "ca-file", Kind.PEM, "", "The certificates to trust for TLS; without it, the JVM's."),
+          value(
+                  "name",
+                  Kind.NAME,
+                  "",
+                  "The service; replicas with the same name share their limits.")
+              .required(),
+          value(
+              "replicas",
+              Kind.COUNT,
+              "1",
+              "What a JVM divides a limit by until it has heard from Redis."));
+
   static final Key FILE =
       group(
           "the file",
@@ -316,6 +349,7 @@ final class Keys {
               DEFAULTS,
               POLICIES,
               INBOUND,
+              FLEET,
               value(
                       "report",
                       Kind.FILE,

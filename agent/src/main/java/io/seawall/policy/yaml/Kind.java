@@ -4,6 +4,7 @@ import io.seawall.jvm.log.Text;
 import io.seawall.policy.Durations;
 import io.seawall.policy.destination.Protocol;
 import io.seawall.policy.match.HostPattern;
+import io.seawall.policy.settings.RedisUrl;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,6 +35,7 @@ enum Kind {
   MODE("enforce, observe or off", "enforce", "observe", "off"),
   AUDIENCE("local, public or off", "local", "public", "off"),
   FORMAT("text or json", "text", "json"),
+  SCOPE("jvm or fleet", "jvm", "fleet"),
   JITTER("full or none", "full", "none"),
   PROTOCOL(Protocol.all()),
   SERVED(Protocol.having("inbound", Protocol.all())),
@@ -70,6 +72,9 @@ enum Kind {
   PATH("a path such as /orders/* or /api/**"),
   DATABASE("the name of a database alone, such as orders"),
   FILE("the path of a file, such as seawall-report.yaml or seawall.log"),
+  PEM("the path of a PEM file, such as ca.pem"),
+  REDIS("a URL such as redis://:password@host:6379/0, or rediss:// for TLS"),
+  SENTINEL("host:port, or a URL such as redis://:password@host:26379"),
   LISTENER("a port such as 9464, or a host and a port such as 0.0.0.0:9464");
 
   /** Completes "write …" in a message. */
@@ -114,7 +119,27 @@ enum Kind {
         || this == PATH
         || this == DATABASE
         || this == FILE
+        || this == PEM
+        || mayHoldPassword()
         || this == LISTENER;
+  }
+
+  boolean mayHoldPassword() {
+    return this == REDIS || this == SENTINEL;
+  }
+
+  /** How to mend a Redis URL or a list of sentinels; null if it is valid. */
+  @Nullable String mendOfUrl(String text) {
+    try {
+      if (this == REDIS) {
+        RedisUrl.parse(text);
+      } else {
+        RedisUrl.parseSentinels(text, false);
+      }
+      return null;
+    } catch (IllegalArgumentException malformed) {
+      return malformed.getMessage();
+    }
   }
 
   /** The canonical spelling of the text, or null if it is not of this kind. */
@@ -188,6 +213,10 @@ enum Kind {
                 && !text.startsWith("jdbc:")
             ? text.toLowerCase(Locale.ROOT)
             : null;
+      case REDIS:
+      case SENTINEL:
+        return mendOfUrl(text) == null ? text : null;
+      case PEM:
       case FILE:
         return isOn(text) || text.endsWith("/") || !Text.printable(text).equals(text) ? null : text;
       case LISTENER:
@@ -198,6 +227,7 @@ enum Kind {
             : listener.toString();
       case FORCE:
       case FORMAT:
+      case SCOPE:
       case PROTOCOL:
       case SERVED:
       case METHOD:

@@ -47,9 +47,9 @@ final class Policies {
         Inapplicable.textOf(policy, mode, match, inheritsRetry, inheritsIdle));
   }
 
-  static Outputs outputs(Setting file) {
+  static Outputs outputs(Setting file, FleetSection fleet) {
     boolean jmx = file.isOn("jmx");
-    StringBuilder text = new StringBuilder();
+    StringBuilder text = new StringBuilder(fleet.canonicalText());
     for (String key : Arrays.asList("report", "metrics")) {
       text.append(file.has(key) ? key + ": " + CanonicalText.of(file.get(key)) + "\n" : "");
     }
@@ -65,6 +65,7 @@ final class Policies {
         metrics == null ? null : metrics.written,
         PageAccess.valueOf(page.toUpperCase(Locale.ROOT)),
         jmx,
+        fleet.settings != null,
         json,
         log.textOrNull("file"),
         text.toString());

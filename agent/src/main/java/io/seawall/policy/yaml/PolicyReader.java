@@ -104,18 +104,20 @@ public final class PolicyReader {
     Setting file = Setting.builtIn(Keys.FILE).overriddenBy(Objects.requireNonNull(written));
     // A refused mode has no value, and then no policy is built.
     Mode ceiling = findings.hasErrors() ? outerCeiling : Policies.mode(file).cappedBy(outerCeiling);
+    FleetSection fleet = new FleetSection(file.get("fleet"), root, findings);
 
     // One at a time, since a policy's settings take many times the memory of the policy.
     List<Policy> policies = new ArrayList<>();
-    Items items = new Items(file.get("policies"), written.find("defaults"), root);
+    Items items = new Items(file.get("policies"), written.find("defaults"), fleet, root);
     for (Setting setting = items.next(); setting != null; setting = items.next()) {
       Policy policy = Policies.of(setting, Objects.requireNonNull(items.own), ceiling);
       items.risks.check(setting, policy, setting.nodeOr(root));
+      fleet.warnOfSmallBulkhead(setting, policy, root);
       policies.add(policy);
     }
     List<InboundPolicy> inbound = new ArrayList<>();
     AsWritten asWritten = new AsWritten();
-    items = new Items(file.get("inbound"), null, root);
+    items = new Items(file.get("inbound"), null, fleet, root);
     for (Setting setting = items.next(); setting != null; setting = items.next()) {
       InboundPolicy policy = Policies.inbound(setting, ceiling);
       items.risks.check(setting, policy, setting.nodeOr(root));
@@ -125,7 +127,7 @@ public final class PolicyReader {
     LogTarget.check(file, fileName, findings);
     findings.throwErrors();
 
-    Outputs outputs = Policies.outputs(file);
+    Outputs outputs = Policies.outputs(file, fleet);
     if (outputs.page == PageAccess.PUBLIC && outputs.metrics == null) {
       findings.warn(
           file.get("status-page").nodeOr(root),
@@ -139,7 +141,13 @@ public final class PolicyReader {
           "add one; defaults match no call by themselves");
     }
     return new PolicyFile(
-        ceiling, policies, inbound, outputs, asWritten.withOutputsOf(written), findings.warnings());
+        ceiling,
+        policies,
+        inbound,
+        outputs,
+        fleet.settings,
+        asWritten.withOutputsOf(written),
+        findings.warnings());
   }
 
   /** Reads the policies of one list, and merges each with what it inherits. */
@@ -152,9 +160,12 @@ public final class PolicyReader {
     private final Contradictions contradictions = new Contradictions(findings);
     private final Iterator<Node> nodes;
     private final Setting inherited;
+    private final FleetSection fleet;
     private final Node root;
 
-    Items(Setting list, @Nullable Setting defaults, Node root) throws InvalidPolicyException {
+    Items(Setting list, @Nullable Setting defaults, FleetSection fleet, Node root)
+        throws InvalidPolicyException {
+      this.fleet = fleet;
       this.root = root;
       Setting builtIn = Setting.builtIn(list.key);
       if (defaults != null) {
@@ -172,6 +183,7 @@ public final class PolicyReader {
           contradictions.checkWritten(own);
           Setting policy = ImpliedValues.addTo(inherited.overriddenBy(own));
           contradictions.checkComplete(policy, root);
+          fleet.checkScopes(policy, root);
           if (!findings.hasErrors()) {
             return policy;
           }

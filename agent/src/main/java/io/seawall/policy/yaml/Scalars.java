@@ -104,6 +104,7 @@ final class Scalars {
         echo ? "'" + text + "'" : variable ? "the value from the environment" : "this value";
     boolean several =
         key.shape == Key.Shape.LIST
+            && !key.kind.mayHoldPassword()
             && text.indexOf(',') > 0
             && key.kind.canonical(text.substring(0, text.indexOf(',')).trim()) != null;
     return refuse(

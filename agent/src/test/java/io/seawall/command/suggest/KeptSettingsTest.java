@@ -91,7 +91,7 @@ class KeptSettingsTest {
   void aReportOfTheFirstReleaseOpensWholeAndTheSuggestionSaysWhatItLacks() throws Exception {
     Report report = ReportReader.read(OF_0_1_0);
     assertThat(ReportWriter.text(report)).isEqualToNormalizingNewlines(Files.readString(OF_0_1_0));
-    assertThat(suggest(report)).contains("Copy report, metrics, jmx, log and inbound");
+    assertThat(suggest(report)).contains("Copy report, metrics, jmx, log, fleet and inbound");
     PolicyFile file = PolicyReader.parse(suggest(report));
     assertThat(file.outputs.report).isEqualTo("reports/pod-2.yaml");
     assertThat(file.policies).filteredOn(policy -> !policy.name.startsWith("other-")).hasSize(2);

@@ -12,11 +12,11 @@ import org.junit.jupiter.api.Test;
 class FirstReleaseTest {
   private static final Path RESOURCES = Path.of("src/test/resources");
 
-  /** The second file is what that release's {@code check} printed, before {@code connect} was. */
+  /** The second file is what that release's {@code check} printed, before two keys were added. */
   @Test
   void itsPolicyFileMeansWhatItMeant() throws Exception {
     PolicyFile file = PolicyReader.read(RESOURCES.resolve("policies-of-0.1.0.yaml").toFile());
-    assertThat(PolicyFuzzTest.printed(file).replace(", connect: none", ""))
+    assertThat(PolicyFuzzTest.printed(file).replaceAll(", (connect: none|scope: jvm)", ""))
         .isEqualToNormalizingNewlines(
             Files.readString(RESOURCES.resolve("policies-of-0.1.0-checked.yaml")));
   }

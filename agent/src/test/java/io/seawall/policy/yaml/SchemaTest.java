@@ -66,7 +66,7 @@ class SchemaTest {
         .hasSizeGreaterThan(4)
         .allSatisfy(
             file -> {
-              PolicyReader.parse(file);
+              PolicyReader.parse(file, Map.of("SEAWALL_REDIS", "redis://redis"));
               assertThat(accepts(file)).as(file).isTrue();
             });
   }
@@ -144,7 +144,7 @@ class SchemaTest {
       case SWITCH -> List.of(Map.of("enum", SWITCH), variable);
       case MODE, AUDIENCE, JITTER ->
           List.of(Map.of("enum", kind.words()), Map.of("const", false), variable);
-      case FORCE, PROTOCOL, METHOD -> List.of(Map.of("enum", kind.words()), variable);
+      case FORCE, SCOPE, PROTOCOL, METHOD -> List.of(Map.of("enum", kind.words()), variable);
       case DURATION, WAIT, PERIOD, RATE, PERCENT -> List.of(Map.of("type", "string"));
       default -> List.of(Map.of("type", List.of("string", "number")));
     };
