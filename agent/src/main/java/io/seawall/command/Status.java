@@ -2,7 +2,7 @@ package io.seawall.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.seawall.monitor.report.Report;
+import io.seawall.monitor.status.Overview;
 import io.seawall.monitor.status.StatusPage;
 import io.seawall.monitor.status.StatusText;
 import java.io.BufferedWriter;
@@ -13,6 +13,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,6 +27,7 @@ import picocli.CommandLine.Spec;
     name = "status",
     description = {
       "Shows the calls that are waiting, then calls, latency, breakers, callers, unprotected calls and unused policies.",
+      "It merges the reports of several replicas, and points out those that differ.",
       "A running JVM needs no agent for the waiting calls. Run it as the same user and in the same container, with a JDK.",
       "To get a report, put 'report: seawall-report.yaml' in the policy file."
     })
@@ -36,9 +39,10 @@ final class Status implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PID|REPORT",
+      arity = "1..*",
       description =
-          "A JVM's process id, or the file that the agent writes. A file named 123 is ./123.")
-  private File file;
+          "A JVM's process id, or the files that agents write. A file named 123 is ./123.")
+  private List<File> files = new ArrayList<>();
 
   @Option(names = "--watch", description = "Show it again every 2 s, until Ctrl-C.")
   private boolean watches;
@@ -51,26 +55,40 @@ final class Status implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    String name = file.getPath();
-    if (name.matches("\\d{1,18}")) {
-      try (LiveStatus jvm = attach(Long.parseLong(name))) {
-        show(jvm::now);
+    for (File file : files) {
+      if (isUrl(file)) {
+        throw new IOException(
+            "status takes a process id or a report file, not a URL; a browser shows the page on the metrics port");
       }
-    } else if (name.matches("(?is)https?:.*|[\\w.-]+:\\d+(/.*)?") && !file.exists()) {
-      throw new IOException(
-          "status takes a process id or a report file, not a URL; a browser shows the page on the metrics port");
+    }
+    if (files.stream().noneMatch(Status::isPid)) {
+      show(new ReportFiles(files)::now);
+    } else if (files.size() == 1) {
+      try (LiveStatus jvm = attach(files.get(0))) {
+        show(() -> new Overview(jvm.now()));
+      }
     } else {
-      show(() -> Commands.readReport(file));
+      throw new IOException(
+          "status takes a process id alone, and merges only reports; a file named 123 is ./123");
     }
     return Commands.SUCCESS;
   }
 
-  private LiveStatus attach(long pid) throws IOException {
+  private static boolean isPid(File file) {
+    return file.getPath().matches("\\d{1,18}");
+  }
+
+  /** No message may repeat one, since it can hold a password. */
+  private static boolean isUrl(File file) {
+    return file.getPath().matches("(?is)(https?|rediss?):.*|[\\w.-]+:\\d+(/.*)?") && !file.exists();
+  }
+
+  private LiveStatus attach(File pid) throws IOException {
     try {
-      return new LiveStatus(pid, watches);
+      return new LiveStatus(Long.parseLong(pid.getPath()), watches);
     } catch (IOException e) {
-      throw file.isFile()
-          ? new IOException(e.getMessage() + "; for the file, write ./" + file, e)
+      throw pid.isFile()
+          ? new IOException(e.getMessage() + "; for the file, write ./" + pid, e)
           : e;
     }
   }
@@ -78,16 +96,16 @@ final class Status implements Callable<Integer> {
   private void show(Source source) throws IOException, InterruptedException {
     PrintWriter out = command.commandLine().getOut();
     while (true) {
-      Report report = source.read();
+      Overview overview = source.read();
       if (page != null) {
-        write(page.toPath(), report);
+        write(page.toPath(), overview);
       }
       if (!watches) {
-        StatusText.print(report, out);
+        StatusText.print(overview, out);
         return;
       }
       StringWriter text = new StringWriter();
-      StatusText.print(report, new PrintWriter(text));
+      StatusText.print(overview, new PrintWriter(text));
       out.print(Terminal.console() != null ? Terminal.screenOf(text.toString()) : text + "\n");
       // Its reader has gone, as head does.
       if (out.checkError() || System.out.checkError()) {
@@ -97,14 +115,17 @@ final class Status implements Callable<Integer> {
     }
   }
 
-  private void write(Path target, Report report) throws IOException {
-    if (Files.exists(target) && Files.isSameFile(target, file.toPath())) {
-      throw new IOException(target + ": that is the report itself; name another file for the page");
+  private void write(Path target, Overview overview) throws IOException {
+    for (File file : files) {
+      if (isSame(target, file)) {
+        throw new IOException(
+            target + ": that is the report itself; name another file for the page");
+      }
     }
     try (PrintWriter out =
         new PrintWriter(
             new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(target), UTF_8)))) {
-      StatusPage.print(report, out);
+      StatusPage.print(overview, out);
       if (out.checkError()) {
         throw new IOException();
       }
@@ -113,7 +134,11 @@ final class Status implements Callable<Integer> {
     }
   }
 
+  private static boolean isSame(Path target, File file) throws IOException {
+    return Files.exists(target) && file.exists() && Files.isSameFile(target, file.toPath());
+  }
+
   private interface Source {
-    Report read() throws IOException;
+    Overview read() throws IOException;
   }
 }

@@ -2,7 +2,6 @@ package io.seawall.monitor.report;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,8 +62,7 @@ public final class History {
   private static Map<List<String>, Traffic> byKey(List<Traffic> all) {
     Map<List<String>, Traffic> byKey = new LinkedHashMap<>();
     for (Traffic each : all) {
-      byKey.putIfAbsent(
-          Arrays.asList(each.policy, each.mode, each.protocol, each.destination), each);
+      byKey.putIfAbsent(each.key(), each);
     }
     return byKey;
   }

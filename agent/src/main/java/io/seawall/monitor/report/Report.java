@@ -59,6 +59,9 @@ public final class Report {
 
   public final List<Traffic> traffic = new ArrayList<>();
 
+  /** Those that a summary had no room for, and counts as {@link Traffic#OVERFLOW}. */
+  public long destinationsLeftOut;
+
   // The rest is what the status command knows of a running JVM. No file has it.
 
   /** 0 for a report that is not of a running JVM. */

@@ -3,6 +3,7 @@ package io.seawall.monitor.report;
 import io.seawall.guard.Count;
 import io.seawall.policy.Policy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,32 @@ public final class Traffic {
   public final List<String> breakerHistory = new ArrayList<>();
 
   public final Map<String, Caller> callers = new TreeMap<>();
+
+  /** An empty entry for the destinations that find no room. */
+  public static Traffic overflow() {
+    Traffic others = new Traffic();
+    others.destination = others.policy = OVERFLOW;
+    return others;
+  }
+
+  /** What tells it from the others of its report, and finds it in another report. */
+  public List<String> key() {
+    return Arrays.asList(policy, mode, protocol, destination);
+  }
+
+  /** An empty entry with the same key. */
+  public Traffic namesake() {
+    Traffic empty = new Traffic();
+    empty.policy = policy;
+    empty.mode = mode;
+    empty.protocol = protocol;
+    empty.destination = destination;
+    return empty;
+  }
+
+  public void addCounts(Traffic other) {
+    other.counts.forEach((count, value) -> counts.merge(count, value, Long::sum));
+  }
 
   public long count(Count count) {
     return counts.getOrDefault(count, 0L);

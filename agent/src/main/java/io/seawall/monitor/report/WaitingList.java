@@ -30,11 +30,7 @@ public final class WaitingList {
       String caller,
       long ageMillis,
       @Nullable String thread) {
-    List<String> key = Arrays.asList(destination, phase == null ? "" : phase.word, caller);
-    if (groups.size() >= MOST_GROUPS && !groups.containsKey(key)) {
-      key = Arrays.asList(Traffic.OVERFLOW, "", Caller.UNKNOWN);
-    }
-    WaitingCalls group = groups.computeIfAbsent(key, WaitingList::emptyGroup);
+    WaitingCalls group = groupOf(destination, phase == null ? "" : phase.word, caller);
     group.count++;
     group.oldestMillis = Math.max(group.oldestMillis, ageMillis);
     if (thread != null && group.threadCount++ < MOST_THREADS) {
@@ -42,11 +38,28 @@ public final class WaitingList {
     }
   }
 
+  /** Adds a group from another list. */
+  public void add(WaitingCalls calls) {
+    WaitingCalls group = groupOf(calls.destination, calls.phase, calls.caller);
+    group.count += calls.count;
+    group.threadCount += calls.threadCount;
+    group.oldestMillis = Math.max(group.oldestMillis, calls.oldestMillis);
+    calls.threads.stream().limit(MOST_THREADS - group.threads.size()).forEach(group.threads::add);
+  }
+
   /** The one that has waited longest comes first. */
   public List<WaitingCalls> groups() {
     List<WaitingCalls> sorted = new ArrayList<>(groups.values());
     sorted.sort(Comparator.comparingLong((WaitingCalls group) -> group.oldestMillis).reversed());
     return sorted;
+  }
+
+  private WaitingCalls groupOf(String destination, String phase, String caller) {
+    List<String> key = Arrays.asList(destination, phase, caller);
+    if (groups.size() >= MOST_GROUPS && !groups.containsKey(key)) {
+      key = Arrays.asList(Traffic.OVERFLOW, "", Caller.UNKNOWN);
+    }
+    return groups.computeIfAbsent(key, WaitingList::emptyGroup);
   }
 
   private static WaitingCalls emptyGroup(List<String> key) {

@@ -54,7 +54,7 @@ public final class LivePage {
     html.markup("<script>" + SCRIPT + "</script>");
     html.markup("<p id=lost class=notice role=alert hidden>The JVM has stopped giving this page.");
     html.markup(" What follows is stale.</p><main>");
-    StatusPage page = new StatusPage(report, html);
+    StatusPage page = new StatusPage(new Overview(report), html);
     page.top();
     List<Card> cards = new ArrayList<>();
     timelines.forEach((traffic, timeline) -> cards.add(new Card(traffic, timeline, report)));

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** What the terminal and the page both say of a report. Its texts are as the report has them. */
-final class Overview {
+public class Overview {
   /** By heading. Sums, such as that of the refusals, come after the single counts. */
   private static final List<Map.Entry<String, List<Count>>> COUNTS =
       Arrays.stream(Count.values())
@@ -35,15 +36,21 @@ final class Overview {
   /** The columns before this one hold names, and the others numbers. */
   static final int FIRST_NUMBER = 4;
 
-  /** An agent writes its report every 10 s. */
-  private static final long STALE_SECONDS = 30;
+  static final List<String> REPLICA_COLUMNS =
+      Arrays.asList("Replica", "Checksum", "Mode", "Redis", "Calls", "Failed", "Since", "Age");
 
-  private final Report report;
+  /** Begins the row of a replica that differs from the others. */
+  static final String DIFFERS = "* ";
+
+  /** An agent writes its report every 10 s. */
+  static final long STALE_SECONDS = 30;
+
+  final Report report;
 
   /** The busiest first. */
   final List<Traffic> traffic;
 
-  Overview(Report report) {
+  public Overview(Report report) {
     this.report = report;
     traffic = new ArrayList<>(report.traffic);
     traffic.sort(Comparator.comparingLong((Traffic each) -> each.count(Count.CALLS)).reversed());
@@ -66,9 +73,31 @@ final class Overview {
         + report.written;
   }
 
+  String period() {
+    return "Since " + report.since;
+  }
+
+  boolean knowsWaitingCalls() {
+    return true;
+  }
+
+  String noSuccesses() {
+    return "No try has succeeded.";
+  }
+
+  /** How replicas differ, where it is of several. */
+  List<String> differences() {
+    return Collections.emptyList();
+  }
+
+  /** Those that differ come first. */
+  List<List<String>> replicaRows() {
+    return Collections.emptyList();
+  }
+
   List<String> notices() {
     List<String> notices = new ArrayList<>(report.remarks);
-    long age = ageInSeconds();
+    long age = ageInSeconds(report);
     if (age > STALE_SECONDS) {
       notices.add(
           "This report is stale: it was written "
@@ -98,7 +127,7 @@ final class Overview {
   }
 
   /** 0 if the report does not say when it was written. */
-  private long ageInSeconds() {
+  static long ageInSeconds(Report report) {
     try {
       return Instant.now().getEpochSecond() - Instant.parse(report.written).getEpochSecond();
     } catch (DateTimeParseException noTime) {
@@ -106,9 +135,9 @@ final class Overview {
     }
   }
 
-  private static String roughly(long seconds) {
+  static String roughly(long seconds) {
     if (seconds < 120) {
-      return seconds + " seconds";
+      return seconds + (seconds == 1 ? " second" : " seconds");
     }
     long hours = seconds / 3600;
     return hours < 2
@@ -190,6 +219,14 @@ final class Overview {
     findings.put("Unused policies", report.unusedPolicies);
     findings.values().removeIf(List::isEmpty);
     return findings;
+  }
+
+  static List<String> atMost(int most, List<String> lines) {
+    List<String> first = new ArrayList<>(lines.subList(0, Math.min(most, lines.size())));
+    if (lines.size() > most) {
+      first.add("and " + number(lines.size() - most) + " more");
+    }
+    return first;
   }
 
   static String number(long value) {

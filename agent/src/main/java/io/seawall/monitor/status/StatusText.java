@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** A report for the terminal. */
 public final class StatusText {
@@ -16,6 +17,9 @@ public final class StatusText {
 
   private static final int MOST_CALLERS = 5;
 
+  /** Of the lines that grow with a fleet. The page has them all. */
+  private static final int MOST_OF_REPLICAS = 20;
+
   private final PrintWriter out;
 
   private StatusText(PrintWriter out) {
@@ -23,33 +27,45 @@ public final class StatusText {
   }
 
   public static void print(Report report, PrintWriter out) {
-    Overview overview = new Overview(report);
+    print(new Overview(report), out);
+  }
+
+  public static void print(Overview overview, PrintWriter out) {
     StatusText status = new StatusText(out);
     status.line(overview.heading());
     overview.notices().forEach(status::line);
-    status.list("Waiting calls", WaitingText.lines(report.waiting));
-    if (!overview.traffic.isEmpty()) {
-      status.table(overview.traffic);
-    }
+    status.list("Differences", Overview.atMost(MOST_OF_REPLICAS, overview.differences()));
+    status.list("Waiting calls", WaitingText.lines(overview.report.waiting));
+    status.table(Overview.COLUMNS, overview.traffic, Overview::row);
+    status.replicas(overview.replicaRows());
     List<String> callers = new ArrayList<>();
     for (Traffic traffic : overview.traffic) {
       List<String> names = Overview.callers(traffic);
       if (!names.isEmpty()) {
         callers.add(Overview.title(traffic));
-        names.stream().limit(MOST_CALLERS).forEach(name -> callers.add("  " + name));
-      }
-      if (names.size() > MOST_CALLERS) {
-        callers.add("  and " + (names.size() - MOST_CALLERS) + " more");
+        Overview.atMost(MOST_CALLERS, names).forEach(name -> callers.add("  " + name));
       }
     }
     status.list("Callers", callers);
     overview.findings().forEach(status::list);
   }
 
-  private void table(List<Traffic> traffic) {
-    int[] widths = Overview.COLUMNS.stream().mapToInt(String::length).toArray();
-    for (Traffic each : traffic) {
-      List<String> row = Overview.row(each);
+  private void replicas(List<List<String>> rows) {
+    List<List<String>> shown = rows.subList(0, Math.min(rows.size(), MOST_OF_REPLICAS));
+    table(Overview.REPLICA_COLUMNS, shown, row -> row);
+    if (rows.size() > shown.size()) {
+      line("and " + Overview.number(rows.size() - shown.size()) + " more, which --html lists");
+    }
+  }
+
+  /** A row is made twice and not kept, since a report can have tens of thousands. */
+  private <T> void table(List<String> columns, List<T> items, Function<T, List<String>> rowOf) {
+    if (items.isEmpty()) {
+      return;
+    }
+    int[] widths = columns.stream().mapToInt(String::length).toArray();
+    for (T each : items) {
+      List<String> row = rowOf.apply(each);
       Arrays.setAll(widths, i -> Math.max(widths[i], Math.min(row.get(i).length(), WIDEST_COLUMN)));
     }
     StringJoiner format = new StringJoiner("  ");
@@ -57,8 +73,8 @@ public final class StatusText {
       format.add((i < Overview.FIRST_NUMBER ? "%-" : "%") + widths[i] + "s");
     }
     line("");
-    line(String.format(format.toString(), Overview.COLUMNS.toArray()));
-    traffic.forEach(each -> line(String.format(format.toString(), Overview.row(each).toArray())));
+    line(String.format(format.toString(), columns.toArray()));
+    items.forEach(each -> line(String.format(format.toString(), rowOf.apply(each).toArray())));
   }
 
   private void list(String heading, List<String> items) {

@@ -105,7 +105,7 @@ class LivePageTest {
     list.add("api:80", WaitPhase.ANSWER, "com.example.Prices", 20, "worker-2");
     report.waiting.addAll(list.groups());
     StringWriter page = new StringWriter();
-    StatusPage.print(report, new PrintWriter(page));
+    StatusPage.print(new Overview(report), new PrintWriter(page));
     assertThat(page.toString())
         .containsSubsequence(
             "<p class=notice>This report is stale",

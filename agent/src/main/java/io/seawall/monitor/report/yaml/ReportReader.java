@@ -166,6 +166,9 @@ public final class ReportReader {
       case "waiting-calls":
         fields.list(key, () -> WaitingReader.readOne(fields, report.waiting));
         break;
+      case "destinations-left-out":
+        report.destinationsLeftOut = fields.number(key);
+        break;
       case "destinations":
         fields.list(key, this::readDestination);
         break;
@@ -200,12 +203,10 @@ public final class ReportReader {
       return;
     }
     if (report.traffic.size() == MOST_DESTINATIONS) {
-      Traffic first = new Traffic();
-      first.destination = first.policy = Traffic.OVERFLOW;
-      report.traffic.add(first);
+      report.traffic.add(Traffic.overflow());
     }
     Traffic others = report.traffic.get(MOST_DESTINATIONS);
-    traffic.counts.forEach((count, value) -> others.counts.merge(count, value, Long::sum));
+    others.addCounts(traffic);
     others.latency.add(traffic.latency);
   }
 

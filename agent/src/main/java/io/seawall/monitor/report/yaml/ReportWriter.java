@@ -90,6 +90,9 @@ public final class ReportWriter {
     top.put("unused-policies", report.unusedPolicies);
     top.put("not-protected", report.unprotected);
     top.put("destinations", report.traffic.stream().map(ReportWriter::fields).iterator());
+    if (report.destinationsLeftOut > 0) {
+      top.put("destinations-left-out", report.destinationsLeftOut);
+    }
     if (!report.waiting.isEmpty()) {
       top.put("waiting-calls", report.waiting.stream().map(ReportWriter::fields).iterator());
     }

@@ -6,6 +6,7 @@ import io.seawall.FuzzTarget;
 import io.seawall.command.suggest.Suggestion;
 import io.seawall.jvm.log.Text;
 import io.seawall.monitor.report.Report;
+import io.seawall.monitor.status.Overview;
 import io.seawall.monitor.status.StatusPage;
 import io.seawall.monitor.status.StatusText;
 import io.seawall.policy.Mode;
@@ -52,7 +53,7 @@ class ReportFuzzTest extends FuzzTarget {
     StatusText.print(report, new PrintWriter(status));
     assertThat(status.toString()).doesNotContain("\u001b");
     StringWriter page = new StringWriter();
-    StatusPage.print(report, new PrintWriter(page));
+    StatusPage.print(new Overview(report), new PrintWriter(page));
     assertThat(page.toString()).doesNotContain("<script");
     Suggestion suggestion = new Suggestion();
     suggestion.add(report);
