@@ -57,6 +57,16 @@
       <version>1.10.0</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <!-- The Jedis adapter compiles against this too, so only its tests hold it to Jedis 4. -->
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
 
     <!-- Compiled against, in the oldest version that is supported. -->
     <dependency>
@@ -88,15 +98,6 @@
       <artifactId>grpc-api</artifactId>
       <version>1.30.2</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
-      <version>4.4.8</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.lettuce</groupId>
@@ -222,6 +223,9 @@
             <configuration>
               <outputFile>${project.build.directory}/merged.zip</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes><exclude>redis.clients:jedis</exclude></excludes>
+              </artifactSet>
               <relocations>
                 <relocation>
                   <!-- Every class loader and module can see java.lang. -->
@@ -235,11 +239,42 @@
                   <includes><include>net/bytebuddy/jar/asm/**</include></includes>
                 </filter>
                 <filter>
+                  <artifact>io.seawall:seawall-agent</artifact>
+                  <excludes><exclude>io/seawall/fleet/redis/**</exclude></excludes>
+                </filter>
+                <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
                     <exclude>module-info.class</exclude>
                   </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Renames our Jedis, so that no agent instruments it. The adapter for the
+                 application's Jedis must keep the real names, hence a step of its own. -->
+            <id>jedis</id>
+            <phase>package</phase>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${project.build.directory}/jedis.zip</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes><include>redis.clients:jedis</include></includes>
+              </artifactSet>
+              <minimizeJar>true</minimizeJar>
+              <relocations>
+                <relocation>
+                  <pattern>redis.clients.jedis</pattern>
+                  <shadedPattern>io.seawall.fleet.jedis</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>io.seawall:seawall-agent</artifact>
+                  <includes><include>io/seawall/fleet/redis/**</include></includes>
                 </filter>
               </filters>
             </configuration>
@@ -261,7 +296,8 @@
                 <delete file="${agent}"/>
                 <delete dir="${unpacked}"/>
                 <!-- Renaming entries straight from the zip would reopen it for each of them. -->
-                <unzip src="${merged}" dest="${unpacked}">
+                <unzip dest="${unpacked}">
+                  <fileset dir="${project.build.directory}" includes="merged.zip,jedis.zip"/>
                   <patternset includes="**/*.class" excludes="io/seawall/launch/**"/>
                   <globmapper from="*.class" to="core/*.classdata"/>
                 </unzip>

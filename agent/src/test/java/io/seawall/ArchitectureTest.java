@@ -66,7 +66,7 @@ class ArchitectureTest {
     "org.apache.http.., io.seawall.client.[apache|apacheasync].v4",
     "org.apache.hc.., io.seawall.client.[apache|apacheasync].v5",
     "io.grpc.., io.seawall..grpc.adapter",
-    "redis.clients.., io.seawall.client.redis.jedis",
+    "redis.clients.., io.seawall.[client.redis.jedis|fleet.redis]",
     "io.lettuce.., io.seawall.client.redis.lettuce",
     "reactor.., io.seawall..reactor..",
     "javax.servlet.., io.seawall.inbound.servlet",

@@ -66,6 +66,7 @@ public final class ThreadContext {
 
   private int tasks;
   private boolean worksForAgent;
+  private boolean worksForFleet;
   private @Nullable Clock clock;
   private @Nullable BareWait bareWait;
   private @Nullable Object[] states = NO_STATES;
@@ -200,6 +201,18 @@ public final class ThreadContext {
   /** For a thread of the agent's, and for good. */
   public void workForAgent() {
     worksForAgent = true;
+  }
+
+  /** Whether its sockets lead to the fleet's Redis, which not even a drill stalls. */
+  public boolean worksForFleet() {
+    return worksForFleet;
+  }
+
+  /** For good. It leaves the scope that it has inherited if a call happened to start it. */
+  public void workForFleet() {
+    worksForAgent = true;
+    worksForFleet = true;
+    sockets = null;
   }
 
   @SuppressWarnings("unchecked")

@@ -18,7 +18,7 @@ public final class StallAdapter implements Adapter {
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
-    Stall stall = Stall.current;
+    Stall stall = invocation.context().worksForFleet() ? null : Stall.current;
     Operation operation = (Operation) invocation.operation();
     Object socket =
         operation == Operation.TRANSFER

@@ -31,7 +31,7 @@ final class ReservedPackages {
             + " naming net nio org rmi rowset security source tools xml.internal");
     add(
         "io.seawall.",
-        "call client command guard inbound instrument jvm launch lifecycle monitor policy");
+        "call client command fleet guard inbound instrument jvm launch lifecycle monitor policy");
   }
 
   private ReservedPackages() {}

@@ -63,6 +63,21 @@ public final class RedisUrl {
     database = number.isEmpty() ? 0 : Integer.parseInt(number);
   }
 
+  private RedisUrl(RedisUrl login, String host, int port) {
+    tls = login.tls;
+    user = login.user;
+    password = login.password;
+    passwordWasDecoded = login.passwordWasDecoded;
+    database = login.database;
+    this.host = host;
+    this.port = port;
+  }
+
+  /** The same login and database at the address that a sentinel gave. */
+  public RedisUrl at(String host, int port) {
+    return new RedisUrl(this, host, port);
+  }
+
   /**
    * @throws IllegalArgumentException with how to mend the text, and nothing of the text itself
    */

@@ -30,7 +30,7 @@ class JarIT {
           "core/org/HdrHistogram/",
           "HdrHistogram",
           "core/io/prometheus/",
-          "Prometheus");
+          "Prometheus", "core/io/seawall/fleet/jedis/", "Jedis");
 
   @Test
   void theClassPathGainsOnlyTheLauncher() throws IOException {
@@ -51,7 +51,7 @@ class JarIT {
         .filteredOn(
             name ->
                 name.endsWith(".classdata")
-                    && !name.matches("core/(io/seawall/|java/lang/Seawall).*"))
+                    && !name.matches("core/(io/seawall/(?!fleet/jedis/)|java/lang/Seawall).*"))
         .isNotEmpty()
         .allMatch(name -> LIBRARIES.keySet().stream().anyMatch(name::startsWith));
     assertThat(
