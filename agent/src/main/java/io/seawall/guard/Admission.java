@@ -1,7 +1,10 @@
 package io.seawall.guard;
 
+import static java.util.Objects.requireNonNull;
+
 import io.seawall.guard.Problem.Reason;
 import io.seawall.policy.Durations;
+import io.seawall.policy.settings.BulkheadSettings;
 import io.seawall.policy.settings.FaultSettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,7 +22,7 @@ final class Admission implements Waiter {
   private final Permit permit;
   private final Guard guard;
   private volatile @Nullable Pause pause;
-  private volatile @Nullable BulkheadWait bulkheadWait;
+  private volatile @Nullable QueueWait queueWait;
   private volatile @Nullable Problem rejection;
   private volatile @Nullable Problem injected;
   private volatile WaitPhase phase = WaitPhase.QUEUE;
@@ -50,10 +53,24 @@ final class Admission implements Waiter {
       }
       permit.passedBreaker(given);
     }
-    RateLimiter limiter = guard.rateLimiter;
-    if (limiter != null && permit.role == Role.CALL) {
-      long wait = limiter.reserve(now, Math.min(limiter.settings.maxWaitNanos, timeLeft - 1));
+    if (permit.role != Role.CALL) {
+      return passBulkhead(permit, now);
+    }
+    if (guard.tokens != null && !guard.tokens.tryAcquire()) {
+      return permit.admission().queueForToken(guard.tokens, now);
+    }
+    return passPace(permit, now, 0);
+  }
+
+  private static boolean passPace(Permit permit, long now, long waited) {
+    RateLimiter limiter = permit.guard.rateLimiter;
+    if (limiter != null) {
+      long longest = Math.min(limiter.settings.maxWaitNanos - waited, permit.timeLeft(now) - 1);
+      long wait = limiter.reserve(now, Math.max(0, longest));
       if (wait == RateLimiter.REJECTED) {
+        if (permit.guard.tokens != null) {
+          permit.guard.tokens.putBack();
+        }
         String detail = "calls come faster than " + limiter.settings.rate;
         return permit.admission().reject(Reason.RATE_LIMIT, detail);
       }
@@ -144,7 +161,7 @@ final class Admission implements Waiter {
     if (pausing != null) {
       pausing.disarm();
     }
-    BulkheadWait waiting = bulkheadWait;
+    QueueWait waiting = queueWait;
     if (waiting != null) {
       waiting.giveUp();
     }
@@ -186,17 +203,18 @@ final class Admission implements Waiter {
   }
 
   private boolean queueFor(Bulkhead bulkhead, long now) {
-    long timeLeft = permit.timeLeft(now);
     // A reload may have put a limit on the bulkhead of a guard that had none.
     long maxWait = guard.policy.bulkhead == null ? 0 : guard.policy.bulkhead.maxWaitNanos;
-    if (maxWait == 0) {
-      return rejectAsFull(bulkhead, "");
-    }
-    BulkheadWait wait = new BulkheadWait(bulkhead, maxWait, timeLeft < maxWait);
-    wait.armAt(now + Math.min(maxWait, timeLeft));
-    bulkhead.enqueue(wait);
-    bulkheadWait = wait;
-    return pending();
+    return maxWait == 0
+        ? rejectAsFull(bulkhead, "")
+        : new BulkheadWait(bulkhead, maxWait).begin(now);
+  }
+
+  private boolean queueForToken(Tokens tokens, long now) {
+    long maxWait = requireNonNull(guard.policy.rateLimit).maxWaitNanos;
+    return maxWait == 0 || !tokens.hasRoomInQueue()
+        ? rejectAsSpent(tokens, "")
+        : new TokenWait(tokens, maxWait, now).begin(now);
   }
 
   /** Another thread may have ended the permit before it could see this wait to cancel it. */
@@ -242,9 +260,21 @@ final class Admission implements Waiter {
   }
 
   private boolean rejectAsFull(Bulkhead bulkhead, String more) {
+    bulkhead.noteRejection();
     // An automatic limit may have been lifted just now.
     int limit = bulkhead.limit() == AutoLimit.NO_LIMIT ? bulkhead.inUse() : bulkhead.limit();
-    return reject(Reason.BULKHEAD, "all " + limit + " permits are in use" + more);
+    BulkheadSettings settings = guard.policy.bulkhead;
+    String detail =
+        settings != null && settings.fleetWide && permit.role != Role.CONNECT
+            ? "this JVM has " + limit + " of the fleet's " + settings.maxConcurrent + " permits, and none is free"
+            : "all " + limit + " permits are in use";
+    return reject(Reason.BULKHEAD, detail + more);
+  }
+
+  private boolean rejectAsSpent(Tokens tokens, String more) {
+    tokens.noteMiss();
+    String rate = requireNonNull(guard.policy.rateLimit).rate;
+    return reject(Reason.RATE_LIMIT, "this JVM has spent its share of the fleet's " + rate + more);
   }
 
   private final class Pause extends Alarm {
@@ -267,17 +297,34 @@ final class Admission implements Waiter {
     }
   }
 
-  private final class BulkheadWait extends Alarm implements Bulkhead.Waiter {
-    private final Bulkhead bulkhead;
+  private abstract class QueueWait extends Alarm implements Gate.Waiter {
+    private final Gate gate;
     private final long maxWait;
-    private final boolean endsAsATimeout;
     private final AtomicBoolean over = new AtomicBoolean();
+    private boolean endsAsATimeout;
 
-    BulkheadWait(Bulkhead bulkhead, long maxWait, boolean endsAsATimeout) {
+    QueueWait(Gate gate, long maxWait) {
       super(guard.watchdog);
-      this.bulkhead = bulkhead;
+      this.gate = gate;
       this.maxWait = maxWait;
-      this.endsAsATimeout = endsAsATimeout;
+    }
+
+    /** Returns false if the permit has no use for what it was given. */
+    abstract boolean served(long now);
+
+    abstract void waitedInVain(String more);
+
+    boolean begin(long now) {
+      long timeLeft = permit.timeLeft(now);
+      endsAsATimeout = timeLeft < maxWait;
+      // First, since being served may put it in the next queue.
+      queueWait = this;
+      armAt(now + Math.min(maxWait, timeLeft));
+      gate.enqueue(this);
+      if (over.get()) {
+        gate.dequeue(this);
+      }
+      return pending();
     }
 
     @Override
@@ -286,13 +333,7 @@ final class Admission implements Waiter {
         return false;
       }
       disarm();
-      long now = guard.watchdog.now();
-      permit.startsAt(now);
-      if (!permit.occupy(bulkhead)) {
-        return false;
-      }
-      continueWith(then -> passFault(permit, then), now);
-      return true;
+      return served(guard.watchdog.now());
     }
 
     @Override
@@ -303,7 +344,7 @@ final class Admission implements Waiter {
       if (endsAsATimeout) {
         rejectAsLate();
       } else {
-        rejectAsFull(bulkhead, ", also after " + Durations.format(maxWait));
+        waitedInVain(", also after " + Durations.format(maxWait));
       }
     }
 
@@ -319,8 +360,54 @@ final class Admission implements Waiter {
         return false;
       }
       disarm();
-      bulkhead.dequeue(this);
+      gate.dequeue(this);
       return true;
+    }
+  }
+
+  private final class BulkheadWait extends QueueWait {
+    private final Bulkhead bulkhead;
+
+    BulkheadWait(Bulkhead bulkhead, long maxWait) {
+      super(bulkhead, maxWait);
+      this.bulkhead = bulkhead;
+    }
+
+    @Override
+    boolean served(long now) {
+      permit.startsAt(now);
+      if (!permit.occupy(bulkhead)) {
+        return false;
+      }
+      continueWith(then -> passFault(permit, then), now);
+      return true;
+    }
+
+    @Override
+    void waitedInVain(String more) {
+      rejectAsFull(bulkhead, more);
+    }
+  }
+
+  private final class TokenWait extends QueueWait {
+    private final Tokens tokens;
+    private final long since;
+
+    TokenWait(Tokens tokens, long maxWait, long since) {
+      super(tokens, maxWait);
+      this.tokens = tokens;
+      this.since = since;
+    }
+
+    @Override
+    boolean served(long now) {
+      continueWith(then -> passPace(permit, then, then - since), now);
+      return true;
+    }
+
+    @Override
+    void waitedInVain(String more) {
+      rejectAsSpent(tokens, more);
     }
   }
 }

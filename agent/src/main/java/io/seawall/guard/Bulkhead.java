@@ -1,28 +1,44 @@
 package io.seawall.guard;
 
 import io.seawall.policy.settings.BulkheadSettings;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the calls that wait on one destination, and queues those that wait for a permit. */
-final class Bulkhead {
-  /** A call in the queue. */
-  interface Waiter {
-    /** Offers it a permit. Returns false if it has given up. */
-    boolean accept();
-  }
-
+public final class Bulkhead extends Gate {
   private final LongSupplier cpuNanos;
   private volatile int limit;
   private volatile @Nullable AutoLimit auto;
   private final AtomicInteger inUse = new AtomicInteger();
-  private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
+
+  /** Races may lose a step of it, which the next reading makes up for. */
+  private volatile int demand;
 
   Bulkhead(LongSupplier cpuNanos) {
     this.cpuNanos = cpuNanos;
+  }
+
+  /** One whose limit is a share of the fleet's. */
+  public Bulkhead() {
+    this(() -> 0);
+  }
+
+  /** Permits that are held count against it, and it may be 0. */
+  public void setShare(int permits) {
+    limit = permits;
+    serveQueue();
+  }
+
+  /** The most permits that were wanted at once since it was last asked, by rejected calls too. */
+  public int takeDemand() {
+    int most = Math.max(demand, inUse.get() + queued());
+    demand = inUse.get();
+    return most;
+  }
+
+  void noteRejection() {
+    demand = (int) Math.min(Integer.MAX_VALUE, Math.max(demand, inUse.get()) + 1L);
   }
 
   /** Permits that are held count against the new limit. */
@@ -54,12 +70,12 @@ final class Bulkhead {
   }
 
   /** {@link AutoLimit#NO_LIMIT} if there is none now. */
-  int limit() {
+  public int limit() {
     AutoLimit finder = auto;
     return finder == null ? limit : finder.limit();
   }
 
-  int inUse() {
+  public int inUse() {
     return inUse.get();
   }
 
@@ -67,9 +83,9 @@ final class Bulkhead {
   boolean tryAcquire(RequestKind request, long now) {
     AutoLimit finder = auto;
     if (finder == null) {
-      return waiters.isEmpty() && takeFreePermit();
+      return !hasQueue() && take();
     }
-    boolean admitted = finder.admit(request, now, inUse, !waiters.isEmpty());
+    boolean admitted = finder.admit(request, now, inUse, hasQueue());
     serveQueue();
     return admitted;
   }
@@ -83,31 +99,22 @@ final class Bulkhead {
     serveQueue();
   }
 
-  void enqueue(Waiter waiter) {
-    waiters.add(waiter);
-    serveQueue();
+  @Override
+  void putBack() {
+    inUse.decrementAndGet();
   }
 
-  void dequeue(Waiter waiter) {
-    waiters.remove(waiter);
-  }
-
-  private void serveQueue() {
-    while (!waiters.isEmpty() && takeFreePermit()) {
-      Waiter waiter = waiters.poll();
-      if (waiter == null || !waiter.accept()) {
-        inUse.decrementAndGet();
-      }
-    }
-  }
-
-  private boolean takeFreePermit() {
+  @Override
+  boolean take() {
     while (true) {
       int seen = inUse.get();
       if (seen >= limit()) {
         return false;
       }
       if (inUse.compareAndSet(seen, seen + 1)) {
+        if (seen >= demand) {
+          demand = seen + 1;
+        }
         return true;
       }
     }

@@ -16,6 +16,9 @@ public final class Environment {
   /** Whether a deadline may also be the time of a named method. */
   public volatile boolean timesMethods;
 
+  /** Set before the first policy whose scope is the fleet comes into force. */
+  public volatile @Nullable FleetLimits fleet;
+
   /** Null unless a drill runs. */
   public volatile @Nullable Witness witness;
 

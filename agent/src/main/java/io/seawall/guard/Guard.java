@@ -1,6 +1,7 @@
 package io.seawall.guard;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Problem.Reason;
 import io.seawall.jvm.JdkInternals;
@@ -10,6 +11,7 @@ import io.seawall.policy.Mode;
 import io.seawall.policy.Policy;
 import io.seawall.policy.destination.Destination;
 import io.seawall.policy.settings.BreakerSettings;
+import io.seawall.policy.settings.RateLimitSettings;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ public final class Guard {
   final Environment environment;
   final @Nullable Breaker breaker;
   final @Nullable RateLimiter rateLimiter;
+  final @Nullable Tokens tokens;
   final @Nullable Retries retries;
 
   /** Null in a shadow, whose calls are measured by the guard in front of it. */
@@ -57,6 +60,10 @@ public final class Guard {
 
   /** Roughly when the destination last answered, if an alarm was armed then. */
   private volatile long lastAnswer;
+
+  // Held so that the fleet goes on leasing them.
+  private final FleetLimits.@Nullable RateLimitPart rateShare;
+  private final FleetLimits.@Nullable BulkheadPart permitShare;
 
   private final @Nullable Bulkhead calls;
   private final @Nullable Bulkhead connects;
@@ -101,8 +108,20 @@ public final class Guard {
     long now = watchdog.now();
     lastAnswer = now - 2 * QUIET_NANOS;
     retries = policy.retry == null ? null : new Retries(this, policy.retry);
-    rateLimiter = policy.rateLimit == null ? null : new RateLimiter(policy.rateLimit, now);
-    calls = bulkhead(previous == null ? null : previous.calls, now);
+    RateLimitSettings rate = policy.rateLimit;
+    rateShare = rate != null && rate.fleetWide ? fleet().rateLimit(policy, destination) : null;
+    tokens = rateShare == null ? null : rateShare.tokens();
+    rateLimiter =
+        rate != null && (tokens == null || rate.burst < FleetLimits.leastBurst(rate))
+            ? new RateLimiter(rate, now)
+            : null;
+    if (policy.bulkhead != null && policy.bulkhead.fleetWide) {
+      permitShare = fleet().bulkhead(policy, destination);
+      calls = permitShare.bulkhead();
+    } else {
+      permitShare = null;
+      calls = bulkhead(previous == null || previous.permitShare != null ? null : previous.calls, now);
+    }
     connects = bulkhead(previous == null ? null : previous.connects, now);
     BreakerSettings settings = policy.breaker;
     breaker =
@@ -241,6 +260,7 @@ public final class Guard {
       return false;
     }
     return (rateLimiter != null && !rateLimiter.hasToken(watchdog.now()))
+        || (tokens != null && tokens.isEmpty())
         || (calls != null && calls.inUse() >= calls.limit());
   }
 
@@ -256,6 +276,14 @@ public final class Guard {
     }
     int limit = calls == null ? AutoLimit.NO_LIMIT : calls.limit();
     return limit == AutoLimit.NO_LIMIT ? 0 : limit;
+  }
+
+  /** This JVM's part of a fleet's rate limit, rounded up, or 0 without one. */
+  public int rateSharePercent() {
+    if (shadow != null) {
+      return shadow.rateSharePercent();
+    }
+    return rateShare == null ? 0 : (int) Math.max(1, Math.ceil(100 * rateShare.fraction()));
   }
 
   /** Whether forgetting this guard would lose a permit or a breaker's verdict. */
@@ -307,6 +335,10 @@ public final class Guard {
 
   @Nullable Bulkhead bulkheadFor(Role role) {
     return role == Role.UPKEEP ? null : role == Role.CONNECT ? connects : calls;
+  }
+
+  private FleetLimits fleet() {
+    return requireNonNull(environment.fleet);
   }
 
   /** A meter learns the concurrency from a bulkhead that has no limit. */

@@ -1,0 +1,36 @@
+package io.seawall.fleet;
+
+import static io.seawall.fleet.Fleet.BEAT;
+
+/** What a fleet may spend of a rate limit in the next beat. Each replica works it out alike. */
+final class Budget {
+  /** The most tokens that a replica holds which are not set aside for it. */
+  static final int MOST_CREDIT = 3;
+
+  /**
+   * While the fleet wants more than the rate, the bucket is held at this many seconds' worth. That
+   * pays back most of the burst with which an overload began, and leaves room for late reports.
+   */
+  private static final double RESERVE = 0.6;
+
+  /** The part of a deviation that one beat corrects. More would swing, as reports come late. */
+  private static final double GAIN = 0.25;
+
+  /** The tokens above the reserve. */
+  final double free;
+
+  /** How many times over it covers the calls that are expected. */
+  final double cover;
+
+  /** The tokens that those calls will leave. */
+  final double spare;
+
+  Budget(double rate, double size, double level, double demand) {
+    double overload = Math.max(0, Math.min(1, 4 * (demand / rate - 1)));
+    free = level - overload * RESERVE * Math.min(rate, size);
+    double expected = demand * BEAT;
+    double tokens = Math.max(Math.max(0, rate * BEAT + GAIN * free), Math.floor(free));
+    cover = tokens / Math.max(expected, Double.MIN_NORMAL);
+    spare = Math.max(0, free - expected);
+  }
+}

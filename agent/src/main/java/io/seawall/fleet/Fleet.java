@@ -1,0 +1,139 @@
+package io.seawall.fleet;
+
+import io.seawall.guard.FleetLimits;
+import io.seawall.jvm.log.Log;
+import io.seawall.policy.InboundPolicy;
+import io.seawall.policy.Mode;
+import io.seawall.policy.Policy;
+import io.seawall.policy.PolicyFile;
+import io.seawall.policy.destination.Destination;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
+
+/**
+ * This replica's shares of the fleet's limits. One thread calls {@link #beat}, and waits for Redis
+ * with no lock held. Another calls {@link #coast} between beats, and never waits.
+ */
+public final class Fleet {
+  /** In seconds. */
+  public static final double BEAT = 0.25;
+
+  private final Contact contact = new Contact();
+  private final Shares shares;
+  private final LongSupplier clock;
+  private final long origin;
+
+  /** Those that Redis keeps, which no guard may hold yet. */
+  private Set<Share> leased = new HashSet<>();
+
+  public Fleet(LongSupplier clock, DoubleSupplier random) {
+    this.clock = clock;
+    origin = clock.getAsLong();
+    shares = new Shares(contact, random, this::now);
+  }
+
+  public FleetLimits limits() {
+    return shares;
+  }
+
+  /** Must come before the file's policies do. */
+  public synchronized void follow(PolicyFile file) {
+    contact.configuredReplicas = file.fleet == null ? 1 : file.fleet.replicas;
+    shares.follow(file);
+  }
+
+  /** Whether its shares are the ones that Redis grants. */
+  public boolean isLeasing() {
+    return contact.isLeasing();
+  }
+
+  public int replicas() {
+    return contact.replicas();
+  }
+
+  public boolean hasBeenCalled() {
+    return shares.hasBeenCalled;
+  }
+
+  /** Whether it has spent tokens that Redis should hear of before the JVM exits. */
+  public synchronized boolean owesMuch() {
+    return !contact.isCutOff
+        && shares.inForce().stream()
+            .anyMatch(share -> share instanceof TokenShare && ((TokenShare) share).owesMuch());
+  }
+
+  public void beat(Ledger ledger) {
+    List<Claim> claims = claims();
+    try {
+      answered(claims, ledger.exchange(claims));
+    } catch (IOException e) {
+      failed(String.valueOf(e.getMessage()));
+    }
+  }
+
+  public synchronized void coast() {
+    double now = now();
+    boolean fallsBack = contact.checkCutOff(now);
+    for (Share share : shares.inForce()) {
+      if (fallsBack) {
+        share.fallBack(now);
+      }
+      share.coast(now);
+    }
+  }
+
+  private synchronized List<Claim> claims() {
+    double now = now();
+    contact.asked(now);
+    List<Claim> claims = new ArrayList<>();
+    int room = Ledger.MOST_LIMITS - leased.size();
+    for (Share share : shares.inForce()) {
+      share.measure(now);
+      boolean wanted = share.isWanted(now);
+      if (share.lease != null || (wanted && (share.id.endsWith("\n") || room-- > 0))) {
+        Claim claim = share.claim(now);
+        claim.wanted = wanted;
+        claims.add(claim);
+      } else if (wanted) {
+        Log.once(
+            "the fleet has " + Ledger.MOST_LIMITS + " limits in use, so those on further destinations are split evenly among its JVMs");
+      }
+    }
+    return claims;
+  }
+
+  private synchronized void failed(String why) {
+    contact.failed(why);
+  }
+
+  private synchronized void answered(List<Claim> claims, Ledger.Answer answer) {
+    double now = now();
+    contact.answered(answer, now);
+    Map<Share, Claim> sent = new HashMap<>();
+    claims.forEach(claim -> sent.put(claim.share, claim));
+    // The share of unknown destinations comes before those that follow it.
+    answer.leases.sort((one, other) -> one.id.compareTo(other.id));
+    Set<Share> kept = new HashSet<>();
+    for (Lease lease : answer.leases) {
+      Share share = shares.named(lease.id);
+      if (share != null) {
+        share.leased(lease, sent.get(share), now);
+        kept.add(share);
+      }
+    }
+    leased.removeAll(kept);
+    leased.forEach(Share::forgotten);
+    leased = kept;
+  }
+
+  private double now() {
+    return (clock.getAsLong() - origin) / 1e9;
+  }
+}

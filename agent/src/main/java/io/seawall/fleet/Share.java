@@ -1,0 +1,81 @@
+package io.seawall.fleet;
+
+import io.seawall.policy.Policy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This replica's part of one limit for one destination. It is leased while any replica uses that
+ * destination, and is otherwise an even part. Times are in seconds.
+ */
+abstract class Share {
+  private static final double WANTED_FOR = 300;
+
+  /** Longer than the holdings of a dead replica last. */
+  private static final double LONGEST_JOIN = 6;
+
+  /** The limit's key, a line break and the destination. */
+  final String id;
+
+  final Contact contact;
+
+  /** Null while Redis keeps no such limit. */
+  @Nullable Lease lease;
+
+  /** What the other replicas wanted at the last beat. */
+  Demand others = Demand.NONE;
+
+  private double lastUse = Double.NEGATIVE_INFINITY;
+  private double firstLease = Double.POSITIVE_INFINITY;
+
+  Share(String id, Contact contact) {
+    this.id = id;
+    this.contact = contact;
+  }
+
+  /** Takes the limit from the policy file, as it is now. */
+  abstract void follow(Policy policy);
+
+  /** Reads what the calls did since the last beat. */
+  abstract void measure(double now);
+
+  abstract Claim claim(double now);
+
+  /** The claim is null if Redis has told of a limit that this replica did not know. */
+  abstract void apply(Lease lease, @Nullable Claim claim, double now);
+
+  /** Keeps calls going while no new lease does. */
+  abstract void coast(double now);
+
+  /** Redis is out of reach, so it takes its last share or an even one, whichever is more. */
+  abstract void fallBack(double now);
+
+  final void leased(Lease next, @Nullable Claim claim, double now) {
+    lease = next;
+    firstLease = Math.min(firstLease, now);
+    if (!contact.isSettling) {
+      others = next.total.without(claim == null ? Demand.NONE : claim.demand);
+    }
+    apply(next, claim, now);
+  }
+
+  void forgotten() {
+    lease = null;
+    others = Demand.NONE;
+  }
+
+  final void used(double now) {
+    lastUse = now;
+  }
+
+  boolean isWanted(double now) {
+    return now - lastUse < WANTED_FOR;
+  }
+
+  /**
+   * Whether this replica is so new that the others, or those that it replaces, still hold all that
+   * is spare. It then borrows what they do not use, or its first calls would fail in an idle fleet.
+   */
+  final boolean isJoining(double now) {
+    return now - firstLease < (contact.anyIsSilent ? LONGEST_JOIN : Contact.HAND_OVER);
+  }
+}

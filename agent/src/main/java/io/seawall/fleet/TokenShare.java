@@ -1,0 +1,239 @@
+package io.seawall.fleet;
+
+import static io.seawall.fleet.Fleet.BEAT;
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.guard.FleetLimits;
+import io.seawall.guard.Tokens;
+import io.seawall.policy.Policy;
+import io.seawall.policy.settings.RateLimitSettings;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a fleet's rate limit. The bucket is in Redis. Each beat pays for the tokens that calls
+ * took, and leases those for the next one. So a token that a replica holds as it dies is not lost.
+ */
+final class TokenShare extends Share implements FleetLimits.RateLimitPart {
+  private final Tokens tokens = new Tokens();
+  private final DoubleSupplier random;
+  private RateLimitSettings settings;
+
+  private double measuredAt;
+  private long takenBefore;
+  private long missedBefore;
+  private double current;
+  private double recent;
+
+  /** Whether calls come so often that a token leased for them will be used. */
+  private double callsPerBeat;
+
+  private double unpaid;
+  private double leasedAt;
+  private double suppliedUntil;
+
+  /** The parts of a token that rounding has left, of leases and of its own supply. */
+  private double owed;
+
+  private double dripped;
+
+  private volatile double fraction;
+
+  TokenShare(String id, Policy policy, Contact contact, DoubleSupplier random, double now) {
+    super(id, contact);
+    this.random = random;
+    settings = requireNonNull(policy.rateLimit);
+    measuredAt = now;
+    suppliedUntil = now;
+    owed = random.getAsDouble();
+    dripped = random.getAsDouble();
+    fraction = 1.0 / contact.replicas();
+    // Before Redis has had its say, a slow quota may be spent, and a restart must not refill it.
+    boolean knows = contact.hasHeard || contact.isCutOff;
+    tokens.supplyUpTo((long) (knows ? fullStock() : Math.min(fullStock(), Math.max(1, fraction * settings.perSecond))));
+    limitQueue();
+  }
+
+  @Override
+  public Tokens tokens() {
+    return tokens;
+  }
+
+  @Override
+  public double fraction() {
+    return fraction;
+  }
+
+  @Override
+  void follow(Policy policy) {
+    settings = requireNonNull(policy.rateLimit);
+  }
+
+  @Override
+  boolean isWanted(double now) {
+    return super.isWanted(now) || (lease != null && level(now) < lease.size);
+  }
+
+  /** Whether the fleet would gain by it if this JVM now exited. */
+  boolean owesMuch() {
+    return unpaid + tokens.taken() - takenBefore > rate();
+  }
+
+  @Override
+  void measure(double now) {
+    long taken = tokens.taken();
+    long missed = tokens.missed();
+    double seconds = Math.max(BEAT, now - measuredAt);
+    double calls = (taken - takenBefore + missed - missedBefore) * BEAT / seconds;
+    // A call that waits is sure to take its token.
+    calls = Math.max(calls, 0) + tokens.queued();
+    callsPerBeat = Math.max(tokens.queued(), (callsPerBeat + calls) / 2);
+    // A loop that retries at once must not crowd out the other replicas.
+    double perSecond = Math.min(calls, size()) / BEAT;
+    current = Math.max(Math.min(tokens.queued(), size()) / BEAT, (current + perSecond) / 2);
+    recent += (perSecond - recent) * BEAT;
+    unpaid += taken - takenBefore;
+    takenBefore = taken;
+    missedBefore = missed;
+    measuredAt = now;
+    if (calls > 0) {
+      used(now);
+    }
+  }
+
+  @Override
+  Claim claim(double now) {
+    Claim claim = new Claim(this);
+    claim.size = sizeOf(settings);
+    claim.rate = settings.perSecond;
+    claim.level = Math.min(claim.size, level(now));
+    claim.spent = (long) unpaid;
+    claim.demand = new Demand(current, recent, 0, 0);
+    claim.using = contact.isSettling ? Math.max(0, stock()) : 0;
+    Budget budget = budget(now);
+    if (callsPerBeat >= 1) {
+      owed += current * BEAT * Math.min(1, budget.cover);
+      claim.need = (long) owed;
+      owed -= (double) claim.need;
+    }
+    double prior = rate() / 10;
+    double weight = (recent + prior / contact.replicas()) / (recent + others.recent + prior);
+    claim.ask = claim.need + Math.round(budget.spare * weight);
+    return claim;
+  }
+
+  @Override
+  void apply(Lease lease, @Nullable Claim claim, double now) {
+    leasedAt = now;
+    unpaid -= claim == null ? 0 : (double) claim.spent;
+    if (contact.isSettling) {
+      return;
+    }
+    // Less the noise of counting, or even demand would add up to more than the whole.
+    double part = (recent - Math.sqrt(recent)) / (recent + others.recent + Double.MIN_NORMAL);
+    fraction = Math.max(1.0 / contact.replicas(), part);
+    limitQueue();
+    if (lease.isYoung) {
+      // The others may be spending their even parts, which Redis has yet to hear of.
+      if (lease.level < -rate() * BEAT) {
+        tokens.supplyUpTo(takenBefore);
+      }
+      return;
+    }
+    long allowed = Math.max(lease.granted, credit(lease, now));
+    if (claim != null && isJoining(now)) {
+      allowed = Math.max(allowed, Math.min(claim.need, (long) lease.level));
+    }
+    tokens.supplyUpTo(takenBefore + allowed);
+    suppliedUntil = now + BEAT;
+  }
+
+  /**
+   * Tokens that Redis does not set aside. Where replicas are many and calls are rare, it cannot set
+   * one aside for each, and nobody knows where the next call will be. They are paid for if used.
+   */
+  private long credit(Lease lease, double now) {
+    double cover = budget(now).cover;
+    if (lease.level < 1 || (cover < 1 && (callsPerBeat >= 1 || random.getAsDouble() >= cover))) {
+      return 0;
+    }
+    return (long) Math.max(1, Math.min(Budget.MOST_CREDIT, Math.min(cover, lease.level)));
+  }
+
+  @Override
+  void coast(double now) {
+    if (suppliedUntil - now > BEAT / 4) {
+      return;
+    }
+    double supply = fraction() * rate() * (now + BEAT - suppliedUntil);
+    suppliedUntil = now + BEAT;
+    dripped += supply;
+    long whole = (long) dripped;
+    dripped -= (double) whole;
+    long stock = stock();
+    if (lease == null && contact.isLeasing()) {
+      fraction = 1.0 / contact.replicas();
+    }
+    long most = (long) Math.max(fullStock(), lease == null ? 0 : stock);
+    tokens.supplyUpTo(tokens.taken() + Math.min(most, stock + whole));
+    if (lease == null || !contact.isLeasing()) {
+      // Redis refills the bucket meanwhile, but only until it is full. To pay for these tokens
+      // later would leave a debt, and calls would be rejected because of an outage.
+      unpaid = Math.max(0, unpaid - supply);
+    }
+  }
+
+  @Override
+  void fallBack(double now) {
+    double part = lease == null && !contact.hasHeard ? fullStock() : fraction * budget(now).free;
+    tokens.supplyUpTo(Math.max(tokens.supplied(), tokens.taken() + (long) part));
+  }
+
+  @Override
+  void forgotten() {
+    super.forgotten();
+    if (!contact.isSettling) {
+      fraction = 1.0 / contact.replicas();
+      tokens.supplyUpTo(tokens.taken() + (long) fullStock());
+    }
+  }
+
+  private void limitQueue() {
+    double reach = Math.max(fraction * rate(), rate() - others.current);
+    tokens.limitQueue((int) Math.ceil(reach * settings.maxWaitNanos / 1e9));
+  }
+
+  private long stock() {
+    return Math.max(0, tokens.supplied() - tokens.taken());
+  }
+
+  private double fullStock() {
+    return Math.max(Math.min(Budget.MOST_CREDIT, size()), Math.ceil(fraction * size() - 1e-6));
+  }
+
+  private Budget budget(double now) {
+    return new Budget(rate(), size(), level(now), current + others.current);
+  }
+
+  private double level(double now) {
+    Lease last = lease;
+    if (last == null) {
+      return size();
+    }
+    // Within a beat or two, what flows in has been leased out.
+    double idle = Math.max(0, now - leasedAt - 2 * BEAT);
+    return Math.min(Math.max(last.level, last.size), last.level + last.rate * idle);
+  }
+
+  private double rate() {
+    return lease == null ? settings.perSecond : Math.min(settings.perSecond, lease.rate);
+  }
+
+  private double size() {
+    return lease == null ? sizeOf(settings) : Math.min(sizeOf(settings), lease.size);
+  }
+
+  private static double sizeOf(RateLimitSettings limit) {
+    return Math.max(limit.burst, Math.ceil(FleetLimits.leastBurst(limit)));
+  }
+}
