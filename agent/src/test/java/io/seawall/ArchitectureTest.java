@@ -32,13 +32,14 @@ class ArchitectureTest {
           jvm:              jvm..
           policy:           policy.. jvm.log
           guard:            guard.. policy.. jvm..
+          fleet:            fleet.. guard policy.. jvm..
           call:             call guard policy.. jvm..
           instrument:       instrument.. call guard.route policy.match jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..
           inbound:          inbound.. client client.http call instrument.hook guard.. policy.. jvm..
           monitor:          monitor.. client guard.. policy.. jvm..
           monitor.report:   monitor.report.. guard policy.. jvm.log
-          lifecycle:        lifecycle client client.method client.stall inbound instrument.. monitor.. guard.. policy.. jvm..
+          lifecycle:        lifecycle fleet.. client client.method client.stall inbound instrument.. monitor.. guard.. policy.. jvm..
           monitor.status:   monitor.status monitor.report guard policy.. jvm.log
           command.suggest:  command.suggest client monitor.report guard policy.. jvm.log
           command.stuck:    command.stuck client guard monitor.report policy.destination jvm.log

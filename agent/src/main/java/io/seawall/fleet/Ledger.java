@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.UUID;
+import java.io.UncheckedIOException;
 
 /** The fleet's state in Redis, which {@code ledger.lua} keeps. */
 public final class Ledger {
@@ -40,15 +42,16 @@ public final class Ledger {
 
   private final Store store;
   private final List<String> keys;
-  private final String replica;
+  private final String replica = UUID.randomUUID().toString();
   private final String script;
 
-  public Ledger(Store store, String fleet, String replica) throws IOException {
+  public Ledger(Store store, String fleet) {
     this.store = store;
-    this.replica = replica;
     keys = Arrays.asList("seawall:{" + fleet + "}:leases", "seawall:{" + fleet + "}:beats");
     try (InputStream in = OwnClasses.LOADER.getResourceAsStream("io/seawall/fleet/ledger.lua")) {
       script = new String(OwnClasses.readAll(requireNonNull(in)), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -80,7 +80,7 @@ final class Assembly {
     }
   }
 
-  private static final class Randomness implements DoubleSupplier {
+  static final class Randomness implements DoubleSupplier {
     @Override
     public double getAsDouble() {
       return ThreadLocalRandom.current().nextDouble();

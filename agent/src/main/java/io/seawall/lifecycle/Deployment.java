@@ -32,6 +32,7 @@ public final class Deployment {
   private final LongSupplier clock;
   private final ServerWatch servers;
   private final OptionalHooks hooks;
+  private @Nullable FleetKeeper fleetKeeper;
   private @Nullable Meters meters;
   private @Nullable ThisJvm jvm;
   private @Nullable WaitingCallers waitingCallers;
@@ -51,6 +52,7 @@ public final class Deployment {
     this.hooks = hooks;
     this.clock = clock;
     inForce = first;
+    joinFleetIfAsked(first.content, environment);
     routes = new Routes(rulesOf(first.content), environment);
   }
 
@@ -65,6 +67,7 @@ public final class Deployment {
   }
 
   synchronized void reload(Revision next) {
+    joinFleetIfAsked(next.content, routes.environment);
     routes.apply(rulesOf(next.content));
     inForce = next;
     next.directTheLog();
@@ -168,6 +171,15 @@ public final class Deployment {
       meters = new Meters(clock);
     }
     return meters;
+  }
+
+  private void joinFleetIfAsked(PolicyFile file, Environment environment) {
+    if (fleetKeeper == null && file.fleet != null) {
+      fleetKeeper = FleetKeeper.startFor(environment, new Assembly.Randomness());
+    }
+    if (fleetKeeper != null) {
+      fleetKeeper.follow(file);
+    }
   }
 
   private void prepareHooks() {

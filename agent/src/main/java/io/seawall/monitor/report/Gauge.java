@@ -22,7 +22,13 @@ public enum Gauge {
       Kind.LIMIT,
       Guard::permitLimit,
       "The most calls at once, as set or as found by auto.",
-      "Peak");
+      "Peak"),
+  RATE_SHARE(
+      "rate-share",
+      Kind.LIMIT,
+      Guard::rateSharePercent,
+      "This JVM's part of a fleet's rate limit, in percent.",
+      null);
 
   /** How a gauge is added up and shown. */
   public enum Kind {
