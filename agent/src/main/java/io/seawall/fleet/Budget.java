@@ -7,11 +7,11 @@ final class Budget {
   /** The most tokens that a replica holds which are not set aside for it. */
   static final int MOST_CREDIT = 3;
 
-  /**
-   * While the fleet wants more than the rate, the bucket is held at this many seconds' worth. That
-   * pays back most of the burst with which an overload began, and leaves room for late reports.
-   */
-  private static final double RESERVE = 0.6;
+  /** The seconds' worth that stays in the bucket, for calls that are yet to be reported. */
+  private static final double RESERVE = 0.25;
+
+  /** What is added to that in an overload, which pays back most of the burst that it began with. */
+  private static final double PAY_BACK = 0.45;
 
   /** The part of a deviation that one beat corrects. More would swing, as reports come late. */
   private static final double GAIN = 0.25;
@@ -25,9 +25,14 @@ final class Budget {
   /** The tokens that those calls will leave. */
   final double spare;
 
+  /** The tokens that an idle fleet may take at once. */
+  static double burst(double rate, double size) {
+    return new Budget(rate, size, size, 0).free;
+  }
+
   Budget(double rate, double size, double level, double demand) {
     double overload = Math.max(0, Math.min(1, 4 * (demand / rate - 1)));
-    free = level - overload * RESERVE * Math.min(rate, size);
+    free = level - (RESERVE + overload * PAY_BACK) * Math.min(rate, size);
     double expected = demand * BEAT;
     double tokens = Math.max(Math.max(0, rate * BEAT + GAIN * free), Math.floor(free));
     cover = tokens / Math.max(expected, Double.MIN_NORMAL);

@@ -27,16 +27,14 @@ public final class Fleet {
 
   private final Contact contact = new Contact();
   private final Shares shares;
-  private final LongSupplier clock;
-  private final long origin;
+  private final Seconds clock;
 
   /** Those that Redis keeps, which no guard may hold yet. */
   private Set<Share> leased = new HashSet<>();
 
   public Fleet(LongSupplier clock, DoubleSupplier random) {
-    this.clock = clock;
-    origin = clock.getAsLong();
-    shares = new Shares(contact, random, this::now);
+    this.clock = new Seconds(clock);
+    shares = new Shares(contact, random, this.clock);
   }
 
   public FleetLimits limits() {
@@ -75,6 +73,9 @@ public final class Fleet {
       answered(claims, ledger.exchange(claims));
     } catch (IOException e) {
       failed(String.valueOf(e.getMessage()));
+    } catch (RuntimeException | LinkageError fault) {
+      failed(fault.getClass().getName());
+      Log.fault("a beat of the fleet was lost", fault);
     }
   }
 
@@ -134,6 +135,21 @@ public final class Fleet {
   }
 
   private double now() {
-    return (clock.getAsLong() - origin) / 1e9;
+    return clock.getAsDouble();
+  }
+
+  private static final class Seconds implements DoubleSupplier {
+    private final LongSupplier nanos;
+    private final long origin;
+
+    Seconds(LongSupplier nanos) {
+      this.nanos = nanos;
+      origin = nanos.getAsLong();
+    }
+
+    @Override
+    public double getAsDouble() {
+      return (nanos.getAsLong() - origin) / 1e9;
+    }
   }
 }

@@ -208,7 +208,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   }
 
   private double fullStock() {
-    return Math.max(Math.min(Budget.MOST_CREDIT, size()), Math.ceil(fraction * size() - 1e-6));
+    return Math.max(Math.min(Budget.MOST_CREDIT, size()), Math.ceil(fraction * Budget.burst(rate(), size()) - 1e-6));
   }
 
   private Budget budget(double now) {

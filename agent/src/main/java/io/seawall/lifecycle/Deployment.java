@@ -137,6 +137,11 @@ public final class Deployment {
     report.host = jvm.host;
     report.writersPid = jvm.pid;
     report.jvmId = jvm.id;
+    if (fleetKeeper != null && file.fleet != null) {
+      report.fleetName = file.fleet.name;
+      report.fleetConnected = fleetKeeper.fleet.isLeasing();
+      report.fleetReplicas = fleetKeeper.fleet.replicas();
+    }
     report.policyFile = inForce.file.getPath();
     report.checksum = inForce.checksum();
     report.fileIsValid = fileIsValid;

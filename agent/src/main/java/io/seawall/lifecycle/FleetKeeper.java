@@ -13,6 +13,7 @@ import io.seawall.policy.PolicyFile;
 import io.seawall.policy.settings.FleetSettings;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.function.DoubleSupplier;
@@ -28,7 +29,7 @@ final class FleetKeeper extends Ticker {
   final Fleet fleet;
 
   private final Executor redisThread = HelperPools.single("fleet-redis");
-  private volatile boolean isAsking;
+  private @Nullable Future<?> asking;
   private volatile @Nullable FleetSettings settings;
   private long ticks;
 
@@ -66,20 +67,22 @@ final class FleetKeeper extends Ticker {
   void tick() {
     if (++ticks % 2 == 1) {
       fleet.coast();
-    } else if ((ticks >= TICKS_BEFORE_CONNECTING || fleet.hasBeenCalled()) && !isAsking) {
-      redisThread.execute(this::beat);
+    } else if ((ticks >= TICKS_BEFORE_CONNECTING || fleet.hasBeenCalled())
+        && (asking == null || asking.isDone())) {
+      asking = startBeat();
     }
   }
 
+  private Future<?> startBeat() {
+    FutureTask<?> task = new FutureTask<>(this::beat, true);
+    redisThread.execute(task);
+    return task;
+  }
+
   private void beat() {
-    isAsking = true;
-    try {
-      connectAsTheFileSays();
-      if (ledger != null) {
-        fleet.beat(ledger);
-      }
-    } finally {
-      isAsking = false;
+    connectAsTheFileSays();
+    if (ledger != null) {
+      fleet.beat(ledger);
     }
   }
 
@@ -101,10 +104,8 @@ final class FleetKeeper extends Ticker {
     if (Grant.isWithheld() || !fleet.owesMuch()) {
       return;
     }
-    FutureTask<?> last = new FutureTask<>(this::beat, true);
-    redisThread.execute(last);
     try {
-      last.get(LONGEST_DELAY_OF_EXIT_SECONDS, SECONDS);
+      startBeat().get(LONGEST_DELAY_OF_EXIT_SECONDS, SECONDS);
     } catch (InterruptedException | ExecutionException | TimeoutException unpaid) {
       // The exit comes first.
     }
