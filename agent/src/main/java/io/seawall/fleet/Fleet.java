@@ -2,11 +2,7 @@ package io.seawall.fleet;
 
 import io.seawall.guard.FleetLimits;
 import io.seawall.jvm.log.Log;
-import io.seawall.policy.InboundPolicy;
-import io.seawall.policy.Mode;
-import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
-import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,7 +100,9 @@ public final class Fleet {
         claims.add(claim);
       } else if (wanted) {
         Log.once(
-            "the fleet has " + Ledger.MOST_LIMITS + " limits in use, so those on further destinations are split evenly among its JVMs");
+            "the fleet has "
+                + Ledger.MOST_LIMITS
+                + " limits in use, so those on further destinations are split evenly among its JVMs");
       }
     }
     return claims;

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.jvm.OwnClasses;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
-import java.io.UncheckedIOException;
 
 /** The fleet's state in Redis, which {@code ledger.lua} keeps. */
 public final class Ledger {
@@ -67,7 +67,8 @@ public final class Ledger {
         args.add(Long.toString(value));
       }
       Demand demand = claim.demand;
-      for (double value : new double[] {demand.current, demand.recent, demand.greedy, demand.modest}) {
+      for (double value :
+          new double[] {demand.current, demand.recent, demand.greedy, demand.modest}) {
         args.add(Long.toString(Math.round(value * SCALE)));
       }
     }

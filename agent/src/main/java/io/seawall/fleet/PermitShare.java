@@ -40,7 +40,11 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
   private double turnEnds = Double.NEGATIVE_INFINITY;
 
   PermitShare(
-      String id, Policy policy, @Nullable PermitShare unknown, Contact contact, DoubleSupplier random) {
+      String id,
+      Policy policy,
+      @Nullable PermitShare unknown,
+      Contact contact,
+      DoubleSupplier random) {
     super(id, contact);
     this.unknown = unknown;
     this.random = random;
@@ -80,7 +84,8 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
     claim.size = limit;
     claim.using = Math.max(bulkhead.limit(), bulkhead.inUse());
     double spare = size() - others.current - want;
-    double fair = Math.max(size() / contact.replicas(), (size() - others.modest) / (others.greedy + 1));
+    double fair =
+        Math.max(size() / contact.replicas(), (size() - others.modest) / (others.greedy + 1));
     boolean greedy = spare < 0 && want > fair;
     claim.demand = new Demand(want, recent, greedy ? 1 : 0, greedy ? 0 : want);
     if (now >= turnEnds) {

@@ -123,7 +123,12 @@ final class Shares implements FleetLimits {
 
   /** Replicas that only observe a limit share another, and so take nothing from the rest. */
   private static String key(String kind, Policy policy, boolean inbound) {
-    return kind + (inbound ? "inbound " : "outbound ") + policy.mode.word() + " " + policy.name + "\n";
+    return kind
+        + (inbound ? "inbound " : "outbound ")
+        + policy.mode.word()
+        + " "
+        + policy.name
+        + "\n";
   }
 
   private static String keyIn(String id) {

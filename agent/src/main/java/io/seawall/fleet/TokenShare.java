@@ -50,7 +50,11 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     fraction = 1.0 / contact.replicas();
     // Before Redis has had its say, a slow quota may be spent, and a restart must not refill it.
     boolean knows = contact.hasHeard || contact.isCutOff;
-    tokens.supplyUpTo((long) (knows ? fullStock() : Math.min(fullStock(), Math.max(1, fraction * settings.perSecond))));
+    tokens.supplyUpTo(
+        (long)
+            (knows
+                ? fullStock()
+                : Math.min(fullStock(), Math.max(1, fraction * settings.perSecond))));
     limitQueue();
   }
 
@@ -208,7 +212,9 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   }
 
   private double fullStock() {
-    return Math.max(Math.min(Budget.MOST_CREDIT, size()), Math.ceil(fraction * Budget.burst(rate(), size()) - 1e-6));
+    return Math.max(
+        Math.min(Budget.MOST_CREDIT, size()),
+        Math.ceil(fraction * Budget.burst(rate(), size()) - 1e-6));
   }
 
   private Budget budget(double now) {

@@ -266,7 +266,11 @@ final class Admission implements Waiter {
     BulkheadSettings settings = guard.policy.bulkhead;
     String detail =
         settings != null && settings.fleetWide && permit.role != Role.CONNECT
-            ? "this JVM has " + limit + " of the fleet's " + settings.maxConcurrent + " permits, and none is free"
+            ? "this JVM has "
+                + limit
+                + " of the fleet's "
+                + settings.maxConcurrent
+                + " permits, and none is free"
             : "all " + limit + " permits are in use";
     return reject(Reason.BULKHEAD, detail + more);
   }

@@ -120,7 +120,8 @@ public final class Guard {
       calls = permitShare.bulkhead();
     } else {
       permitShare = null;
-      calls = bulkhead(previous == null || previous.permitShare != null ? null : previous.calls, now);
+      calls =
+          bulkhead(previous == null || previous.permitShare != null ? null : previous.calls, now);
     }
     connects = bulkhead(previous == null ? null : previous.connects, now);
     BreakerSettings settings = policy.breaker;

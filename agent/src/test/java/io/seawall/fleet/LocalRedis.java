@@ -35,7 +35,8 @@ final class LocalRedis implements BeforeAllCallback, AfterAllCallback {
       port = free.getLocalPort();
     }
     process =
-        new ProcessBuilder(PROGRAM, "--bind", "127.0.0.1", "--port", "" + port, "--save", "").start();
+        new ProcessBuilder(PROGRAM, "--bind", "127.0.0.1", "--port", "" + port, "--save", "")
+            .start();
     BufferedReader log = process.inputReader();
     log.lines().filter(line -> line.contains("Ready to accept")).findFirst().orElseThrow();
     client = new Jedis("127.0.0.1", port, 60_000);
@@ -45,7 +46,10 @@ final class LocalRedis implements BeforeAllCallback, AfterAllCallback {
   List<String> eval(String script, List<String> keys, List<String> args, long millis) {
     String sha =
         loaded.computeIfAbsent(
-            script, text -> client.scriptLoad(text.replace("redis.call('TIME')", "{1e9, table.remove(ARGV) * 1000}")));
+            script,
+            text ->
+                client.scriptLoad(
+                    text.replace("redis.call('TIME')", "{1e9, table.remove(ARGV) * 1000}")));
     List<String> timed = new ArrayList<>(args);
     timed.add("" + millis);
     return (List<String>) client.evalsha(sha, keys, timed);

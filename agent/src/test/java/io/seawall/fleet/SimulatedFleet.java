@@ -178,7 +178,9 @@ final class SimulatedFleet {
     }
 
     private void step() {
-      for (untilNextCall -= perSecond / 1000; untilNextCall < 0; untilNextCall += random.nextExponential()) {
+      for (untilNextCall -= perSecond / 1000;
+          untilNextCall < 0;
+          untilNextCall += random.nextExponential()) {
         call();
       }
       if (now % BEAT == phase) {
@@ -188,7 +190,8 @@ final class SimulatedFleet {
       }
     }
 
-    private List<String> eval(String script, List<String> keys, List<String> args) throws IOException {
+    private List<String> eval(String script, List<String> keys, List<String> args)
+        throws IOException {
       if (!reachesRedis) {
         throw new IOException("no answer");
       }
