@@ -1,5 +1,9 @@
 # Adds Seawall to a Deployment with no change to the application's image.
-# Limits are per JVM: these three replicas may have 3 x 20 calls waiting on one destination.
+# The replicas share the partner's limits through Redis. Other limits are per JVM: these three
+# replicas may have 3 x 20 calls waiting on any other destination.
+#
+# Put the URL of your Redis into a Secret:
+#   kubectl create secret generic seawall --from-literal=redis='redis://:PASSWORD@redis:6379'
 #
 # Build the image of the init container from:
 #   FROM busybox
@@ -13,10 +17,17 @@ data:
     mode: observe
     report: /seawall/agent/report.yaml
     metrics: 0.0.0.0:9464
+    fleet: {redis: "${SEAWALL_REDIS}", name: shop, replicas: 3}
     policies:
       - name: migrations
         match: {class: [org.flywaydb.**, liquibase.**]}
         mode: off
+      - name: partner
+        match: {host: api.partner.example}
+        timeout: 10s
+        breaker: on
+        rate-limit: {rate: 100/s, scope: fleet}
+        bulkhead: {max-concurrent: 50, scope: fleet}
       - name: everything
         timeout: 10s
         breaker: on
@@ -47,6 +58,9 @@ spec:
           env:
             - name: JAVA_TOOL_OPTIONS
               value: -javaagent:/seawall/agent/seawall-agent.jar=/seawall/config/policies.yaml
+            - name: SEAWALL_REDIS
+              valueFrom:
+                secretKeyRef: {name: seawall, key: redis}
           ports:
             - {name: seawall, containerPort: 9464}
           volumeMounts:

@@ -93,7 +93,7 @@ public final class RedisUrl {
   /** Reads sentinels with commas between them. Those with no scheme use TLS if {@code tls}. */
   public static List<RedisUrl> parseSentinels(String text, boolean tls) {
     List<RedisUrl> sentinels = new ArrayList<>();
-    for (String run : text.split(BETWEEN_URLS, -1)) {
+    for (String run : text.replaceFirst(",\\s*$", "").split(BETWEEN_URLS, -1)) {
       int hosts = run.lastIndexOf('@') + 1;
       String login = run.substring(0, hosts);
       for (String server : run.substring(hosts).split(",", -1)) {

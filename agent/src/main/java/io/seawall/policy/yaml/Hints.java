@@ -62,8 +62,8 @@ final class Hints {
     }
     if (parent == Keys.FLEET
         && Key.fold(written)
-            .matches("url|host|port|user(name)?|password|db|database|ssl|tls|master(name)?")) {
-      return "it is part of redis, as in redis: rediss://user:password@host:6379/0";
+            .matches("url|host|port|user(name)?|.*password|db|database|ssl|tls|master(name)?")) {
+      return "it goes into the URL, as in redis: rediss://user:password@host:6379/0";
     }
     int colon = written.indexOf(':');
     if (colon > 0 && parent.child(written.substring(0, colon)) != null) {

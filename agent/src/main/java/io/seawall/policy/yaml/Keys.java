@@ -321,12 +321,17 @@ final class Keys {
           value("redis", Kind.REDIS, "", "Its URL; with sentinels, the host is the master's name.")
               .required(),
           list(
-              "sentinels",
-              Kind.SENTINEL,
-              "",
-              "The sentinels that know the master, as host:port or URLs."),
+                  "sentinels",
+                  Kind.SENTINEL,
+                  "none",
+                  "The sentinels that know the master, as host:port or URLs.")
+              .clearable(),
           value(
-              "ca-file", Kind.PEM, "", "The certificates to trust for TLS; without it, the JVM's."),
+                  "ca-file",
+                  Kind.PEM,
+                  "none",
+                  "The certificates to trust for TLS; without it, the JVM's.")
+              .clearable(),
           value(
                   "name",
                   Kind.NAME,

@@ -62,6 +62,21 @@ class KeptSettingsTest {
   }
 
   @Test
+  void aFleetIsKeptForItsInboundLimitsWithAVariableForItsPassword() throws Exception {
+    Report report =
+        reportUnder(
+            """
+            fleet: {redis: 'redis://:marker@cache/2', name: shop}
+            inbound: [{name: all, rate-limit: {rate: 5/s, scope: fleet}}]
+            """);
+    assertThat(ReportWriter.text(report)).doesNotContain("marker");
+    assertThat(suggest(report).replace("\n# ", " ")).contains("set SEAWALL_REDIS_LOGIN to");
+    PolicyFile file = PolicyReader.parse(suggest(report));
+    assertThat(file.fleet.redis).hasToString("redis://cache:6379/2");
+    assertThat(file.inbound.get(0).limits.rateLimit.fleetWide).isTrue();
+  }
+
+  @Test
   void aVariableNeedNotBeSetWhereTheSuggestionIsMade() {
     Report report = new Report();
     report.keptSettings.add("report: ${ONLY_IN_THE_POD}.yaml");

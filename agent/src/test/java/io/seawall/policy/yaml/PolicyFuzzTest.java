@@ -45,6 +45,10 @@ class PolicyFuzzTest extends FuzzTarget {
               {"a": 1}
         """,
         "policies: [{name: \"\\u00e9\", timeout: '${S}', bulkhead: '${M:auto}'}]",
+        """
+        fleet: {redis: 'rediss://u:${S}@m/1', sentinels: ['redis://:p@a', 'b,c:1'], name: f}
+        inbound: [{name: a, rate-limit: {rate: 1/s, scope: fleet}}]
+        """,
         "defaults:\n  timeout:\u00a05s");
   }
 
@@ -68,8 +72,9 @@ class PolicyFuzzTest extends FuzzTarget {
     assertThat(kept.contains(SECRET) && !text.contains(SECRET)).isFalse();
     assertThat(AsWritten.isSound(file.asWritten)).isTrue();
     PolicyFile again = PolicyReader.parse("mode: " + file.mode.word() + "\n" + kept, ENVIRONMENT);
-    assertThat(again.outputs.canonicalText + inbound(again))
-        .isEqualTo(file.outputs.canonicalText + inbound(file));
+    // A password that is written in the file is not kept.
+    assertThat(again.outputs.canonicalText.replace("***@", "") + inbound(again))
+        .isEqualTo(file.outputs.canonicalText.replace("***@", "") + inbound(file));
   }
 
   private static void checkMessage(String message, String text) {
