@@ -44,6 +44,14 @@ groups:
         annotations:
           summary: "The JVMs of {{ $labels.job }} run different policy files"
 
+      # A failover by Sentinel is over well within the minute.
+      - alert: SeawallRedisLost
+        expr: seawall_fleet_connected == 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Redis, so fleet {{ $labels.fleet }} may pass its limits"
+
       - alert: SeawallFaultsInjected
         expr: rate(seawall_injected_faults_total[5m]) > 0
         for: 1h

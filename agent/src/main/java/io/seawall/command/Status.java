@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.monitor.status.Overview;
 import io.seawall.monitor.status.StatusPage;
 import io.seawall.monitor.status.StatusText;
+import io.seawall.policy.yaml.InvalidPolicyException;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -39,10 +41,15 @@ final class Status implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "PID|REPORT",
-      arity = "1..*",
       description =
           "A JVM's process id, or the files that agents write. A file named 123 is ./123.")
   private List<File> files = new ArrayList<>();
+
+  @Option(
+      names = "--fleet",
+      paramLabel = "POLICY_FILE",
+      description = "Show the replicas of this file's fleet, from their summaries in Redis.")
+  private @Nullable File policyFile;
 
   @Option(names = "--watch", description = "Show it again every 2 s, until Ctrl-C.")
   private boolean watches;
@@ -54,7 +61,24 @@ final class Status implements Callable<Integer> {
   private @Nullable File page;
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException, InterruptedException, InvalidPolicyException {
+    if (files.isEmpty() == (policyFile == null)) {
+      throw new ParameterException(
+          command.commandLine(), "Give either PID|REPORT... or --fleet POLICY_FILE");
+    }
+    if (policyFile == null) {
+      showJvms();
+    } else if (isUrl(policyFile)) {
+      throw new IOException("--fleet takes the policy file that has the key 'fleet', not a URL");
+    } else {
+      try (FleetSummaries fleet = new FleetSummaries(policyFile)) {
+        show(fleet::now);
+      }
+    }
+    return Commands.SUCCESS;
+  }
+
+  private void showJvms() throws IOException, InterruptedException {
     for (File file : files) {
       if (isUrl(file)) {
         throw new IOException(
@@ -71,7 +95,6 @@ final class Status implements Callable<Integer> {
       throw new IOException(
           "status takes a process id alone, and merges only reports; a file named 123 is ./123");
     }
-    return Commands.SUCCESS;
   }
 
   private static boolean isPid(File file) {
@@ -116,6 +139,9 @@ final class Status implements Callable<Integer> {
   }
 
   private void write(Path target, Overview overview) throws IOException {
+    if (policyFile != null && isSame(target, policyFile)) {
+      throw new IOException(target + ": that is the policy file; name another file for the page");
+    }
     for (File file : files) {
       if (isSame(target, file)) {
         throw new IOException(

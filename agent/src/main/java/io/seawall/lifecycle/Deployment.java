@@ -38,6 +38,7 @@ public final class Deployment {
   private @Nullable WaitingCallers waitingCallers;
   private @Nullable InboundPolicy drillsInbound;
   private boolean showsOutputs;
+  private boolean publishesSummaries;
   private boolean fileIsValid = true;
   private long reloads;
   private long failedReloads;
@@ -199,6 +200,10 @@ public final class Deployment {
       showsOutputs = true;
       ReportKeeper.startFor(this);
       Endpoints.startFor(this);
+    }
+    if (!publishesSummaries && inForce.content.fleet != null) {
+      publishesSummaries = true;
+      SummaryPublisher.startFor(this);
     }
   }
 }

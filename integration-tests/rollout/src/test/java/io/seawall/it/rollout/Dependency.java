@@ -14,7 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A server that answers in a few milliseconds, but for /hang, /busy and while it is told to hang.
+ * A server that answers in a few milliseconds, but for /slow, /hang, /busy and while it is told to
+ * hang.
  */
 final class Dependency implements AutoCloseable {
   final AtomicLong requests = new AtomicLong();
@@ -44,6 +45,7 @@ final class Dependency implements AutoCloseable {
     String path = exchange.getRequestURI().getPath();
     if (!hangs && !path.equals("/hang")) {
       LockSupport.parkNanos(MILLISECONDS.toNanos(number % 100 == 0 ? 80 : 2 + number % 15));
+      LockSupport.parkNanos(MILLISECONDS.toNanos(path.equals("/slow") ? 200 : 0));
       try (exchange) {
         exchange.sendResponseHeaders(path.equals("/busy") ? 503 : 200, 2);
         exchange.getResponseBody().write("ok".getBytes(UTF_8));
