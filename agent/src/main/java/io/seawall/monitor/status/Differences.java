@@ -28,7 +28,8 @@ final class Differences {
   Differences(Totals totals, List<Traffic> destinations, long staleAfterSeconds) {
     this.totals = totals;
     add(
-        "Stale, with no news for over " + Overview.roughly(staleAfterSeconds),
+        "Stale, so stopped or cut off, with no news for over "
+            + Overview.roughly(staleAfterSeconds),
         where(each -> each.ageSeconds > staleAfterSeconds));
     add(
         "Does not reach Redis, so the fleet's total may pass its limits",

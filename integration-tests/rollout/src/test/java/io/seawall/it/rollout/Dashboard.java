@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 
 /** Asks Prometheus what Grafana would ask it for the dashboard in examples. */
 final class Dashboard {
-  static final Path FILE = Jvm.ROOT.resolve("examples/grafana-dashboard.json");
+  private static final Path FILE = Jvm.ROOT.resolve("examples/grafana-dashboard.json");
 
   private static final Pattern LABEL_VALUES = Pattern.compile("label_values\\((.*), (\\w+)\\)");
   private static final Pattern LEGEND_LABEL = Pattern.compile("\\{\\{(\\w+)}}");

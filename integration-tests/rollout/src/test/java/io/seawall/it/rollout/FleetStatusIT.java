@@ -58,6 +58,7 @@ final class FleetStatusIT {
         .containsPattern("Slower for .*" + dependency.address() + ".*: " + nameOf(slow) + "\n")
         .containsPattern("Breaker open for .*: " + nameOf(broken) + "\n")
         .containsPattern("checksum \\w+, where 2 have \\w+: " + nameOf(edited) + "\n")
+        .contains(" reached ")
         .doesNotContain(PASSWORD);
     Path page = directory.resolve("page.html");
     output("status", "--fleet", usual, "--html", page);

@@ -13,6 +13,7 @@ import com.example.courier.Courier;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.RedisServer;
 import io.seawall.it.support.RunningJvm;
 import java.io.File;
 import java.io.IOException;
@@ -33,6 +34,7 @@ final class PrometheusIT {
 
   @TempDir Path directory;
   @AutoClose final Dependency dependency = new Dependency();
+  @AutoClose final RedisServer redis = new RedisServer();
   private final List<RunningJvm> fleet = new ArrayList<>();
   private final List<Integer> ports = new ArrayList<>();
   private Process prometheus;
@@ -48,13 +50,22 @@ final class PrometheusIT {
   }
 
   @Test
-  void scrapesThreeJvmsAndAlertsOnTheOneWhoseBreakerOpens() throws Exception {
+  void scrapesThreeJvmsForTheAlertsAndTheDashboard() throws Exception {
     requireInstalled("prometheus");
     for (int jdk : List.of(8, 17, 25)) {
       int port = freePort();
       String policy =
-          "metrics: %d\npolicies: [{name: 'say \"hi\" \\', bulkhead: 9, breaker: {consecutive-failures: 2, open: 1h}}]";
-      fleet.add(Jvm.of(Courier.class).on(Jdk.of(jdk)).policy(policy.formatted(port)).start());
+          """
+          metrics: %d
+          fleet: {redis: 'redis://127.0.0.1:%d', name: shop}
+          policies:
+            - name: 'say "hi" \\'
+              bulkhead: 9
+              rate-limit: {rate: 1000/s, scope: fleet}
+              breaker: {consecutive-failures: 2, open: 1h}
+          """
+              .formatted(port, redis.port);
+      fleet.add(Jvm.of(Courier.class).on(Jdk.of(jdk)).policy(policy).start());
       ports.add(port);
       assertThat(ask(fleet.get(fleet.size() - 1), "get " + dependency.url("/"))).isEqualTo("ok");
       Eventually.patiently("the call is counted", () -> metric(port, "calls_total") == 1);
@@ -73,6 +84,8 @@ final class PrometheusIT {
         "all three are scraped",
         () -> fetch(api, "/api/v1/query?query=sum(seawall_calls_total)").contains(",\"3\"]"));
     assertThat(fetch(api, "/api/v1/alerts")).doesNotContain("firing");
+    Eventually.patiently(
+        "all reach Redis", () -> !fetch(api, "/api/v1/alerts").contains("SeawallRedisLost"));
     ask(fleet.get(1), "get " + dependency.url("/busy"));
     ask(fleet.get(1), "get " + dependency.url("/busy"));
     assertThat(metric(ports.get(1), "failures_total"))
@@ -82,6 +95,16 @@ final class PrometheusIT {
     assertThat(fetch(api, "/api/v1/alerts"))
         .contains("SeawallBreakerOpen", ":" + ports.get(1))
         .doesNotContain(":" + ports.get(0) + "\"", ":" + ports.get(2) + "\"");
+
+    // A rate needs a call between two scrapes.
+    assertThat(ask(fleet.get(0), "get " + dependency.url("/"))).isEqualTo("ok");
+    new Dashboard(api).assertEveryQueryHasData(true);
+    new Dashboard(api).assertEveryQueryHasData(false);
+
+    redis.close();
+    Eventually.patiently(
+        "each has an alert for Redis",
+        () -> fetch(api, "/api/v1/alerts").split("SeawallRedisLost", -1).length == 4);
   }
 
   private static Set<String> namesIn(String text) {
