@@ -4,14 +4,11 @@ import static io.seawall.fleet.Fleet.BEAT;
 
 /** What a fleet may spend of a rate limit in the next beat. Each replica works it out alike. */
 final class Budget {
-  /** The most tokens that a replica holds which are not set aside for it. */
-  static final int MOST_CREDIT = 3;
-
   /** The seconds' worth that stays in the bucket, for calls that are yet to be reported. */
   private static final double RESERVE = 0.25;
 
   /** What is added to that in an overload, which pays back most of the burst that it began with. */
-  private static final double PAY_BACK = 0.45;
+  private static final double PAY_BACK = 0.5;
 
   /** The part of a deviation that one beat corrects. More would swing, as reports come late. */
   private static final double GAIN = 0.25;
@@ -24,6 +21,11 @@ final class Budget {
 
   /** The tokens that those calls will leave. */
   final double spare;
+
+  /** The most tokens that a replica holds which are not set aside for it. */
+  static double mostCredit(double rate) {
+    return Math.max(1, Math.min(3, rate));
+  }
 
   /** The tokens that an idle fleet may take at once. */
   static double burst(double rate, double size) {

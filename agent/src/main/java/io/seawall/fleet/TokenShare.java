@@ -44,7 +44,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     this.random = random;
     settings = requireNonNull(policy.rateLimit);
     measuredAt = now;
-    suppliedUntil = now;
+    suppliedUntil = now + BEAT;
     owed = random.getAsDouble();
     dripped = random.getAsDouble();
     fraction = 1.0 / contact.replicas();
@@ -139,7 +139,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     limitQueue();
     if (lease.isYoung) {
       // The others may be spending their even parts, which Redis has yet to hear of.
-      if (lease.level < -rate() * BEAT) {
+      if (callsPerBeat < 1 ? credit(lease, now) == 0 : lease.level < 0) {
         tokens.supplyUpTo(takenBefore);
       }
       return;
@@ -161,7 +161,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     if (lease.level < 1 || (cover < 1 && (callsPerBeat >= 1 || random.getAsDouble() >= cover))) {
       return 0;
     }
-    return (long) Math.max(1, Math.min(Budget.MOST_CREDIT, Math.min(cover, lease.level)));
+    return (long) Math.max(1, Math.min(Budget.mostCredit(rate()), Math.min(cover, lease.level)));
   }
 
   @Override
@@ -212,9 +212,8 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   }
 
   private double fullStock() {
-    return Math.max(
-        Math.min(Budget.MOST_CREDIT, size()),
-        Math.ceil(fraction * Budget.burst(rate(), size()) - 1e-6));
+    double credit = Math.min(Budget.mostCredit(rate()), size());
+    return Math.max(credit, Math.round(fraction * Budget.burst(rate(), size())));
   }
 
   private Budget budget(double now) {
