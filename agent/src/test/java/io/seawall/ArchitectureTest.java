@@ -32,7 +32,7 @@ class ArchitectureTest {
           jvm:              jvm..
           policy:           policy.. jvm.log
           guard:            guard.. policy.. jvm..
-          fleet:            fleet.. guard policy.. jvm..
+          fleet:            fleet.. call guard policy.. jvm..
           call:             call guard policy.. jvm..
           instrument:       instrument.. call guard.route policy.match jvm..
           client:           client.. call instrument.hook guard.. policy.. jvm..

@@ -33,7 +33,9 @@ final class Budget {
   }
 
   Budget(double rate, double size, double level, double demand) {
-    double overload = Math.max(0, Math.min(1, 4 * (demand / rate - 1)));
+    // A few calls that happen to come together are no overload.
+    double surely = demand - 2 * Math.sqrt(demand);
+    double overload = Math.max(0, Math.min(1, 8 * (surely / rate - 1)));
     free = level - (RESERVE + overload * PAY_BACK) * Math.min(rate, size);
     double expected = demand * BEAT;
     double tokens = Math.max(Math.max(0, rate * BEAT + GAIN * free), Math.floor(free));

@@ -24,7 +24,7 @@ final class Claim {
   /** What it would take if nobody needed it. */
   long ask;
 
-  /** What it may use whatever the answer is. */
+  /** The permits that it may use whatever the answer is. */
   long using;
 
   Demand demand = Demand.NONE;

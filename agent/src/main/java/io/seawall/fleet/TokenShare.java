@@ -113,7 +113,6 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     claim.level = Math.min(claim.size, level(now));
     claim.spent = (long) unpaid;
     claim.demand = new Demand(current, recent, 0, 0);
-    claim.using = contact.isSettling ? Math.max(0, stock()) : 0;
     Budget budget = budget(now);
     if (callsPerBeat >= 1) {
       owed += current * BEAT * Math.min(1, budget.cover);

@@ -9,7 +9,7 @@ local GAP_MS = 1500 -- With no beat at all for this long, the fault was Redis's 
 local SETTLE_MS = 3500 -- The replicas then get this long to come back.
 local MOST_LIMITS = tonumber(ARGV[2])
 local FIELDS = 13
-local HELD, CLAIMED, DEMAND, SUMS = 1, 2, 3, 6
+local HELD, CLAIMED, DEMAND, SUMS, BORN, GRANTED = 1, 2, 3, 6, 7, 8
 
 local time = redis.call('TIME')
 local now = time[1] * 1000 + time[2] / 1000
@@ -38,7 +38,7 @@ local settling = now < fleet.settled
 local function withdraw(holdings)
   for id, holding in pairs(holdings) do
     local limit = limits[id]
-    if limit and limit.born == holding[SUMS + 1] then
+    if limit and limit.born == holding[BORN] then
       for i = 1, SUMS do
         limit.sums[i] = limit.sums[i] - holding[i]
       end
@@ -113,12 +113,18 @@ for at = 3, #ARGV, FIELDS do
     -- What it needs, the others must give up. What else it asks for, it gets if nobody needs it.
     local sums, whole = limit.sums, math.floor(limit.level)
     local claimed = math.max(need, math.min(ask, whole - sums[CLAIMED]))
-    granted[id] = math.max(0, math.min(claimed, whole - sums[HELD]))
+    local free = whole - sums[HELD]
+    local earlier = before and before[id]
+    if rate == 0 and earlier then
+      -- A replica that joins may hold permits that nobody granted, which takes none from this one.
+      free = math.max(free, math.min(using, earlier[GRANTED]))
+    end
+    granted[id] = math.max(0, math.min(claimed, free))
     local holding = {math.max(granted[id], using), claimed, unpack(field, 9)}
     for i = 1, SUMS do
       sums[i] = sums[i] + holding[i]
     end
-    holding[SUMS + 1] = limit.born
+    holding[BORN], holding[GRANTED] = limit.born, granted[id]
     holdings[id] = holding
   end
 end

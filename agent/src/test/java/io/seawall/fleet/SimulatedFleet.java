@@ -29,7 +29,6 @@ final class SimulatedFleet {
   int now;
   int callMillis;
   int mostAtOnce;
-  long beats;
 
   private final LocalRedis redis;
   private final FakeWorld world;
@@ -195,7 +194,6 @@ final class SimulatedFleet {
       if (!reachesRedis) {
         throw new IOException("no answer");
       }
-      beats++;
       return redis.eval(script, keys, args, now);
     }
   }

@@ -1,0 +1,228 @@
+package io.seawall.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.fleet.SimulatedFleet.Replica;
+import java.util.IntSummaryStatistics;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TokenShareTest {
+  @RegisterExtension static final LocalRedis REDIS = new LocalRedis();
+
+  private static final String HUNDRED = limit("100/s");
+  private static final String QUOTA = limit("100/h, burst: 100");
+
+  private static String limit(String rate) {
+    return "rate-limit: {scope: fleet, rate: " + rate + "}";
+  }
+
+  private static SimulatedFleet settled(int replicas, String sections) {
+    SimulatedFleet fleet = new SimulatedFleet(REDIS, replicas).start(replicas, sections);
+    fleet.run(4_000);
+    return fleet;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 100", "5, 100", "5, 2000", "30, 100"})
+  void anOverloadGetsTheRateFromItsFirstCall(int replicas, int rate) {
+    SimulatedFleet fleet = settled(replicas, limit(rate + "/s"));
+    fleet.eachCalls(3.0 * rate / replicas);
+    fleet.run(14_000);
+    IntSummaryStatistics windows = fleet.anyTenSecondsSince(4_000);
+    assertThat(windows.getMin()).isGreaterThanOrEqualTo(rate * 9);
+    assertThat(windows.getMax()).isLessThanOrEqualTo(rate * 105 / 10);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, 100", "30, 100", "30, 10"})
+  void halfTheRateIsHardlyEverRejected(int replicas, int rate) {
+    SimulatedFleet fleet = settled(replicas, limit(rate + "/s"));
+    fleet.eachCalls(0.5 * rate / replicas);
+    fleet.run(10_000);
+    assertThat(fleet.admitted()).isGreaterThan(3 * rate);
+    // A replica holds about three tokens here, and now and then four calls come within a beat.
+    assertThat(fleet.rejected()).isLessThanOrEqualTo(fleet.admitted() / 200);
+  }
+
+  @Test
+  void threadsThatWaitForTokensGetTheRateAndTakeTurns() {
+    SimulatedFleet fleet = settled(5, limit("100/s, max-wait: 2s"));
+    fleet.replicas.forEach(replica -> IntStream.range(0, 4).forEach(i -> replica.keepCalling()));
+    fleet.run(2_000);
+    assertThat(fleet.admittedDuring(10_000)).isBetween(950, 1_050);
+    assertThat(fleet.rejected()).isZero();
+    assertThat(fleet.replicas).allMatch(replica -> replica.admitted > 150);
+  }
+
+  @Test
+  void oneThreadThatWaitsForTokensGetsTheWholeRate() {
+    SimulatedFleet fleet = settled(5, limit("100/s, max-wait: 1s"));
+    fleet.replicas.get(0).keepCalling();
+    fleet.run(3_000);
+    assertThat(fleet.admittedDuring(2_000)).isBetween(180, 220);
+  }
+
+  @Test
+  void aCallThatNoTokenCanReachInTimeIsRejectedAtOnce() {
+    SimulatedFleet fleet = settled(1, limit("10/s, max-wait: 1s"));
+    IntStream.range(0, 100).forEach(i -> fleet.replicas.get(0).call());
+    assertThat(fleet.rejected()).isGreaterThan(75);
+    fleet.run(1_020);
+    assertThat(fleet.admitted()).isBetween(15, 22);
+    assertThat(fleet.admitted() + fleet.rejected()).isEqualTo(100);
+  }
+
+  @Test
+  void aSmallBurstIsKeptByEachReplica() {
+    SimulatedFleet fleet = settled(2, limit("100/s, burst: 1, max-wait: 1s"));
+    fleet.replicas.get(0).perSecond = 200;
+    fleet.run(3_000);
+    assertThat(IntStream.range(0, 40).map(i -> fleet.admittedDuring(50)))
+        .allMatch(calls -> calls <= 6);
+    assertThat(fleet.admittedDuring(2_000)).isBetween(180, 201);
+  }
+
+  @Test
+  void destinationsHaveALimitEach() {
+    SimulatedFleet fleet = settled(2, HUNDRED);
+    fleet.replicas.get(1).host = "other";
+    fleet.eachCalls(300);
+    fleet.run(3_000);
+    assertThat(fleet.admittedDuring(2_000)).isBetween(380, 420);
+  }
+
+  @Test
+  void aSlowQuotaSurvivesARestartOfAll() {
+    SimulatedFleet fleet = settled(5, QUOTA);
+    fleet.eachCalls(50);
+    assertThat(fleet.admittedDuring(8_000)).isEqualTo(100);
+    fleet.replicas.clear();
+    fleet.run(10_000);
+    fleet.start(5, QUOTA).run(1_000);
+    fleet.eachCalls(50);
+    assertThat(fleet.admittedDuring(10_000)).isZero();
+    assertThat(fleet.admittedDuring(36_000)).isEqualTo(1);
+    assertThat(REDIS.client.keys("*"))
+        .hasSize(2)
+        .allMatch(key -> REDIS.client.ttl(key) > 3_500 && REDIS.client.ttl(key) < 3_700);
+  }
+
+  @Test
+  void aRestartLosesNoUnspentQuota() {
+    SimulatedFleet fleet = settled(5, QUOTA);
+    fleet.replicas.forEach(Replica::call);
+    fleet.run(2_000);
+    fleet.replicas.clear();
+    fleet.start(5, QUOTA).run(7_000);
+    fleet.eachCalls(50);
+    assertThat(fleet.admittedDuring(8_000)).isEqualTo(95);
+  }
+
+  @Test
+  void aSlowQuotaSurvivesAnEmptiedRedis() {
+    SimulatedFleet fleet = settled(5, QUOTA);
+    fleet.eachCalls(50);
+    fleet.run(8_000);
+    REDIS.client.flushAll();
+    assertThat(fleet.admittedDuring(8_000)).isZero();
+  }
+
+  @Test
+  void aRareCallFindsTheOneTokenOnAnyReplica() {
+    SimulatedFleet fleet = settled(5, limit("10/m"));
+    for (Replica replica : fleet.replicas) {
+      assertThat(replica.call()).isTrue();
+      fleet.run(2_000);
+      assertThat(fleet.replicas.get(2).call()).isFalse();
+      fleet.run(5_000);
+    }
+  }
+
+  @Test
+  void twoVersionsKeepToTheLowerRateUntilItHasGone() {
+    SimulatedFleet fleet = settled(2, HUNDRED).start(1, limit("40/s"));
+    fleet.replicas.get(0).perSecond = 300;
+    fleet.run(4_000);
+    assertThat(fleet.admittedDuring(4_000)).isBetween(150, 168);
+    fleet.replicas.get(2).load(HUNDRED);
+    fleet.run(8_000);
+    assertThat(fleet.admittedDuring(4_000)).isBetween(380, 420);
+  }
+
+  @Test
+  void aReplicaThatOnlyObservesTakesNothing() {
+    SimulatedFleet fleet = settled(1, HUNDRED).start(1, "mode: observe, " + HUNDRED);
+    fleet.eachCalls(300);
+    fleet.run(10_000);
+    assertThat(fleet.replicas.get(0).admitted).isGreaterThan(950);
+    assertThat(fleet.replicas.get(1).rejected).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"14, false", "14, true", "60, false", "60, true"})
+  void anOutageRejectsNoMoreAndAdmitsLittleMore(int each, boolean emptied) {
+    SimulatedFleet fleet = settled(5, HUNDRED);
+    fleet.eachCalls(each);
+    fleet.run(4_000);
+    fleet.reachRedis(false);
+    fleet.run(12_000);
+    assertThat(fleet.replicas).noneMatch(replica -> replica.fleet.isLeasing());
+    if (emptied) {
+      REDIS.client.flushAll();
+    }
+    for (Replica replica : fleet.replicas) {
+      replica.reachesRedis = true;
+      fleet.run(400);
+    }
+    fleet.run(12_000);
+    assertThat(fleet.replicas).allMatch(replica -> replica.fleet.isLeasing());
+    IntSummaryStatistics windows = fleet.anyTenSecondsSince(8_000);
+    assertThat(windows.getMax()).isLessThanOrEqualTo(1_100);
+    if (each * 5 < 100) {
+      assertThat(fleet.rejected()).isZero();
+    } else {
+      assertThat(windows.getMin()).isGreaterThanOrEqualTo(900);
+    }
+  }
+
+  @Test
+  void withoutRedisABusyReplicaKeepsItsShareAndAnIdleOneGetsAnEvenOne() {
+    SimulatedFleet fleet = settled(5, HUNDRED);
+    fleet.replicas.get(0).perSecond = 300;
+    fleet.run(5_000);
+    fleet.reachRedis(false);
+    assertThat(fleet.admittedDuring(4_000)).isBetween(360, 420);
+    fleet.replicas.get(0).perSecond = 0;
+    fleet.replicas.get(1).perSecond = 300;
+    fleet.run(1_000);
+    assertThat(fleet.admittedDuring(4_000)).isBetween(78, 82);
+  }
+
+  @Test
+  void oneThatStartsWithoutRedisDividesByTheFilesReplicas() {
+    SimulatedFleet fleet = new SimulatedFleet(REDIS, 1).start(1, HUNDRED);
+    fleet.reachRedis(false);
+    fleet.eachCalls(300);
+    fleet.run(3_000);
+    assertThat(fleet.admittedDuring(4_000)).isBetween(198, 202);
+  }
+
+  @Test
+  void destinationsPastTheMostThatRedisKeepsAreSplitEvenly() {
+    SimulatedFleet fleet = settled(2, HUNDRED);
+    Replica replica = fleet.replicas.get(0);
+    for (int i = 0; i < Ledger.MOST_LIMITS; i++) {
+      replica.host = "host" + i;
+      replica.call();
+    }
+    fleet.run(1_000);
+    replica.host = "further";
+    replica.perSecond = 300;
+    fleet.run(2_000);
+    assertThat(fleet.admittedDuring(2_000)).isBetween(98, 102);
+  }
+}
