@@ -3,11 +3,9 @@ package io.seawall.guard;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.guard.Problem.Reason;
-import io.seawall.policy.Durations;
 import io.seawall.policy.settings.BulkheadSettings;
 import io.seawall.policy.settings.FaultSettings;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -207,14 +205,21 @@ final class Admission implements Waiter {
     long maxWait = guard.policy.bulkhead == null ? 0 : guard.policy.bulkhead.maxWaitNanos;
     return maxWait == 0
         ? rejectAsFull(bulkhead, "")
-        : new BulkheadWait(bulkhead, maxWait).begin(now);
+        : queue(new BulkheadWait(bulkhead, maxWait), now);
   }
 
   private boolean queueForToken(Tokens tokens, long now) {
     long maxWait = requireNonNull(guard.policy.rateLimit).maxWaitNanos;
     return maxWait == 0 || !tokens.hasRoomInQueue()
         ? rejectAsSpent(tokens, "")
-        : new TokenWait(tokens, maxWait, now).begin(now);
+        : queue(new TokenWait(tokens, maxWait, now), now);
+  }
+
+  private boolean queue(QueueWait wait, long now) {
+    // First, since being served may put it in the next queue.
+    queueWait = wait;
+    wait.begin(now);
+    return pending();
   }
 
   /** Another thread may have ended the permit before it could see this wait to cancel it. */
@@ -235,7 +240,7 @@ final class Admission implements Waiter {
     return permit.requester == null ? null : phase;
   }
 
-  private boolean rejectAsLate() {
+  boolean rejectAsLate() {
     return reject(timedOut(permit.outerTimeout()));
   }
 
@@ -301,79 +306,11 @@ final class Admission implements Waiter {
     }
   }
 
-  private abstract class QueueWait extends Alarm implements Gate.Waiter {
-    private final Gate gate;
-    private final long maxWait;
-    private final AtomicBoolean over = new AtomicBoolean();
-    private boolean endsAsATimeout;
-
-    QueueWait(Gate gate, long maxWait) {
-      super(guard.watchdog);
-      this.gate = gate;
-      this.maxWait = maxWait;
-    }
-
-    /** Returns false if the permit has no use for what it was given. */
-    abstract boolean served(long now);
-
-    abstract void waitedInVain(String more);
-
-    boolean begin(long now) {
-      long timeLeft = permit.timeLeft(now);
-      endsAsATimeout = timeLeft < maxWait;
-      // First, since being served may put it in the next queue.
-      queueWait = this;
-      armAt(now + Math.min(maxWait, timeLeft));
-      gate.enqueue(this);
-      if (over.get()) {
-        gate.dequeue(this);
-      }
-      return pending();
-    }
-
-    @Override
-    public boolean accept() {
-      if (!over.compareAndSet(false, true)) {
-        return false;
-      }
-      disarm();
-      return served(guard.watchdog.now());
-    }
-
-    @Override
-    public void run() {
-      if (!giveUp()) {
-        return;
-      }
-      if (endsAsATimeout) {
-        rejectAsLate();
-      } else {
-        waitedInVain(", also after " + Durations.format(maxWait));
-      }
-    }
-
-    @Override
-    protected void runAgain() {
-      if (!verdict.isDone()) {
-        permit.end(Outcome.IGNORED);
-      }
-    }
-
-    boolean giveUp() {
-      if (!over.compareAndSet(false, true)) {
-        return false;
-      }
-      disarm();
-      gate.dequeue(this);
-      return true;
-    }
-  }
-
   private final class BulkheadWait extends QueueWait {
     private final Bulkhead bulkhead;
 
     BulkheadWait(Bulkhead bulkhead, long maxWait) {
-      super(bulkhead, maxWait);
+      super(permit, bulkhead, maxWait);
       this.bulkhead = bulkhead;
     }
 
@@ -398,7 +335,7 @@ final class Admission implements Waiter {
     private final long since;
 
     TokenWait(Tokens tokens, long maxWait, long since) {
-      super(tokens, maxWait);
+      super(permit, tokens, maxWait);
       this.tokens = tokens;
       this.since = since;
     }
