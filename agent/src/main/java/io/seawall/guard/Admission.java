@@ -210,9 +210,10 @@ final class Admission implements Waiter {
 
   private boolean queueForToken(Tokens tokens, long now) {
     long maxWait = requireNonNull(guard.policy.rateLimit).maxWaitNanos;
-    return maxWait == 0 || !tokens.hasRoomInQueue()
-        ? rejectAsSpent(tokens, "")
-        : queue(new TokenWait(tokens, maxWait, now), now);
+    if (maxWait == 0 || !tokens.hasRoomInQueue()) {
+      return rejectAsSpent(tokens, "");
+    }
+    return queue(new TokenWait(tokens, maxWait, now), now);
   }
 
   private boolean queue(QueueWait wait, long now) {
