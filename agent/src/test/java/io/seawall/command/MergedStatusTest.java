@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.seawall.guard.Count;
-import io.seawall.guard.WaitPhase;
 import io.seawall.monitor.report.Gauge;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
@@ -49,7 +48,7 @@ class MergedStatusTest {
     for (Report report : reports) {
       report.traffic.get(0).gauges.put(Gauge.CONCURRENCY_LIMIT, 50L);
       WaitingList waiting = new WaitingList();
-      waiting.add("api:443", WaitPhase.values()[0], "Cart", 1000 + 1000 * report.writersPid, "t");
+      waiting.add("api:443", null, "Cart", 1000 + 1000 * report.writersPid, "t");
       report.waiting.addAll(waiting.groups());
       report.unusedPolicies.add("everywhere");
     }
@@ -223,7 +222,7 @@ class MergedStatusTest {
     for (int i = 0; i < count; i++) {
       Report report = new Report();
       report.host = "web-" + i;
-      report.writersPid = i + 1;
+      report.writersPid = i + 1L;
       report.jvmId = "id" + i;
       report.fleetName = "checkout";
       report.fleetConnected = true;

@@ -98,7 +98,7 @@ public final class Summaries {
     int kept = Math.min(items, all.size());
     report.traffic.clear();
     report.traffic.addAll(all.subList(0, kept));
-    report.destinationsLeftOut = all.size() - kept;
+    report.destinationsLeftOut = (long) all.size() - kept;
     if (kept < all.size()) {
       Traffic others = Traffic.overflow();
       all.subList(kept, all.size()).forEach(others::addCounts);

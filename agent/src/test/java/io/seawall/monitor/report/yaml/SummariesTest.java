@@ -23,7 +23,7 @@ class SummariesTest {
     int second = 0;
     for (; second < 3600; second += 5) {
       lifetime.add(1_000, 100);
-      assertThat(latencyAt(second).count()).isBetween(Math.min(100L + 20 * second, 1200), 2400L);
+      assertThat(latencyAt(second).count()).isBetween(Math.min(100 + 20L * second, 1200), 2400L);
     }
     for (; second <= 3660; second += 5) {
       lifetime.add(90_000, 100);
