@@ -1,17 +1,24 @@
 package io.seawall.it.fleet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.fleet.link.Idle;
 import io.seawall.it.fleet.link.LinkUser;
 import io.seawall.it.support.Drills;
+import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RedisServer;
 import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.Tls;
+import java.io.InputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +53,7 @@ class LinkIsolationIT {
       assertThat(ask(jvm, "choose TLS")).isEqualTo("in time");
 
       String log = jvm.awaitExit().stderr();
-      assertThat(log.lines()).allMatch(line -> line.startsWith("seawall: "));
+      assertThat(log.lines()).allMatch(line -> line.matches("[A-Z]+ seawall: .*"));
       assertThat(log + Files.readString(report))
           .contains(":" + redis.port)
           .doesNotContain(":" + port, "Jedis");
@@ -69,6 +76,48 @@ class LinkIsolationIT {
       RunningJvm drill = Drills.begin(jvm.pid(), redis.port, "30s");
       try (drill) {
         assertThat(ask(jvm, "count")).isEqualTo("[2]");
+      }
+    }
+  }
+
+  @Test
+  void underASecurityManagerItConnectsAndThePasswordAppearsNowhere() throws Exception {
+    Path report = directory.resolve("report.yaml");
+    Path file = directory.resolve("policies.yaml");
+    String grant =
+        "grant codeBase \"%s\" { permission java.security.AllPermission; };"
+            .formatted(Jvm.AGENT_JAR.toUri());
+    Path grants = Files.writeString(directory.resolve("grants"), grant);
+    int metrics = RedisServer.freePort();
+    try (RedisServer redis = new RedisServer("--requirepass", "marker-right")) {
+      String yaml =
+          """
+          fleet: {redis: 'redis://:marker-wrong@127.0.0.1:%d', name: shop}
+          report: %s
+          metrics: %d
+          policies: [{name: any, rate-limit: {rate: 9/s, scope: fleet}}]
+          """
+              .formatted(redis.port, report, metrics);
+      try (RunningJvm jvm =
+          Jvm.of(Idle.class)
+              .on(Jdk.of(8))
+              .options("-Djava.security.manager", "-Djava.security.policy=" + grants)
+              .policy(Files.writeString(file, yaml))
+              .start()) {
+        jvm.awaitOnStderr(Pattern.compile("cannot reach Redis.*the password was refused"));
+        Files.writeString(file, yaml.replace("@", ""));
+        jvm.awaitOnStderr(Pattern.compile("not valid for redis"));
+        Files.writeString(file, yaml.replace("wrong", "right"));
+        Eventually.patiently("it has written", () -> !redis.ask("KEYS *").isEmpty());
+
+        for (String path : List.of("/", "/metrics")) {
+          try (InputStream page = new URL("http://127.0.0.1:" + metrics + path).openStream()) {
+            assertThat(new String(page.readAllBytes(), UTF_8)).doesNotContain("marker-");
+          }
+        }
+        assertThat(jvm.awaitExit().stderr() + Files.readString(report))
+            .contains("SEAWALL_REDIS_LOGIN")
+            .doesNotContain("marker-");
       }
     }
   }
