@@ -79,6 +79,8 @@ public final class RedisUrl {
   }
 
   /**
+   * Reads the URL of a server.
+   *
    * @throws IllegalArgumentException with how to mend the text, and nothing of the text itself
    */
   public static RedisUrl parse(String text) {

@@ -79,7 +79,7 @@ public final class AsWritten {
     if (setting.node instanceof ScalarNode) {
       addLine(key + " " + value(setting.key, setting.node));
     } else if (setting.node instanceof SequenceNode) {
-      addLine(key);
+      addLine(setting.values.isEmpty() ? key + " []" : key);
       Set<String> texts = new HashSet<>();
       for (Node item : ((SequenceNode) setting.node).getValue()) {
         if (charactersLeft >= 0 && texts.add(((ScalarNode) item).getValue())) {

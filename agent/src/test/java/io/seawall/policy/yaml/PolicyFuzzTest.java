@@ -49,6 +49,8 @@ class PolicyFuzzTest extends FuzzTarget {
         fleet: {redis: 'rediss://u:${S}@m/1', sentinels: ['redis://:p@a', 'b,c:1'], name: f}
         inbound: [{name: a, rate-limit: {rate: 1/s, scope: fleet}}]
         """,
+        "fleet: {redis: 'redis://r', sentinels: [], ca-file: none, name: f}",
+        "fleet: {redis: 'redis://r', sentinels: none, name: f}",
         "defaults:\n  timeout:\u00a05s");
   }
 
