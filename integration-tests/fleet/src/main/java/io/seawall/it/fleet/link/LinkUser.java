@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.reflect.Field;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.security.NoSuchAlgorithmException;
 import java.util.concurrent.ExecutorService;
@@ -47,7 +48,7 @@ public final class LinkUser {
   }
 
   private static String connect(String port) {
-    try (Socket socket = new Socket("127.0.0.1", Integer.parseInt(port))) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(port))) {
       return "connected to " + socket.getPort();
     } catch (IOException failure) {
       return failure.toString();
