@@ -90,11 +90,11 @@ public final class Fleet {
     double now = now();
     contact.asked(now);
     List<Claim> claims = new ArrayList<>();
-    int room = Ledger.MOST_LIMITS - leased.size();
+    long room = Ledger.MOST_LIMITS - leased.stream().filter(Share::hasDestination).count();
     for (Share share : shares.inForce()) {
       share.measure(now);
       boolean wanted = share.isWanted(now);
-      if (share.lease != null || (wanted && (share.id.endsWith("\n") || room-- > 0))) {
+      if (share.lease != null || (wanted && (!share.hasDestination() || room-- > 0))) {
         Claim claim = share.claim(now);
         claim.wanted = wanted;
         claims.add(claim);

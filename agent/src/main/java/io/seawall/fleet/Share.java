@@ -58,6 +58,10 @@ abstract class Share {
     apply(next, claim, now);
   }
 
+  final boolean hasDestination() {
+    return !id.endsWith("\n");
+  }
+
   void forgotten() {
     lease = null;
     others = Demand.NONE;

@@ -30,7 +30,7 @@ final class Shares implements FleetLimits {
   /** The limits of the policy file, by their keys. */
   private final Map<String, Policy> policies = new HashMap<>();
 
-  private final List<PermitShare> ofUnknownDestinations = new ArrayList<>();
+  private final List<Share> ofUnknownDestinations = new ArrayList<>();
 
   Shares(Contact contact, DoubleSupplier random, DoubleSupplier clock) {
     this.contact = contact;
@@ -46,11 +46,9 @@ final class Shares implements FleetLimits {
     for (InboundPolicy policy : file.inbound) {
       add(policy.limits, true);
     }
-    List<PermitShare> unknown = new ArrayList<>();
+    List<Share> unknown = new ArrayList<>();
     for (Map.Entry<String, Policy> limit : policies.entrySet()) {
-      if (limit.getKey().startsWith(BULKHEAD)) {
-        unknown.add((PermitShare) of(limit.getKey(), limit.getValue()));
-      }
+      unknown.add(of(limit.getKey(), limit.getValue()));
     }
     ofUnknownDestinations.clear();
     ofUnknownDestinations.addAll(unknown);
@@ -111,11 +109,12 @@ final class Shares implements FleetLimits {
     if (share != null) {
       return share;
     }
+    Share unknown = id.equals(keyIn(id)) ? null : of(keyIn(id), policy);
     if (id.startsWith(RATE)) {
-      share = new TokenShare(id, policy, contact, random, clock.getAsDouble());
+      share =
+          new TokenShare(id, policy, (TokenShare) unknown, contact, random, clock.getAsDouble());
     } else {
-      PermitShare unknown = id.equals(keyIn(id)) ? null : (PermitShare) of(keyIn(id), policy);
-      share = new PermitShare(id, policy, unknown, contact, random);
+      share = new PermitShare(id, policy, (PermitShare) unknown, contact, random);
     }
     byId.put(id, new WeakReference<>(share));
     return share;

@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   private final Tokens tokens = new Tokens();
   private final DoubleSupplier random;
+
+  /**
+   * Stands for any destination that the fleet has yet to call, and so knows the lowest limit of any
+   * replica's file before the first call. Null in that share itself.
+   */
+  private final @Nullable TokenShare unknown;
+
   private RateLimitSettings settings;
 
   private double measuredAt;
@@ -39,8 +46,15 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
 
   private volatile double fraction;
 
-  TokenShare(String id, Policy policy, Contact contact, DoubleSupplier random, double now) {
+  TokenShare(
+      String id,
+      Policy policy,
+      @Nullable TokenShare unknown,
+      Contact contact,
+      DoubleSupplier random,
+      double now) {
     super(id, contact);
+    this.unknown = unknown;
     this.random = random;
     settings = requireNonNull(policy.rateLimit);
     measuredAt = now;
@@ -75,7 +89,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
 
   @Override
   boolean isWanted(double now) {
-    return super.isWanted(now) || (lease != null && level(now) < lease.size);
+    return unknown == null || super.isWanted(now) || (lease != null && level(now) < lease.size);
   }
 
   /** Whether the fleet would gain by it if this JVM now exited. */
@@ -108,8 +122,9 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   @Override
   Claim claim(double now) {
     Claim claim = new Claim(this);
-    claim.size = sizeOf(settings);
-    claim.rate = settings.perSecond;
+    // A new bucket must not fill at a higher rate until the replica with the lowest has reported.
+    claim.size = lease == null ? size() : sizeOf(settings);
+    claim.rate = lease == null ? rate() : settings.perSecond;
     claim.level = Math.min(claim.size, level(now));
     claim.spent = (long) unpaid;
     claim.demand = new Demand(current, recent, 0, 0);
@@ -180,14 +195,24 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     long most = (long) Math.max(fullStock(), lease == null ? 0 : stock);
     tokens.supplyUpTo(tokens.taken() + Math.min(most, stock + whole));
     if (lease == null || !contact.isLeasing()) {
-      // Redis refills the bucket meanwhile, but only until it is full. To pay for these tokens
-      // later would leave a debt, and calls would be rejected because of an outage.
-      unpaid = Math.max(0, unpaid - supply);
+      writeOff(supply);
     }
+  }
+
+  /**
+   * Redis refills the bucket during an outage, but only until it is full. To pay later for what the
+   * rate gave meanwhile would leave a debt, and calls would be rejected because of the outage.
+   */
+  private void writeOff(double supply) {
+    double unmeasured = (double) (tokens.taken() - takenBefore);
+    unpaid = Math.max(-unmeasured, unpaid - supply);
   }
 
   @Override
   void fallBack(double now) {
+    if (lease != null) {
+      writeOff(fraction * rate() * (now - leasedAt));
+    }
     double part = lease == null && !contact.hasHeard ? fullStock() : fraction * budget(now).free;
     tokens.supplyUpTo(Math.max(tokens.supplied(), tokens.taken() + (long) part));
   }
@@ -230,11 +255,17 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   }
 
   private double rate() {
-    return lease == null ? settings.perSecond : Math.min(settings.perSecond, lease.rate);
+    Lease lowest = lowest();
+    return lowest == null ? settings.perSecond : Math.min(settings.perSecond, lowest.rate);
   }
 
   private double size() {
-    return lease == null ? sizeOf(settings) : Math.min(sizeOf(settings), lease.size);
+    Lease lowest = lowest();
+    return lowest == null ? sizeOf(settings) : Math.min(sizeOf(settings), lowest.size);
+  }
+
+  private @Nullable Lease lowest() {
+    return lease == null && unknown != null ? unknown.lease : lease;
   }
 
   private static double sizeOf(RateLimitSettings limit) {

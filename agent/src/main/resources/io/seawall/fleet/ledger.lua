@@ -54,6 +54,11 @@ if not settling then
   end
 end
 
+-- Each policy has a limit for the destinations that are yet to be called, which takes no room.
+local function room(id)
+  return id:sub(-1) == '\n' and 0 or 1
+end
+
 local count = 0
 for id, limit in pairs(limits) do
   -- While calls wait for them, a few tokens are not lost for being leased late.
@@ -63,7 +68,7 @@ for id, limit in pairs(limits) do
   if limit.level >= limit.size and now - limit.wanted > DEAD_MS and not settling then
     limits[id] = nil
   else
-    count = count + 1
+    count = count + room(id)
   end
 end
 
@@ -92,10 +97,10 @@ for at = 3, #ARGV, FIELDS do
   end
   local wanted, size, rate, level, spent, need, ask, using = unpack(field)
   local limit = limits[id]
-  if not limit and wanted == 1 and (count < MOST_LIMITS or id:sub(-1) == '\n') then
+  if not limit and wanted == 1 and count + room(id) <= MOST_LIMITS then
     limit = {born = now, top = size, level = level, versions = {}, sums = {0, 0, 0, 0, 0, 0}}
     limits[id] = limit
-    count = count + 1
+    count = count + room(id)
   end
   if limit then
     keepToTheLowest(limit, size, rate)

@@ -128,7 +128,8 @@ class TokenShareTest {
     fleet.eachCalls(50);
     fleet.run(8_000);
     REDIS.client.flushAll();
-    assertThat(fleet.admittedDuring(8_000)).isZero();
+    // While the fleet settles, the token of these 36 s may fall due at any time.
+    assertThat(fleet.admittedDuring(8_000)).isLessThanOrEqualTo(1);
   }
 
   @Test
@@ -151,6 +152,16 @@ class TokenShareTest {
     fleet.replicas.get(2).load(HUNDRED);
     fleet.run(8_000);
     assertThat(fleet.admittedDuring(4_000)).isBetween(380, 420);
+  }
+
+  @Test
+  void twoVersionsKeepToTheLowerRateFromTheFirstCallToADestination() {
+    SimulatedFleet fleet = new SimulatedFleet(REDIS, 1).start(4, HUNDRED).start(1, limit("50/s"));
+    fleet.run(4_000);
+    fleet.eachCalls(40);
+    assertThat(fleet.admittedDuring(1_000)).as("the rate and the burst").isLessThanOrEqualTo(100);
+    fleet.run(11_000);
+    assertThat(fleet.anyTenSecondsSince(4_000).getMax()).isLessThanOrEqualTo(525);
   }
 
   @Test
@@ -189,6 +200,23 @@ class TokenShareTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"1500, false", "1500, true", "8000, false", "8000, true"})
+  void anOutageLeavesNoDebt(int millis, boolean emptied) {
+    SimulatedFleet fleet = settled(5, HUNDRED);
+    fleet.eachCalls(60);
+    fleet.run(4_000);
+    fleet.reachRedis(false);
+    fleet.run(millis);
+    if (emptied) {
+      REDIS.client.flushAll();
+    }
+    fleet.reachRedis(true);
+    assertThat(IntStream.range(0, 8).map(second -> fleet.admittedDuring(1_000)))
+        .allMatch(calls -> calls >= 85);
+    assertThat(fleet.anyTenSecondsSince(7_000).getMax()).isLessThanOrEqualTo(1_100);
+  }
+
   @Test
   void withoutRedisABusyReplicaKeepsItsShareAndAnIdleOneGetsAnEvenOne() {
     SimulatedFleet fleet = settled(5, HUNDRED);
@@ -224,5 +252,8 @@ class TokenShareTest {
     replica.perSecond = 300;
     fleet.run(2_000);
     assertThat(fleet.admittedDuring(2_000)).isBetween(98, 102);
+    replica.host = "host" + (Ledger.MOST_LIMITS - 1);
+    fleet.run(2_000);
+    assertThat(fleet.admittedDuring(2_000)).as("the last that is leased").isGreaterThan(180);
   }
 }
