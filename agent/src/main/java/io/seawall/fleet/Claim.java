@@ -16,6 +16,9 @@ final class Claim {
   /** The tokens that the replica takes to be in the bucket, in case Redis has lost it. */
   double level;
 
+  /** The tokens that Redis is known to have been paid, and those that are spent since. */
+  long paid;
+
   long spent;
 
   /** What other replicas must give up for this one. */

@@ -25,7 +25,14 @@ final class Contact {
 
   boolean anyIsSilent;
 
+  /** How many more limits Redis would keep. */
+  volatile int roomForLimits = Ledger.MOST_LIMITS;
+
+  /** How long the last answer took. */
+  double roundTrip;
+
   private volatile int countedReplicas;
+  private double askedAt;
   private double unansweredSince = NEVER;
   private double settledAt;
   private @Nullable String failure;
@@ -42,6 +49,7 @@ final class Contact {
   }
 
   void asked(double now) {
+    askedAt = now;
     unansweredSince = Math.min(unansweredSince, now);
   }
 
@@ -77,7 +85,10 @@ final class Contact {
     isSettling = hasSharesToKeep && (answer.isSettling || now < settledAt);
     hasSharesToKeep |= !answer.isSettling;
     countedReplicas = isSettling ? Math.max(replicas(), answer.replicas) : answer.replicas;
+    roundTrip = now - askedAt;
     anyIsSilent = answer.anyIsSilent;
+    long inUse = answer.leases.stream().filter(lease -> Share.hasDestination(lease.id)).count();
+    roomForLimits = Ledger.MOST_LIMITS - (int) inUse;
     unansweredSince = NEVER;
     failure = null;
     isCutOff = false;

@@ -10,8 +10,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This replica's shares of the fleet's limits. One thread calls {@link #beat}, and waits for Redis
@@ -27,6 +29,9 @@ public final class Fleet {
 
   /** Those that Redis keeps, which no guard may hold yet. */
   private Set<Share> leased = new HashSet<>();
+
+  /** Made late, since that sets up the JVM's security providers. */
+  private @Nullable String replica;
 
   public Fleet(LongSupplier clock, DoubleSupplier random) {
     this.clock = new Seconds(clock);
@@ -63,6 +68,12 @@ public final class Fleet {
             .anyMatch(share -> share instanceof TokenShare && ((TokenShare) share).owesMuch());
   }
 
+  /** The replica keeps its id, or its former self would hold its permits after a new password. */
+  public Ledger ledgerIn(Ledger.Store store, String name) {
+    replica = replica != null ? replica : UUID.randomUUID().toString();
+    return new Ledger(store, name, replica);
+  }
+
   public void beat(Ledger ledger) {
     List<Claim> claims = claims();
     try {
@@ -78,7 +89,11 @@ public final class Fleet {
   public synchronized void coast() {
     double now = now();
     boolean fallsBack = contact.checkCutOff(now);
-    for (Share share : shares.inForce()) {
+    // Calls may still be queued at a limit that a reload has removed.
+    for (Share share : shares.all()) {
+      if (contact.isCutOff && share.hasChangedSinceItsLease) {
+        share.forgotten();
+      }
       if (fallsBack) {
         share.fallBack(now);
       }
@@ -86,15 +101,15 @@ public final class Fleet {
     }
   }
 
-  private synchronized List<Claim> claims() {
+  synchronized List<Claim> claims() {
     double now = now();
     contact.asked(now);
     List<Claim> claims = new ArrayList<>();
-    long room = Ledger.MOST_LIMITS - leased.stream().filter(Share::hasDestination).count();
+    int room = contact.roomForLimits;
     for (Share share : shares.inForce()) {
       share.measure(now);
       boolean wanted = share.isWanted(now);
-      if (share.lease != null || (wanted && (!share.hasDestination() || room-- > 0))) {
+      if (share.lease != null || (wanted && (!Share.hasDestination(share.id) || room-- > 0))) {
         Claim claim = share.claim(now);
         claim.wanted = wanted;
         claims.add(claim);
@@ -108,11 +123,11 @@ public final class Fleet {
     return claims;
   }
 
-  private synchronized void failed(String why) {
+  synchronized void failed(String why) {
     contact.failed(why);
   }
 
-  private synchronized void answered(List<Claim> claims, Ledger.Answer answer) {
+  synchronized void answered(List<Claim> claims, Ledger.Answer answer) {
     double now = now();
     contact.answered(answer, now);
     Map<Share, Claim> sent = new HashMap<>();

@@ -2,11 +2,10 @@ package io.seawall.fleet;
 
 /** What Redis tells a replica about one limit. */
 final class Lease {
-  /** By then every replica has heard of a new limit, and has reported what it holds of it. */
-  private static final double YOUNG_MILLIS = 750;
-
   final String id;
-  final boolean isYoung;
+
+  /** Of the limit in Redis, in seconds. */
+  final double age;
 
   /** This and the rate are the lowest of any replica's policy file. */
   final double size;
@@ -25,7 +24,7 @@ final class Lease {
       long granted,
       Demand total) {
     this.id = id;
-    this.isYoung = ageMillis < YOUNG_MILLIS;
+    this.age = ageMillis / 1000;
     this.size = size;
     this.rate = rate;
     this.level = level;

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.UUID;
 
 /** The fleet's state in Redis, which {@code ledger.lua} keeps. */
 public final class Ledger {
@@ -42,11 +41,12 @@ public final class Ledger {
 
   private final Store store;
   private final List<String> keys;
-  private final String replica = UUID.randomUUID().toString();
+  private final String replica;
   private final String script;
 
-  public Ledger(Store store, String fleet) {
+  Ledger(Store store, String fleet, String replica) {
     this.store = store;
+    this.replica = replica;
     keys = Arrays.asList("seawall:{" + fleet + "}:leases", "seawall:{" + fleet + "}:beats");
     try (InputStream in = OwnClasses.LOADER.getResourceAsStream("io/seawall/fleet/ledger.lua")) {
       script = new String(OwnClasses.readAll(requireNonNull(in)), UTF_8);
@@ -63,7 +63,7 @@ public final class Ledger {
       for (double value : new double[] {claim.size, claim.rate, claim.level}) {
         args.add(Double.toString(value));
       }
-      for (long value : new long[] {claim.spent, claim.need, claim.ask, claim.using}) {
+      for (long value : new long[] {claim.paid, claim.spent, claim.need, claim.ask, claim.using}) {
         args.add(Long.toString(value));
       }
       Demand demand = claim.demand;

@@ -22,6 +22,9 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
   /** Where permits are fewer than the replicas that want them, this is how long a turn lasts. */
   private static final double TURN = 2;
 
+  /** How long after its last call a replica keeps a permit for rare calls. */
+  private static final double KEPT_FOR = 30;
+
   private final Bulkhead bulkhead = new Bulkhead();
   private final DoubleSupplier random;
 
@@ -36,6 +39,7 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
   private int beat;
   private int want;
   private double recent;
+  private int callsWithoutAPermit;
   private double luck;
   private double turnEnds = Double.NEGATIVE_INFINITY;
 
@@ -59,7 +63,9 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
 
   @Override
   void follow(Policy policy) {
-    limit = requireNonNull(policy.bulkhead).maxConcurrent;
+    int next = requireNonNull(policy.bulkhead).maxConcurrent;
+    hasChangedSinceItsLease |= lease != null && next != limit;
+    limit = next;
   }
 
   @Override
@@ -69,12 +75,30 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
 
   @Override
   void measure(double now) {
+    boolean wasIdle = want == 0;
     beat = (beat + 1) % peaks.length;
     peaks[beat] = bulkhead.takeDemand();
     want = (int) Math.min(size(), Arrays.stream(peaks).max().orElse(0));
     recent = Math.max(want, recent * DECAY_PER_BEAT);
-    if (want > 0) {
+    keepOneForRareCalls(wasIdle, now);
+    if (peaks[beat] > 0) {
       used(now);
+    }
+  }
+
+  /**
+   * Beside a busy replica, each would find no permit, and the one that it won would be gone before
+   * the next. A call or two is no reason to keep a permit idle, but a third is.
+   */
+  private void keepOneForRareCalls(boolean wasIdle, double now) {
+    if (want > 1 || size() < contact.replicas() || !wasUsedWithin(KEPT_FOR, now)) {
+      callsWithoutAPermit = 0;
+    }
+    if (want == 1 && wasIdle && bulkhead.limit() == 0) {
+      callsWithoutAPermit++;
+    }
+    if (want == 0 && callsWithoutAPermit >= 3) {
+      want = 1;
     }
   }
 
@@ -111,7 +135,7 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
     if (contact.isSettling) {
       return;
     }
-    if (lease.isYoung && unknown != null) {
+    if (isYoung && unknown != null) {
       bulkhead.setShare(unleased());
       return;
     }
@@ -136,7 +160,11 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
   }
 
   private int unleased() {
-    return unknown != null ? unknown.bulkhead.limit() : even();
+    if (unknown == null) {
+      return even();
+    }
+    // With no lease to come, none would be none for good.
+    return Math.max(unknown.bulkhead.limit(), lease == null && contact.roomForLimits <= 0 ? 1 : 0);
   }
 
   /** Rounded down, since the total matters, but never to nothing. */

@@ -16,19 +16,27 @@ abstract class Share {
   /** The limit's key, a line break and the destination. */
   final String id;
 
+  final String key;
   final Contact contact;
 
   /** Null while Redis keeps no such limit. */
   @Nullable Lease lease;
 
+  /** Whether some replica may not yet have heard of the limit, and reported what it holds of it. */
+  boolean isYoung;
+
   /** What the other replicas wanted at the last beat. */
   Demand others = Demand.NONE;
+
+  /** Without Redis, the limit in that lease would then stand in the way of a higher one. */
+  boolean hasChangedSinceItsLease;
 
   private double lastUse = Double.NEGATIVE_INFINITY;
   private double firstLease = Double.POSITIVE_INFINITY;
 
   Share(String id, Contact contact) {
     this.id = id;
+    key = Shares.keyIn(id);
     this.contact = contact;
   }
 
@@ -50,7 +58,10 @@ abstract class Share {
   abstract void fallBack(double now);
 
   final void leased(Lease next, @Nullable Claim claim, double now) {
+    boolean wasYoung = lease == null || isYoung || next.age < lease.age;
+    isYoung = wasYoung && next.age < 3 * (Fleet.BEAT + contact.roundTrip);
     lease = next;
+    hasChangedSinceItsLease = false;
     firstLease = Math.min(firstLease, now);
     if (!contact.isSettling) {
       others = next.total.without(claim == null ? Demand.NONE : claim.demand);
@@ -58,12 +69,13 @@ abstract class Share {
     apply(next, claim, now);
   }
 
-  final boolean hasDestination() {
+  static boolean hasDestination(String id) {
     return !id.endsWith("\n");
   }
 
   void forgotten() {
     lease = null;
+    hasChangedSinceItsLease = false;
     others = Demand.NONE;
   }
 
@@ -71,8 +83,12 @@ abstract class Share {
     lastUse = now;
   }
 
+  final boolean wasUsedWithin(double seconds, double now) {
+    return now - lastUse < seconds;
+  }
+
   boolean isWanted(double now) {
-    return now - lastUse < WANTED_FOR;
+    return wasUsedWithin(WANTED_FOR, now);
   }
 
   /**

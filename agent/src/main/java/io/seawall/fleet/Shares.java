@@ -87,18 +87,26 @@ final class Shares implements FleetLimits {
     return policy == null ? null : of(id, policy);
   }
 
-  /** Each has the settings that the file now gives it. */
   synchronized List<Share> inForce() {
+    List<Share> shares = all();
+    shares.removeIf(share -> !policies.containsKey(share.key));
+    return shares;
+  }
+
+  /** Each has the settings that the file now gives it, or last gave it. */
+  synchronized List<Share> all() {
     List<Share> shares = new ArrayList<>();
     for (Iterator<WeakReference<Share>> all = byId.values().iterator(); all.hasNext(); ) {
       Share share = all.next().get();
-      Policy policy = share == null ? null : policies.get(keyIn(share.id));
       if (share == null) {
         all.remove();
-      } else if (policy != null) {
-        share.follow(policy);
-        shares.add(share);
+        continue;
       }
+      Policy policy = policies.get(share.key);
+      if (policy != null) {
+        share.follow(policy);
+      }
+      shares.add(share);
     }
     return shares;
   }
@@ -130,7 +138,7 @@ final class Shares implements FleetLimits {
         + "\n";
   }
 
-  private static String keyIn(String id) {
+  static String keyIn(String id) {
     return id.substring(0, id.indexOf('\n') + 1);
   }
 }

@@ -35,6 +35,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   /** Whether calls come so often that a token leased for them will be used. */
   private double callsPerBeat;
 
+  private long paid;
   private double unpaid;
   private double leasedAt;
   private double suppliedUntil;
@@ -69,7 +70,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
             (knows
                 ? fullStock()
                 : Math.min(fullStock(), Math.max(1, fraction * settings.perSecond))));
-    limitQueue();
+    limitQueue(now);
   }
 
   @Override
@@ -84,7 +85,9 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
 
   @Override
   void follow(Policy policy) {
-    settings = requireNonNull(policy.rateLimit);
+    RateLimitSettings next = requireNonNull(policy.rateLimit);
+    hasChangedSinceItsLease |= next.perSecond != settings.perSecond || next.burst != settings.burst;
+    settings = next;
   }
 
   @Override
@@ -126,7 +129,8 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     claim.size = lease == null ? size() : sizeOf(settings);
     claim.rate = lease == null ? rate() : settings.perSecond;
     claim.level = Math.min(claim.size, level(now));
-    claim.spent = (long) unpaid;
+    claim.paid = paid;
+    claim.spent = Math.round(unpaid);
     claim.demand = new Demand(current, recent, 0, 0);
     Budget budget = budget(now);
     if (callsPerBeat >= 1) {
@@ -143,15 +147,19 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   @Override
   void apply(Lease lease, @Nullable Claim claim, double now) {
     leasedAt = now;
-    unpaid -= claim == null ? 0 : (double) claim.spent;
+    if (claim != null) {
+      paid += claim.spent;
+      // Some may have been written off while the answer was on its way.
+      writeOff((double) claim.spent);
+    }
     if (contact.isSettling) {
       return;
     }
     // Less the noise of counting, or even demand would add up to more than the whole.
     double part = (recent - Math.sqrt(recent)) / (recent + others.recent + Double.MIN_NORMAL);
     fraction = Math.max(1.0 / contact.replicas(), part);
-    limitQueue();
-    if (lease.isYoung) {
+    if (isYoung) {
+      limitQueue(now);
       // The others may be spending their even parts, which Redis has yet to hear of.
       if (callsPerBeat < 1 ? credit(lease, now) == 0 : lease.level < 0) {
         tokens.supplyUpTo(takenBefore);
@@ -162,8 +170,14 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     if (claim != null && isJoining(now)) {
       allowed = Math.max(allowed, Math.min(claim.need, (long) lease.level));
     }
-    tokens.supplyUpTo(takenBefore + allowed);
+    // Calls went on while the answer was on its way, and the lease is for the beat after that.
+    long meanwhile = Math.round(Math.min(rate(), (double) allowed / BEAT) * contact.roundTrip);
+    long total = Math.min(tokens.taken(), takenBefore + meanwhile) + allowed;
+    // Payments that come in such lumps make the bucket look emptier than it is.
+    boolean isStale = contact.roundTrip > 2 * BEAT && lease.level > 0;
+    tokens.supplyUpTo(isStale ? Math.max(total, tokens.supplied()) : total);
     suppliedUntil = now + BEAT;
+    limitQueue(now);
   }
 
   /**
@@ -192,8 +206,9 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     if (lease == null && contact.isLeasing()) {
       fraction = 1.0 / contact.replicas();
     }
-    long most = (long) Math.max(fullStock(), lease == null ? 0 : stock);
+    long most = Math.max((long) fullStock(), lease == null ? 0 : stock);
     tokens.supplyUpTo(tokens.taken() + Math.min(most, stock + whole));
+    limitQueue(now);
     if (lease == null || !contact.isLeasing()) {
       writeOff(supply);
     }
@@ -226,9 +241,12 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     }
   }
 
-  private void limitQueue() {
+  /** A call that waits can get a token that flows in, or one that is in the fleet's bucket. */
+  private void limitQueue(double now) {
     double reach = Math.max(fraction * rate(), rate() - others.current);
-    tokens.limitQueue((int) Math.ceil(reach * settings.maxWaitNanos / 1e9));
+    boolean canLease = !contact.isCutOff && (lease != null || contact.roomForLimits > 0);
+    double elsewhere = canLease ? Math.max(0, Math.floor(budget(now).free) - (double) stock()) : 0;
+    tokens.limitQueue((int) Math.ceil(reach * settings.maxWaitNanos / 1e9 + elsewhere));
   }
 
   private long stock() {
@@ -237,7 +255,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
 
   private double fullStock() {
     double credit = Math.min(Budget.mostCredit(rate()), size());
-    return Math.max(credit, Math.round(fraction * Budget.burst(rate(), size())));
+    return Math.max(credit, (double) Math.round(fraction * Budget.burst(rate(), size())));
   }
 
   private Budget budget(double now) {

@@ -95,7 +95,7 @@ final class FleetKeeper extends Ticker {
       link.close();
     }
     link = wanted == null ? null : new RedisLink(wanted);
-    ledger = wanted == null || link == null ? null : new Ledger(link::eval, wanted.name);
+    ledger = wanted == null || link == null ? null : fleet.ledgerIn(link::eval, wanted.name);
     connectedBy = wanted;
   }
 

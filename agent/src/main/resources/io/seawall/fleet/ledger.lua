@@ -8,11 +8,9 @@ local DEAD_MS = 5000 -- A replica that is silent for this long loses its holding
 local GAP_MS = 1500 -- With no beat at all for this long, the fault was Redis's or the network's.
 local SETTLE_MS = 3500 -- The replicas then get this long to come back.
 local MOST_LIMITS = tonumber(ARGV[2])
-local FIELDS = 13
-local HELD, CLAIMED, DEMAND, SUMS, BORN, GRANTED = 1, 2, 3, 6, 7, 8
+local FIELDS = 14
+local HELD, CLAIMED, DEMAND, SUMS, BORN, GRANTED, PAID = 1, 2, 3, 6, 7, 8, 9
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + time[2] / 1000
 local me = ARGV[1]
 
 local function load(field)
@@ -21,18 +19,22 @@ local function load(field)
 end
 
 -- Redis may have evicted one key and kept the other.
-local fleet = load('')
-if not fleet or redis.call('HLEN', KEYS[1]) ~= redis.call('ZCARD', KEYS[2]) + 1 then
+local fleet, replicas = load(''), redis.call('ZCARD', KEYS[2])
+if not fleet or redis.call('HLEN', KEYS[1]) ~= replicas + 1 then
   redis.call('DEL', KEYS[1], KEYS[2])
-  fleet = {at = 0, settled = 0, limits = {}}
+  fleet = {at = 0, lag = 0, settled = 0, limits = {}}
 end
 local limits = fleet.limits
-local elapsed = math.max(0, now - fleet.at)
--- The clock of a new master may be behind.
-if math.abs(now - fleet.at) > GAP_MS then
+
+-- The clock of a new master may be behind. The fleet's own goes on from where it was.
+local time = redis.call('TIME')
+local step = time[1] * 1000 + time[2] / 1000 + fleet.lag - fleet.at
+local elapsed = math.max(0, step)
+local now = fleet.at + elapsed
+fleet.at, fleet.lag = now, fleet.lag + elapsed - step
+if math.abs(step) > GAP_MS then
   fleet.settled = now + SETTLE_MS
 end
-fleet.at = now
 local settling = now < fleet.settled
 
 local function withdraw(holdings)
@@ -85,6 +87,9 @@ local function keepToTheLowest(limit, size, rate)
       size, rate = math.min(size, version[1]), math.min(rate, version[2])
     end
   end
+  if limit.rate and rate < limit.rate then
+    limit.lowered = now
+  end
   limit.size, limit.rate = size, rate
 end
 
@@ -95,7 +100,7 @@ for at = 3, #ARGV, FIELDS do
   for i = 1, FIELDS - 1 do
     field[i] = tonumber(ARGV[at + i])
   end
-  local wanted, size, rate, level, spent, need, ask, using = unpack(field)
+  local wanted, size, rate, level, paid, spent, need, ask, using = unpack(field)
   local limit = limits[id]
   if not limit and wanted == 1 and count + room(id) <= MOST_LIMITS then
     limit = {born = now, top = size, level = level, versions = {}, sums = {0, 0, 0, 0, 0, 0}}
@@ -113,23 +118,30 @@ for at = 3, #ARGV, FIELDS do
       -- What the replicas remember stands in for what Redis has lost.
       limit.level = math.min(limit.level, level)
     end
-    limit.level = math.min(limit.level, limit.top + math.min(spent, limit.rate)) - spent
+
+    -- A replica that never got an answer offers the same tokens again.
+    local earlier = before and before[id]
+    local due = math.max(0, paid + spent - math.max(paid, earlier and earlier[PAID] or 0))
+    limit.level = math.min(limit.level, limit.top + math.min(due, limit.rate)) - due
+    -- A debt rejects every call until it is paid. So it goes little beyond the replicas' credit,
+    -- and tokens that were leased at a higher rate leave none.
+    local wasLowered = limit.lowered and now - limit.lowered < GAP_MS
+    limit.level = math.max(limit.level, wasLowered and 0 or -limit.rate - 3 * replicas)
 
     -- What it needs, the others must give up. What else it asks for, it gets if nobody needs it.
     local sums, whole = limit.sums, math.floor(limit.level)
     local claimed = math.max(need, math.min(ask, whole - sums[CLAIMED]))
     local free = whole - sums[HELD]
-    local earlier = before and before[id]
     if rate == 0 and earlier then
       -- A replica that joins may hold permits that nobody granted, which takes none from this one.
       free = math.max(free, math.min(using, earlier[GRANTED]))
     end
     granted[id] = math.max(0, math.min(claimed, free))
-    local holding = {math.max(granted[id], using), claimed, unpack(field, 9)}
+    local holding = {math.max(granted[id], using), claimed, unpack(field, 10)}
     for i = 1, SUMS do
       sums[i] = sums[i] + holding[i]
     end
-    holding[BORN], holding[GRANTED] = limit.born, granted[id]
+    holding[BORN], holding[GRANTED], holding[PAID] = limit.born, granted[id], paid + spent
     holdings[id] = holding
   end
 end
@@ -143,7 +155,7 @@ for id, limit in pairs(limits) do
   if limit.rate > 0 then
     lifetime = math.max(lifetime, (limit.size - limit.level) / limit.rate)
   end
-  local line = {id, math.abs(now - limit.born), limit.size, limit.rate, limit.level,
+  local line = {id, now - limit.born, limit.size, limit.rate, limit.level,
     granted[id] or 0, unpack(limit.sums, DEMAND)}
   for _, value in ipairs(line) do
     reply[#reply + 1] = value

@@ -1,5 +1,6 @@
 package io.seawall.fleet;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.BufferedReader;
@@ -38,7 +39,7 @@ final class LocalRedis implements BeforeAllCallback, AfterAllCallback {
         new ProcessBuilder(PROGRAM, "--bind", "127.0.0.1", "--port", "" + port, "--save", "")
             .start();
     BufferedReader log = process.inputReader();
-    log.lines().filter(line -> line.contains("Ready to accept")).findFirst().orElseThrow();
+    assertThat(log.lines().anyMatch(line -> line.contains("Ready to accept"))).isTrue();
     client = new Jedis("127.0.0.1", port, 60_000);
   }
 

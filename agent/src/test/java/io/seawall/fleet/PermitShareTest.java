@@ -173,6 +173,82 @@ class PermitShareTest {
   }
 
   @Test
+  void aNewDestinationKeepsToTheLimitOnASlowRedis() {
+    for (int headStart = 0; headStart < 2_000; headStart += 400) {
+      SimulatedFleet fleet = new SimulatedFleet(REDIS, headStart).start(5, limit(20, "0ms"));
+      fleet.callMillis = 5_000;
+      fleet.answerMillis = 900;
+      fleet.run(9_000);
+      fleet.replicas.get(0).perSecond = 200;
+      fleet.run(headStart);
+      fleet.eachCalls(200);
+      fleet.run(3_000);
+      assertThat(fleet.mostAtOnce).as("after " + headStart).isEqualTo(20);
+    }
+  }
+
+  @Test
+  void rareCallsGetThroughBesideABusyReplica() {
+    SimulatedFleet fleet = settled(5, limit(20, "0ms"));
+    fleet.replicas.get(0).perSecond = 400;
+    fleet.run(3_000);
+    for (int i = 0; i < 8; i++) {
+      fleet.replicas.get(1).call();
+      fleet.run(2_000);
+    }
+    assertThat(fleet.replicas.get(1).admitted).isEqualTo(5);
+    fleet.run(30_000);
+    assertThat(shares(fleet)).containsExactly(20, 0, 0, 0, 0);
+  }
+
+  @Test
+  void noCallFailsAsTheConnectionsSettingsChange() {
+    SimulatedFleet fleet = settled(5, limit(20, "0ms"));
+    fleet.callMillis = 5;
+    fleet.eachCalls(10);
+    fleet.run(7_000);
+    fleet.replicas.forEach(Replica::connectAnew);
+    fleet.run(6_000);
+    assertThat(fleet.rejected()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-3_600_000, 3_600_000})
+  void aDeadReplicasPermitsReturnOnANewMastersClock(int aheadMillis) {
+    SimulatedFleet fleet = settled(2, limit(20, "0ms"));
+    fleet.eachCalls(600);
+    fleet.run(2_000);
+    fleet.replicas.remove(0);
+    fleet.redisIsAheadMillis = aheadMillis;
+    fleet.run(7_000);
+    assertThat(shares(fleet)).containsExactly(20);
+  }
+
+  @Test
+  void theLimitCanBeRaisedWithoutRedis() {
+    SimulatedFleet fleet = settled(2, limit(4, "0ms"));
+    fleet.eachCalls(100);
+    fleet.run(2_000);
+    fleet.reachRedis(false);
+    fleet.run(2_000);
+    fleet.replicas.forEach(replica -> replica.load(limit(40, "0ms")));
+    fleet.run(500);
+    assertThat(shares(fleet)).containsExactly(20, 20);
+  }
+
+  @Test
+  void pastTheMostLimitsThatRedisKeepsNoReplicaIsLeftWithoutAPermit() {
+    SimulatedFleet fleet = settled(3, limit(2, "1s"));
+    for (int i = 0; i < Ledger.MOST_LIMITS; i++) {
+      fleet.replicas.get(0).host = "host" + i;
+      fleet.replicas.get(0).call();
+    }
+    fleet.run(1_500);
+    fleet.replicas.forEach(replica -> replica.host = "further");
+    assertThat(fleet.replicas).allMatch(Replica::call);
+  }
+
+  @Test
   void aKeyThatRedisEvictedLeavesNoPermitHeldForGood() {
     SimulatedFleet fleet = settled(2, limit(20, "0ms"));
     fleet.eachCalls(600);

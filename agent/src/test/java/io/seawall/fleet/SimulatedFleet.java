@@ -30,6 +30,12 @@ final class SimulatedFleet {
   int callMillis;
   int mostAtOnce;
 
+  /** How long Redis's answers take. */
+  int answerMillis;
+
+  boolean losesAnswers;
+  long redisIsAheadMillis;
+
   private final LocalRedis redis;
   private final FakeWorld world;
   private final Random random;
@@ -115,7 +121,9 @@ final class SimulatedFleet {
 
     private final int phase = random.nextInt(BEAT);
     private final Map<String, Guard> guards = new HashMap<>();
-    private final Ledger ledger = new Ledger(this::eval, "test");
+    private Ledger ledger = fleet.ledgerIn(this::eval, "test");
+    private Runnable answer;
+    private int answerAt;
     private Policy policy;
     private double untilNextCall = random.nextExponential();
 
@@ -135,6 +143,11 @@ final class SimulatedFleet {
       } catch (InvalidPolicyException e) {
         throw new AssertionError(e.problems().toString(), e);
       }
+    }
+
+    /** As after a new password. */
+    void connectAnew() {
+      ledger = fleet.ledgerIn(this::eval, "test");
     }
 
     Guard guard() {
@@ -182,10 +195,25 @@ final class SimulatedFleet {
           untilNextCall += random.nextExponential()) {
         call();
       }
-      if (now % BEAT == phase) {
-        fleet.beat(ledger);
+      if (now % BEAT == phase && answer == null) {
+        beat();
       } else if ((now + BEAT / 2) % BEAT == phase) {
         fleet.coast();
+      }
+      if (answer != null && now >= answerAt) {
+        answer.run();
+        answer = null;
+      }
+    }
+
+    private void beat() {
+      List<Claim> claims = fleet.claims();
+      answerAt = now + answerMillis;
+      try {
+        Ledger.Answer given = ledger.exchange(claims);
+        answer = () -> fleet.answered(claims, given);
+      } catch (IOException e) {
+        answer = () -> fleet.failed("no answer");
       }
     }
 
@@ -194,7 +222,11 @@ final class SimulatedFleet {
       if (!reachesRedis) {
         throw new IOException("no answer");
       }
-      return redis.eval(script, keys, args, now);
+      List<String> reply = redis.eval(script, keys, args, now + redisIsAheadMillis);
+      if (losesAnswers) {
+        throw new IOException("no answer");
+      }
+      return reply;
     }
   }
 }

@@ -239,6 +239,101 @@ class TokenShareTest {
     assertThat(fleet.admittedDuring(4_000)).isBetween(198, 202);
   }
 
+  @ParameterizedTest
+  @CsvSource({"240, 5, 60", "400, 5, 14", "400, 1, 300", "900, 1, 70", "900, 5, 60"})
+  void aSlowRedisCostsNoCalls(int answerMillis, int busy, int each) {
+    SimulatedFleet fleet = settled(5, HUNDRED);
+    fleet.answerMillis = answerMillis;
+    fleet.replicas.subList(0, busy).forEach(replica -> replica.perSecond = each);
+    fleet.run(4_000);
+    int rejectedBefore = fleet.rejected();
+    int admitted = fleet.admittedDuring(10_000);
+    if (busy * each < 100) {
+      assertThat(fleet.rejected() - rejectedBefore).isLessThanOrEqualTo(admitted / 100);
+    } else {
+      assertThat(admitted).isBetween(900, 1_050);
+    }
+  }
+
+  @Test
+  void tokensArePaidForOnceThoughAnswersAreLost() {
+    SimulatedFleet fleet = settled(2, QUOTA);
+    fleet.replicas.get(0).call();
+    fleet.run(2_000);
+    IntStream.range(0, 19).forEach(i -> fleet.replicas.get(0).call());
+    fleet.losesAnswers = true;
+    fleet.run(3_000);
+    fleet.losesAnswers = false;
+    fleet.run(5_000);
+    fleet.eachCalls(50);
+    fleet.run(8_000);
+    assertThat(fleet.admitted()).isEqualTo(100);
+  }
+
+  @Test
+  void aTokenIsPaidForThoughTheFirstBeatsFail() {
+    SimulatedFleet fleet = new SimulatedFleet(REDIS, 1).start(1, QUOTA);
+    fleet.reachRedis(false);
+    assertThat(fleet.replicas.get(0).call()).isTrue();
+    fleet.run(600);
+    fleet.reachRedis(true);
+    fleet.run(5_000);
+    fleet.eachCalls(50);
+    assertThat(fleet.admittedDuring(6_000)).isEqualTo(99);
+  }
+
+  @Test
+  void aLowerRateIsNotChargedForTheHigherOnesTokens() {
+    SimulatedFleet fleet = settled(5, limit("2000/s"));
+    fleet.eachCalls(300);
+    fleet.run(2_000);
+    fleet.start(1, limit("10/s")).run(1_000);
+    assertThat(fleet.admittedDuring(3_000)).isBetween(24, 36);
+  }
+
+  @Test
+  void replicasThatAllStartWithARushLeaveAShortDebt() {
+    SimulatedFleet fleet = new SimulatedFleet(REDIS, 1).start(30, HUNDRED);
+    fleet.replicas.forEach(replica -> IntStream.range(0, 60).forEach(i -> replica.call()));
+    assertThat(fleet.admitted()).isGreaterThan(1_000);
+    fleet.run(4_000);
+    int rejectedBefore = fleet.rejected();
+    fleet.eachCalls(1);
+    assertThat(fleet.admittedDuring(2_000)).isGreaterThan(40);
+    assertThat(fleet.rejected()).isEqualTo(rejectedBefore);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, 4000, 10/s", "1, 0, 100/h"})
+  void callsMayWaitForTheTokensInTheFleetsBucket(int replicas, int uptime, String rate) {
+    SimulatedFleet fleet = new SimulatedFleet(REDIS, 1);
+    fleet.start(replicas, limit(rate + ", burst: 100, max-wait: 2s")).run(uptime);
+    IntStream.range(0, 80).forEach(i -> fleet.replicas.get(0).call());
+    fleet.run(2_000);
+    assertThat(fleet.admitted()).isEqualTo(80);
+  }
+
+  @Test
+  void queuedCallsAreServedAfterAReloadRemovesTheLimit() {
+    SimulatedFleet fleet = settled(1, limit("10/s, max-wait: 2s"));
+    IntStream.range(0, 20).forEach(i -> fleet.replicas.get(0).call());
+    fleet.replicas.get(0).load("rate-limit: 10/s");
+    fleet.run(2_000);
+    assertThat(fleet.admitted()).isEqualTo(20);
+  }
+
+  @Test
+  void theRateCanBeRaisedWithoutRedis() {
+    SimulatedFleet fleet = settled(2, limit("10/s"));
+    fleet.eachCalls(100);
+    fleet.run(2_000);
+    fleet.reachRedis(false);
+    fleet.run(2_000);
+    fleet.replicas.forEach(replica -> replica.load(HUNDRED));
+    fleet.run(2_000);
+    assertThat(fleet.admittedDuring(2_000)).isBetween(190, 210);
+  }
+
   @Test
   void destinationsPastTheMostThatRedisKeepsAreSplitEvenly() {
     SimulatedFleet fleet = settled(2, HUNDRED);
