@@ -11,6 +11,11 @@
   <artifactId>it-fleet</artifactId>
   <description>Limits that several JVMs share through Redis, while it works and while it does not.</description>
 
+  <properties>
+    <!-- The tests count calls as they arrive, so their own compiler must leave the cores to the fleet. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.seawall</groupId>

@@ -70,14 +70,14 @@ public final class RedisServer implements AutoCloseable {
   }
 
   /**
-   * Starts a sentinel that alone fails over once this server has been silent for a second. Start
+   * Starts a sentinel that alone fails over once this server has been silent for two seconds. Start
    * the replicas first, or it takes ten seconds to hear of them.
    */
   public RedisServer sentinel(String masterName, String... options) throws IOException {
     String configuration =
         """
         sentinel monitor %1$s 127.0.0.1 %2$d 1
-        sentinel down-after-milliseconds %1$s 1000
+        sentinel down-after-milliseconds %1$s 2000
         sentinel failover-timeout %1$s 5000
         """
             .formatted(masterName, port);
