@@ -35,9 +35,10 @@ public final class Benchmarks {
       for (String part :
           arguments.length > 0
               ? List.of(arguments)
-              : List.of("calls", "startup", "throughput", "hanging", "growth")) {
+              : List.of("calls", "fleet", "startup", "throughput", "hanging", "growth")) {
         switch (part) {
           case "calls" -> Calls.measure();
+          case "fleet" -> Scopes.measure();
           case "startup" -> Starts.measure(url);
           case "throughput" -> Throughput.measure(url);
           case "hanging" -> measureHanging();

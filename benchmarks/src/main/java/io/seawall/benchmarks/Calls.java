@@ -22,6 +22,7 @@ final class Calls {
     Options options =
         new OptionsBuilder()
             .include(System.getProperty("include", "."))
+            .exclude(LimitedCalls.class.getName())
             .mode(Mode.AverageTime)
             .timeUnit(NANOSECONDS)
             .forks(3)
