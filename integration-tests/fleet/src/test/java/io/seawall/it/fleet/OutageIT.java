@@ -74,7 +74,7 @@ class OutageIT {
           fleet,
           () -> {
             master.close();
-            fleet.awaitLogs("cannot reach Redis");
+            awaitOutage(fleet);
           });
       assertThat(standby.ask("ROLE")).startsWith("master");
       Keys.assertAllExpire(standby);
