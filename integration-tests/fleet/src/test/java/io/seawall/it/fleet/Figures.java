@@ -8,6 +8,7 @@ import java.util.IntSummaryStatistics;
 final class Figures {
   private Figures() {}
 
+  @SuppressWarnings("AnnotateFormatMethod")
   static void print(String format, Object... values) {
     System.out.println("Measured: " + format.formatted(values));
   }
