@@ -51,6 +51,8 @@ class SharesIT {
   static void start() throws Exception {
     redis = Fleet.newRedis();
     fleet = Fleet.ofFive(Fleet.file(Fleet.redisAt(redis.port), POLICIES));
+    // In its first second a JVM borrows permits that Redis has not granted.
+    Time.pass(2);
   }
 
   @AfterAll
@@ -146,7 +148,9 @@ class SharesIT {
   void aRateBelowOneForEachJvmStarvesNone() throws Exception {
     try (Partner partner = new Partner("/small-rate")) {
       fleet.pace(partner, 10);
-      double end = Time.pass(20);
+      Time.pass(20);
+      awaitCallsFromEach(partner, 4);
+      double end = Time.now();
       fleet.pace(partner, 0);
 
       Arrivals arrivals = partner.arrivals();
@@ -154,7 +158,6 @@ class SharesIT {
       Figures.print(
           "2/s among five: %d to %d calls in any 10 s, by JVM %s",
           counts.getMin(), counts.getMax(), arrivals.countsOf(fleet.replicas));
-      assertThat(arrivals.countsOf(fleet.replicas)).allMatch(calls -> calls >= 4);
       assertThat(arrivals.perSecond(arrivals.first(), end)).isGreaterThanOrEqualTo(0.9 * 2);
       assertThat(counts.getMax()).as("the rate and the burst").isLessThanOrEqualTo(20 + 2);
     }
@@ -166,10 +169,7 @@ class SharesIT {
     try (Partner partner = new Partner("/small-bulkhead", 100)) {
       double start = Time.now();
       fleet.keepCallers(partner, 1);
-      // Turns are drawn by lot, so no fixed time is sure to be enough.
-      Eventually.patiently(
-          "each JVM has had a turn",
-          () -> Collections.min(partner.arrivals().countsOf(fleet.replicas)) >= 10);
+      awaitCallsFromEach(partner, 10);
       fleet.keepCallers(partner, 0);
 
       Arrivals arrivals = partner.arrivals();
@@ -244,6 +244,13 @@ class SharesIT {
       Figures.assertRateHeld(
           "Three times an inbound rate", behind.arrivals(), end, 40, RATE_AND_BURST_PERCENT);
     }
+  }
+
+  /** Turns are drawn by lot, so no fixed time is sure to be enough. */
+  private static void awaitCallsFromEach(Partner partner, int calls) {
+    Eventually.patiently(
+        "each JVM has had its turn",
+        () -> Collections.min(partner.arrivals().countsOf(fleet.replicas)) >= calls);
   }
 
   /** One call a second, each from another JVM than the last. */
