@@ -14,6 +14,8 @@ final class Contact {
   /** The time that the others need to give up what a replica has claimed. */
   static final double HAND_OVER = 1;
 
+  private static final int SLOW_ANSWERS_TO_LOG = 5;
+
   private static final double NEVER = Double.POSITIVE_INFINITY;
 
   volatile int configuredReplicas = 1;
@@ -33,6 +35,7 @@ final class Contact {
 
   private volatile int countedReplicas;
   private double askedAt;
+  private long slowAnswers;
   private double unansweredSince = NEVER;
   private double settledAt;
   private @Nullable String failure;
@@ -54,6 +57,10 @@ final class Contact {
   }
 
   void failed(String why) {
+    if (isCutOff && !why.equals(failure)) {
+      // A refused password may follow a server that was down.
+      Log.once("Redis is still out of reach: " + why);
+    }
     failure = why;
   }
 
@@ -79,13 +86,17 @@ final class Contact {
       Log.info("the fleet reaches Redis again");
       settledAt = now + HAND_OVER;
     } else if (hasSharesToKeep && !answer.knewThisReplica) {
-      Log.warn("Redis has lost this JVM's shares, so it keeps them until the fleet has reported");
+      Log.warn("Redis has no record of this JVM, which keeps its shares until the fleet has reported");
       settledAt = now + HAND_OVER;
     }
     isSettling = hasSharesToKeep && (answer.isSettling || now < settledAt);
     hasSharesToKeep |= !answer.isSettling;
     countedReplicas = isSettling ? Math.max(replicas(), answer.replicas) : answer.replicas;
     roundTrip = now - askedAt;
+    slowAnswers = roundTrip > Fleet.BEAT ? slowAnswers + 1 : 0;
+    if (slowAnswers == SLOW_ANSWERS_TO_LOG) {
+      Log.warn("Redis takes over 250ms to answer, so the fleet's shares move slowly");
+    }
     anyIsSilent = answer.anyIsSilent;
     long inUse = answer.leases.stream().filter(lease -> Share.hasDestination(lease.id)).count();
     roomForLimits = Ledger.MOST_LIMITS - (int) inUse;

@@ -11,6 +11,7 @@ import io.seawall.jvm.HelperPools;
 import io.seawall.jvm.HelperThreads;
 import io.seawall.policy.PolicyFile;
 import io.seawall.policy.settings.FleetSettings;
+import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -94,9 +95,23 @@ final class FleetKeeper extends Ticker {
     if (link != null) {
       link.close();
     }
-    link = wanted == null ? null : new RedisLink(wanted);
-    ledger = wanted == null || link == null ? null : fleet.ledgerIn(link::eval, wanted.name);
+    link = null;
+    ledger = null;
+    if (wanted != null) {
+      link = new RedisLink(wanted);
+      ledger = fleet.ledgerIn(namingItsFailures(link), wanted.name);
+    }
     connectedBy = wanted;
+  }
+
+  private static Ledger.Store namingItsFailures(RedisLink link) {
+    return (script, keys, args) -> {
+      try {
+        return link.eval(script, keys, args);
+      } catch (IOException e) {
+        throw new IOException(link + ": " + e.getMessage(), e);
+      }
+    };
   }
 
   /** A job that runs for a moment would otherwise never pay for its part of a slow quota. */
