@@ -8,7 +8,7 @@ final class Budget {
   private static final double RESERVE = 0.25;
 
   /** What is added to that in an overload, which pays back most of the burst that it began with. */
-  private static final double PAY_BACK = 0.5;
+  private static final double PAY_BACK = 0.55;
 
   /** The part of a deviation that one beat corrects. More would swing, as reports come late. */
   private static final double GAIN = 0.25;

@@ -86,7 +86,8 @@ final class Contact {
       Log.info("the fleet reaches Redis again");
       settledAt = now + HAND_OVER;
     } else if (hasSharesToKeep && !answer.knewThisReplica) {
-      Log.warn("Redis has no record of this JVM, which keeps its shares until the fleet has reported");
+      Log.warn(
+          "Redis has no record of this JVM, which keeps its shares until the fleet has reported");
       settledAt = now + HAND_OVER;
     }
     isSettling = hasSharesToKeep && (answer.isSettling || now < settledAt);

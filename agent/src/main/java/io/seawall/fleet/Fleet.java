@@ -30,6 +30,8 @@ public final class Fleet {
   /** Those that Redis keeps, which no guard may hold yet. */
   private Set<Share> leased = new HashSet<>();
 
+  private volatile boolean hasJoined;
+
   /** Made late, since that sets up the JVM's security providers. */
   private @Nullable String replica;
 
@@ -50,7 +52,7 @@ public final class Fleet {
 
   /** Whether its shares are the ones that Redis grants. */
   public boolean isLeasing() {
-    return contact.isLeasing();
+    return contact.isLeasing() && hasJoined;
   }
 
   public int replicas() {
@@ -145,6 +147,7 @@ public final class Fleet {
     leased.removeAll(kept);
     leased.forEach(Share::forgotten);
     leased = kept;
+    hasJoined = kept.stream().noneMatch(share -> share.borrows);
   }
 
   private double now() {

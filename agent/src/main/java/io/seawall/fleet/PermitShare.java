@@ -40,6 +40,7 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
   private int want;
   private double recent;
   private int callsWithoutAPermit;
+  private boolean hasHadItsPart;
   private double luck;
   private double turnEnds = Double.NEGATIVE_INFINITY;
 
@@ -132,15 +133,21 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
 
   @Override
   void apply(Lease lease, @Nullable Claim claim, double now) {
+    borrows = false;
     if (contact.isSettling) {
       return;
     }
     if (isYoung && unknown != null) {
+      hasHadItsPart = true;
       bulkhead.setShare(unleased());
       return;
     }
-    double unused = size() - others.current;
-    boolean borrows = (unknown != null ? unknown : this).isJoining(now);
+    hasHadItsPart |= claim != null && lease.granted >= Math.max(1, claim.need);
+    borrows =
+        !hasHadItsPart
+            && (unknown != null ? unknown : this).isJoining(now)
+            && (size() >= contact.replicas() || contact.anyIsSilent);
+    double unused = Math.min(even(), size() - others.current);
     long borrowed = borrows ? (long) Math.min(Math.max(1, want), unused) : 0;
     bulkhead.setShare((int) Math.max(lease.granted, borrowed));
   }

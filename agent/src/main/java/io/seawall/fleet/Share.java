@@ -25,6 +25,9 @@ abstract class Share {
   /** Whether some replica may not yet have heard of the limit, and reported what it holds of it. */
   boolean isYoung;
 
+  /** Whether it may be using permits that Redis has not granted. */
+  boolean borrows;
+
   /** What the other replicas wanted at the last beat. */
   Demand others = Demand.NONE;
 

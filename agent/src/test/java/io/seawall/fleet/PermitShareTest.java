@@ -53,6 +53,22 @@ class PermitShareTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {2, 5, 20})
+  void neverMoreThanTheLimitFromTheMomentThatAllLease(int permits) {
+    for (int seed = 0; seed < 10 * Integer.getInteger("seeds", 1); seed++) {
+      SimulatedFleet fleet = new SimulatedFleet(REDIS, seed).start(5, limit(permits, "0ms"));
+      fleet.callMillis = 300;
+      while (!fleet.replicas.stream().allMatch(replica -> replica.fleet.isLeasing())) {
+        assertThat(fleet.now).isLessThan(1_500);
+        fleet.run(10);
+      }
+      fleet.eachCalls(300);
+      fleet.run(2_500);
+      assertThat(fleet.mostAtOnce).as("seed " + seed).isBetween(1, permits);
+    }
+  }
+
   @Test
   void theFirstCallsToADestinationGetAnEvenShare() {
     SimulatedFleet fleet = settled(5, limit(20, "0ms"));

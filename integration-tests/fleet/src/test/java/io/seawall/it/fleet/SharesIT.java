@@ -51,8 +51,6 @@ class SharesIT {
   static void start() throws Exception {
     redis = Fleet.newRedis();
     fleet = Fleet.ofFive(Fleet.file(Fleet.redisAt(redis.port), POLICIES));
-    // In its first second a JVM borrows permits that Redis has not granted.
-    Time.pass(2);
   }
 
   @AfterAll
@@ -159,7 +157,9 @@ class SharesIT {
           "2/s among five: %d to %d calls in any 10 s, by JVM %s",
           counts.getMin(), counts.getMax(), arrivals.countsOf(fleet.replicas));
       assertThat(arrivals.perSecond(arrivals.first(), end)).isGreaterThanOrEqualTo(0.9 * 2);
-      assertThat(counts.getMax()).as("the rate and the burst").isLessThanOrEqualTo(20 + 2);
+      assertThat(counts.getMax())
+          .as("the rate, and a token that each JVM holds")
+          .isLessThanOrEqualTo(20 + 5);
     }
   }
 

@@ -30,7 +30,9 @@ class JarIT {
           "core/org/HdrHistogram/",
           "HdrHistogram",
           "core/io/prometheus/",
-          "Prometheus", "core/io/seawall/fleet/jedis/", "Jedis");
+          "Prometheus",
+          "core/io/seawall/fleet/jedis/",
+          "Jedis");
 
   @Test
   void theClassPathGainsOnlyTheLauncher() throws IOException {
