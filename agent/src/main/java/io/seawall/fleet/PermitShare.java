@@ -70,11 +70,6 @@ final class PermitShare extends Share implements FleetLimits.BulkheadPart {
   }
 
   @Override
-  boolean isWanted(double now) {
-    return unknown == null || super.isWanted(now);
-  }
-
-  @Override
   void measure(double now) {
     boolean wasIdle = want == 0;
     beat = (beat + 1) % peaks.length;

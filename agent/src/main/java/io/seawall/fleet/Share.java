@@ -39,7 +39,7 @@ abstract class Share {
 
   Share(String id, Contact contact) {
     this.id = id;
-    key = Shares.keyIn(id);
+    key = keyIn(id);
     this.contact = contact;
   }
 
@@ -72,6 +72,10 @@ abstract class Share {
     apply(next, claim, now);
   }
 
+  static String keyIn(String id) {
+    return id.substring(0, id.indexOf('\n') + 1);
+  }
+
   static boolean hasDestination(String id) {
     return !id.endsWith("\n");
   }
@@ -91,7 +95,7 @@ abstract class Share {
   }
 
   boolean isWanted(double now) {
-    return wasUsedWithin(WANTED_FOR, now);
+    return !hasDestination(id) || wasUsedWithin(WANTED_FOR, now);
   }
 
   /**

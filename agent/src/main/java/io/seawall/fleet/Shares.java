@@ -83,7 +83,7 @@ final class Shares implements FleetLimits {
 
   /** Null for a limit that only other replicas' files have. */
   synchronized @Nullable Share named(String id) {
-    Policy policy = policies.get(keyIn(id));
+    Policy policy = policies.get(Share.keyIn(id));
     return policy == null ? null : of(id, policy);
   }
 
@@ -117,7 +117,7 @@ final class Shares implements FleetLimits {
     if (share != null) {
       return share;
     }
-    Share unknown = id.equals(keyIn(id)) ? null : of(keyIn(id), policy);
+    Share unknown = Share.hasDestination(id) ? of(Share.keyIn(id), policy) : null;
     if (id.startsWith(RATE)) {
       share =
           new TokenShare(id, policy, (TokenShare) unknown, contact, random, clock.getAsDouble());
@@ -136,9 +136,5 @@ final class Shares implements FleetLimits {
         + " "
         + policy.name
         + "\n";
-  }
-
-  static String keyIn(String id) {
-    return id.substring(0, id.indexOf('\n') + 1);
   }
 }

@@ -92,7 +92,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
 
   @Override
   boolean isWanted(double now) {
-    return unknown == null || super.isWanted(now) || (lease != null && level(now) < lease.size);
+    return super.isWanted(now) || (lease != null && level(now) < lease.size);
   }
 
   /** Whether the fleet would gain by it if this JVM now exited. */

@@ -54,7 +54,7 @@ final class Admission implements Waiter {
     if (permit.role != Role.CALL) {
       return passBulkhead(permit, now);
     }
-    if (guard.tokens != null && !guard.tokens.tryAcquire()) {
+    if (guard.tokens != null && !guard.tokens.takeInTurn()) {
       return permit.admission().queueForToken(guard.tokens, now);
     }
     return passPace(permit, now, 0);

@@ -83,7 +83,7 @@ public final class Bulkhead extends Gate {
   boolean tryAcquire(RequestKind request, long now) {
     AutoLimit finder = auto;
     if (finder == null) {
-      return !hasQueue() && take();
+      return takeInTurn();
     }
     boolean admitted = finder.admit(request, now, inUse, hasQueue());
     serveQueue();

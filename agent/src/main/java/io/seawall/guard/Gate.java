@@ -25,6 +25,11 @@ abstract class Gate {
     return queued.get();
   }
 
+  /** Does not overtake the queue. */
+  final boolean takeInTurn() {
+    return !hasQueue() && take();
+  }
+
   final boolean hasQueue() {
     return !waiters.isEmpty();
   }

@@ -35,11 +35,6 @@ public final class Tokens extends Gate {
     longestQueue = calls;
   }
 
-  /** Does not overtake the queue. */
-  boolean tryAcquire() {
-    return !hasQueue() && take();
-  }
-
   boolean isEmpty() {
     return taken.get() >= supplied;
   }
