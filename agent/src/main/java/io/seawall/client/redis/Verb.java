@@ -22,7 +22,9 @@ public enum Verb {
           + " FT.SEARCH"),
 
   /** Its answer is meant to be late. */
-  BLOCK("BLPOP BRPOP BRPOPLPUSH BLMOVE BLMPOP BZPOPMIN BZPOPMAX BZMPOP WAIT WAITAOF SHUTDOWN"),
+  BLOCK(
+      "BLPOP BRPOP BRPOPLPUSH BLMOVE BLMOVEM BLMPOP BZPOPMIN BZPOPMAX BZMPOP WAIT WAITAOF"
+          + " SHUTDOWN"),
 
   /** From here on, what the server sends no longer pairs up with commands. */
   LISTEN(

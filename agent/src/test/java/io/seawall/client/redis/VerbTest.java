@@ -18,6 +18,7 @@ class VerbTest {
           MODULE.UNKNOWN a,                              WRITE
           EVAL script 0,                                 WRITE
           blpop a 0,                                     BLOCK
+          BLMOVEM a b LEFT LEFT 0,                       BLOCK
           WAIT 1 0,                                      BLOCK
           XREAD COUNT 1 block 0 STREAMS a $,             BLOCK
           XREAD STREAMS BLOCK 0,                         READ

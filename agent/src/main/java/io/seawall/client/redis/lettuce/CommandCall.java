@@ -1,5 +1,7 @@
 package io.seawall.client.redis.lettuce;
 
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+
 import io.lettuce.core.RedisCommandInterruptedException;
 import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisConnectionException;
@@ -75,6 +77,13 @@ final class CommandCall extends Call<Object> {
     return beganBehindABlocker || command.link.blockers.get() > 0;
   }
 
+  /** What the policy would still allow it, where a deadline or the client has ended it sooner. */
+  long nanosCutShort() {
+    Reply awaited = reply;
+    long whole = Replacement.toleratedSilence(guard);
+    return awaited == null || whole == NONE ? 0 : Math.max(0, whole - awaited.age());
+  }
+
   void finish(Outcome outcome) {
     Reply awaited = reply;
     if (awaited != null) {
@@ -106,6 +115,10 @@ final class CommandCall extends Call<Object> {
 
     Reply(Permit permit) {
       super(CommandCall.this, permit);
+    }
+
+    long age() {
+      return guard.watchdog.now() - permit.start();
     }
 
     void finish(Outcome seen) {

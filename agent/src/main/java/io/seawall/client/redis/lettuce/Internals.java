@@ -41,6 +41,8 @@ final class Internals {
   private final Field endpoint = JdkInternals.field(CommandHandler.class, "endpoint");
   private final Field attempts = JdkInternals.field(ConnectionWatchdog.class, "attempts");
   private final Field multi = JdkInternals.field(StatefulRedisConnectionImpl.class, "multi");
+  private final NamedField refresh = new NamedField("topologyRefreshOptions");
+  private final NamedField refreshTrigger = new NamedField("refreshTriggersReconnectAttempts");
   private final NamedField arguments = new NamedField("singularArguments");
   private final NamedField value = new NamedField("val", "key");
 
@@ -90,10 +92,16 @@ final class Internals {
     }
   }
 
+  /** A cluster keeps as many as it needs, since it looks for a new master after so many. */
   void forgetReconnectAttempts(Channel channel) {
     ConnectionWatchdog watchdog = channel.pipeline().get(ConnectionWatchdog.class);
-    if (watchdog != null) {
-      JdkInternals.set(attempts, watchdog, 0);
+    CommandHandler handler = channel.pipeline().get(CommandHandler.class);
+    if (watchdog != null && handler != null) {
+      Object trigger =
+          refreshTrigger.of(refresh.of(JdkInternals.get(options, endpointOf(handler))));
+      int kept = trigger instanceof Integer ? Math.max(0, (Integer) trigger - 1) : 0;
+      int made = (Integer) requireNonNull(JdkInternals.get(attempts, watchdog));
+      JdkInternals.set(attempts, watchdog, Math.min(made, kept));
     }
   }
 

@@ -98,7 +98,7 @@ final class Link {
         }
       }
       if (failure instanceof RedisCommandTimeoutException && blockers.get() == 0) {
-        replacement.suspect(channel, guard);
+        replacement.suspect(channel, guard, command.nanosCutShort());
       }
     }
     deliver(claimed, failure);
@@ -113,7 +113,7 @@ final class Link {
     Channel channel = activeChannel();
     Guard guard = command.guard;
     if (timedOut && channel != null && guard != null && guard.enforces()) {
-      replacement.suspect(channel, guard);
+      replacement.suspect(channel, guard, command.nanosCutShort());
     }
   }
 

@@ -1,5 +1,7 @@
 package io.seawall.client.redis.lettuce;
 
+import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lettuce.core.RedisConnectionException;
@@ -49,10 +51,18 @@ final class Replacement {
     }
   }
 
-  /** A command has timed out. The connection goes if it answers nothing for a second more. */
-  void suspect(Channel channel, Guard guard) {
+  /** How long a command under this guard may go unanswered, or {@code NONE}. */
+  static long toleratedSilence(Guard guard) {
+    return Math.min(guard.policy.timeout.oneAttemptNanos, guard.policy.timeout.idleNanos);
+  }
+
+  /**
+   * A command has timed out. The connection goes if it answers nothing for a second more than the
+   * policy allows, so that one hasty caller does not fail the commands of the others.
+   */
+  void suspect(Channel channel, Guard guard, long nanosCutShort) {
     if (!watching) {
-      onEventLoop(channel, () -> watch(channel, guard));
+      onEventLoop(channel, () -> watch(channel, guard, nanosCutShort));
     }
   }
 
@@ -67,11 +77,12 @@ final class Replacement {
         });
   }
 
-  private void watch(Channel channel, Guard guard) {
+  private void watch(Channel channel, Guard guard, long nanosCutShort) {
     RedisCommand<?, ?, ?> oldest = internals.unansweredOn(channel).peek();
     if (oldest != null && !watching) {
       long seconds = 1L << Math.min(replacements.get(), MOST_DOUBLINGS);
-      channel.eventLoop().schedule(() -> check(channel, guard, oldest), seconds, SECONDS);
+      long nanos = nanosCutShort + SECONDS.toNanos(seconds);
+      channel.eventLoop().schedule(() -> check(channel, guard, oldest), nanos, NANOSECONDS);
       watching = true;
     }
   }
@@ -92,12 +103,12 @@ final class Replacement {
     close(channel, guard, "since it had stopped answering", claimed);
   }
 
-  /** Another policy, or none, may allow its command all the time that it needs. */
+  /** Another policy, or one with no timeout, may allow a command all the time that it needs. */
   private boolean hasOnlyCommandsOf(Guard guard, Channel channel) {
     for (RedisCommand<?, ?, ?> command : internals.unansweredOn(channel)) {
       Tracked<?, ?, ?> tracked = Internals.layerOf(command, Tracked.class);
       if (tracked != null) {
-        if (tracked.isLive() && tracked.guard != guard) {
+        if (tracked.isLive() && (tracked.guard != guard || toleratedSilence(guard) == NONE)) {
           return false;
         }
       } else if (!mayRunTwice(command) && !isForsaken(command)) {

@@ -102,6 +102,11 @@ class Tracked<K, V, T> extends CommandWrapper<K, V, T> {
     return timing == null || timing.isAdmitted();
   }
 
+  long nanosCutShort() {
+    CommandCall timing = call;
+    return timing == null ? 0 : timing.nanosCutShort();
+  }
+
   boolean wasSent() {
     return sent;
   }

@@ -33,7 +33,7 @@ final class Bench {
     /** Under {@code protocol: tcp} alone. */
     SOCKET(1, ""),
     SLOW(2, "timeout: " + 4 * TIMEOUT + "ms"),
-    PATIENT(1, "timeout: 40s"),
+    PATIENT(2, "timeout: 40s"),
     QUEUED(1, "timeout: 20s, bulkhead: {max-concurrent: 2, max-wait: 20s}");
 
     final int proxies;

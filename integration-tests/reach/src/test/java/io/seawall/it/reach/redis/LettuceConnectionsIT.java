@@ -53,6 +53,30 @@ class LettuceConnectionsIT {
 
   @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("subjects")
+  void aClusterLeavesANodeWhoseReconnectsTimeOut(Subject subject) throws Exception {
+    assumeFalse(subject.jar().contains("core-5"), "with no handshake, its reconnects succeed");
+    try (RedisServer node = RedisServer.clusterOfOne();
+        FaultProxy proxy = new FaultProxy(node.port);
+        App app = start(subject, "timeout: 1s")) {
+      node.run("CONFIG SET cluster-announce-port " + proxy.port());
+      Eventually.patiently("it is up", () -> node.run("GET counter").equals("null"));
+      Eventually.patiently(
+          "it is warm",
+          () ->
+              app.run(LettuceClients.class, "connectToClusterAdaptively", node.port).succeeded()
+                  && app.run(LettuceClients.class, "get", "counter").succeeded());
+      proxy.blackHole();
+      node.run("CONFIG SET cluster-announce-port 0");
+      assertThat(app.run(LettuceClients.class, "get", "counter").failed()).isTrue();
+      Eventually.patiently(
+          "it has found the new address",
+          () -> app.run(LettuceClients.class, "get", "counter").succeeded());
+      app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest(allowZeroInvocations = true)
+  @MethodSource("subjects")
   void connectsTimeOutAndDoNotLengthenLettucesPauses(Subject subject) throws Exception {
     try (RedisServer server = new RedisServer();
         FaultProxy proxy = new FaultProxy(server.port);

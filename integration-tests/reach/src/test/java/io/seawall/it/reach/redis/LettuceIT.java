@@ -76,6 +76,19 @@ class LettuceIT extends RedisContract {
   }
 
   @ParameterizedTest
+  @MethodSource("oneWay")
+  void oneRequestsDeadlineFailsNoOtherCallersCommand(Bench bench, String way) throws Exception {
+    User user = bench.user(Policy.PATIENT, way);
+    user.proxy.stall();
+    CompletableFuture<Answer> patient = user.start("run", "incr", user.key);
+    user.assertFailed(user.run("serve", "get", user.key), "deadline");
+    // Twice as long as a connection may stay silent after the policy's own timeout.
+    Thread.sleep(2000);
+    user.proxy.heal();
+    assertThat(patient.join().value()).isEqualTo("1");
+  }
+
+  @ParameterizedTest
   @MethodSource("async")
   void commandsThatWaitForPermitsKeepTheirOrder(Bench bench, String way) {
     User user = bench.user(Policy.QUEUED, way);

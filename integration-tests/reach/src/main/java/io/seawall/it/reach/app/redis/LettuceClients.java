@@ -34,6 +34,23 @@ public final class LettuceClients {
     return ping(words);
   }
 
+  /** It asks its seed for the nodes again once a reconnect has failed twice. */
+  public static Object connectToClusterAdaptively(String[] words) throws Exception {
+    Object refresh =
+        call(Class.forName(LETTUCE + "cluster.ClusterTopologyRefreshOptions"), "builder");
+    call(refresh, "enableAllAdaptiveRefreshTriggers");
+    call(refresh, "adaptiveRefreshTriggersTimeout", Duration.ofSeconds(1));
+    call(refresh, "refreshTriggersReconnectAttempts", 3);
+    call(refresh, "dynamicRefreshSources", false);
+    Object options = call(Class.forName(LETTUCE + "cluster.ClusterClientOptions"), "builder");
+    call(options, "topologyRefreshOptions", call(refresh, "build"));
+    Object client =
+        call(Class.forName(LETTUCE + "cluster.RedisClusterClient"), "create", address(words));
+    call(client, "setOptions", call(options, "build"));
+    connection = call(client, "connect");
+    return ping(words);
+  }
+
   public static Object ping(String[] words) throws Exception {
     return call(call(connection, "sync"), "ping");
   }
