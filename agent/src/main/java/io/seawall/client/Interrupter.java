@@ -5,11 +5,27 @@ public final class Interrupter {
   private final Thread caller = Thread.currentThread();
   private boolean finished;
   private boolean interrupted;
+  private int holds;
 
   public synchronized void interrupt() {
     // A flag that is already set is the application's, and will end the wait just as well.
     if (!finished && !caller.isInterrupted()) {
       interrupted = true;
+      if (holds == 0) {
+        caller.interrupt();
+      }
+    }
+  }
+
+  /** The caller puts our interrupt off until {@link #release}. */
+  public synchronized void hold() {
+    if (holds++ == 0 && interrupted) {
+      Thread.interrupted();
+    }
+  }
+
+  public synchronized void release() {
+    if (--holds == 0 && interrupted) {
       caller.interrupt();
     }
   }

@@ -22,7 +22,10 @@ public final class JedisHooks {
     END_BLOCKING,
     DISCONNECT,
     BORROW,
-    RETURN_BROKEN
+    RETURN_BROKEN,
+    CHOOSE_SHARD,
+    SYNC_NODES,
+    CLOSE_PIPELINE
   }
 
   private JedisHooks() {}
@@ -56,7 +59,11 @@ public final class JedisHooks {
                 open("ConnectionPool", "getResource", "()" + connection, Operation.BORROW),
                 returnBroken("util/Pool", "Ljava/lang/Object;"),
                 returnBroken("JedisPool", jedis),
-                returnBroken("JedisSentinelPool", jedis)))
+                returnBroken("JedisSentinelPool", jedis),
+                chooseShard("Ljava/lang/String;"),
+                chooseShard("[B"),
+                open("MultiNodePipelineBase", "sync", "()V", Operation.SYNC_NODES),
+                open("Pipeline", "close", "()V", Operation.CLOSE_PIPELINE)))
         .inPackages("redis.clients")
         .calledThrough(
             new Api(
@@ -83,6 +90,12 @@ public final class JedisHooks {
 
   private static Hook returnBroken(String type, String resource) {
     return open(type, "returnBrokenResource", "(" + resource + ")V", Operation.RETURN_BROKEN)
+        .asProtected();
+  }
+
+  private static Hook chooseShard(String key) {
+    String descriptor = "(" + key + ")L" + PACKAGE + "Client;";
+    return open("ShardedJedisPipeline", "getClient", descriptor, Operation.CHOOSE_SHARD)
         .asProtected();
   }
 

@@ -4,6 +4,7 @@ import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.call.ThreadContext;
+import io.seawall.client.Interrupter;
 import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Action;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,9 @@ public final class JedisThread {
           return new JedisThread();
         }
       };
+
+  /** What ends its wait for a pool, while it borrows. */
+  public @Nullable Interrupter poolsInterrupter;
 
   private boolean inPool;
   private long limit = NONE;

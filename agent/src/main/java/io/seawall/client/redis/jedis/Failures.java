@@ -38,6 +38,11 @@ final class Failures {
     return new JedisException(timeout.getMessage(), timeout.getCause());
   }
 
+  /** The same timeout with this thread's stack. */
+  static JedisException again(Throwable timeout) {
+    return new JedisConnectionException(timeout.getMessage(), timeout.getCause());
+  }
+
   static JedisException closed(String consequence) {
     return new JedisConnectionException(
         "seawall: timeout: the connection was closed at an earlier timeout, " + consequence);

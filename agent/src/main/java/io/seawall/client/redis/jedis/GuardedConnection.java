@@ -28,6 +28,11 @@ final class GuardedConnection {
   /** Whether it was a timeout that closed the last socket. */
   private boolean cut;
 
+  /** That timeout, until {@link #takeTimeout} or the next socket. */
+  private volatile @Nullable RuntimeException lastTimeout;
+
+  private boolean nextIsSharded;
+
   GuardedConnection(Servers servers) {
     this.servers = servers;
     internals = servers.internals;
@@ -58,11 +63,28 @@ final class GuardedConnection {
       sockets.leave(outer);
     }
     cut = false;
+    lastTimeout = null;
     line = new Line(connection, servers, session, sockets.isEmpty() ? null : sockets);
     return null;
   }
 
+  /**
+   * Its next command must not be rejected. The pool of ShardedJedis would take the other shards
+   * back with their replies unread, and the next borrower would get those.
+   */
+  void joinsAShardedPipeline() {
+    nextIsSharded = true;
+  }
+
   @Nullable Object send(Invocation invocation) throws Throwable {
+    try {
+      return sendCommand(invocation);
+    } finally {
+      nextIsSharded = false;
+    }
+  }
+
+  private @Nullable Object sendCommand(Invocation invocation) throws Throwable {
     Connection connection = (Connection) invocation.receiver();
     Request request = new Request(invocation.arguments());
     if (wreck.swallows(request.verb)) {
@@ -80,7 +102,7 @@ final class GuardedConnection {
     }
     boolean goesOn = !current.conversation.isAtRest() && !request.verb.endsTransaction();
     try {
-      return current.send(invocation, request);
+      return current.send(invocation, request, nextIsSharded);
     } catch (TimedOut timeout) {
       throw cutOff(connection, current, counted(invocation, timeout), goesOn);
     } catch (RuntimeException failure) {
@@ -128,6 +150,16 @@ final class GuardedConnection {
     wreck = new Wreck();
   }
 
+  boolean isCut() {
+    return cut;
+  }
+
+  @Nullable RuntimeException takeTimeout() {
+    RuntimeException timeout = lastTimeout;
+    lastTimeout = null;
+    return timeout;
+  }
+
   private Line lineOf(Connection connection) {
     Line current = line;
     if (current == null || current.socket != internals.socketOf(connection)) {
@@ -141,7 +173,7 @@ final class GuardedConnection {
   private void openUnder(Guard guard, SocketScope sockets, Invocation invocation) throws Throwable {
     ThreadContext context = invocation.context();
     JedisThread thread = JedisThread.of(context);
-    Role role = thread.isInPool() ? Role.UPKEEP : Role.CONNECT;
+    Role role = thread.isInPool() || nextIsSharded ? Role.UPKEEP : Role.CONNECT;
     Connection connection = (Connection) invocation.receiver();
     Route route = requireNonNull(servers.routeOf(connection, null));
     long left = thread.nanosLeft(guard.watchdog, servers.isDoubted(route));
@@ -203,6 +235,7 @@ final class GuardedConnection {
       Connection connection, Line current, RuntimeException timeout, boolean goesOn) {
     wreck.add(goesOn, current.conversation.isWatching());
     markCut(connection);
+    lastTimeout = timeout;
     return current.failureFor(timeout);
   }
 

@@ -3,6 +3,7 @@ package io.seawall.client.redis.jedis;
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.Interrupter;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.redis.JedisHooks.Operation;
 import io.seawall.client.redis.JedisThread;
@@ -20,6 +21,7 @@ public final class JedisAdapter implements Adapter {
   private final @Nullable Servers servers;
 
   private final WeakIdentityMap<Object, GuardedConnection> connections = new WeakIdentityMap<>();
+  private final Pipelines pipelines = new Pipelines(connections);
 
   public JedisAdapter(Routes routes) {
     Servers found = null;
@@ -46,26 +48,56 @@ public final class JedisAdapter implements Adapter {
   private @Nullable Object perform(Invocation invocation) throws Throwable {
     switch ((Operation) invocation.operation()) {
       case CONNECT:
-        return connectionOf(invocation).connect(invocation);
       case SEND:
-        return connectionOf(invocation).send(invocation);
       case FLUSH:
-        return connectionOf(invocation).collect(invocation, /* reads= */ false);
       case READ:
-        return connectionOf(invocation).collect(invocation, /* reads= */ true);
+        return useSocket(invocation);
       case END_BLOCKING:
-        connectionOf(invocation).endBlocking();
+        connectionOf(invocation.receiver()).endBlocking();
         return null;
       case DISCONNECT:
-        connectionOf(invocation).disconnecting();
+        connectionOf(invocation.receiver()).disconnecting();
         return null;
       case BORROW:
         Guard guard = requireNonNull(servers).guardOf(invocation.receiver());
         return guard == null ? invocation.proceed() : new PoolWait(guard, invocation).borrow();
       case RETURN_BROKEN:
         return returnBroken(invocation);
+      case CHOOSE_SHARD:
+        Object shard = requireNonNull(invocation.proceed());
+        connectionOf(shard).joinsAShardedPipeline();
+        return shard;
+      case SYNC_NODES:
+        return pipelines.syncNodes(invocation);
+      case CLOSE_PIPELINE:
+        return pipelines.close(invocation);
     }
     throw new AssertionError();
+  }
+
+  /**
+   * An interrupt closes a virtual thread's socket. A pool whose connect and login take longer than
+   * one timeout, though each round trip fits, would then never get a connection.
+   */
+  private @Nullable Object useSocket(Invocation invocation) throws Throwable {
+    GuardedConnection connection = connectionOf(invocation.receiver());
+    Object operation = invocation.operation();
+    Interrupter pools = JedisThread.of(invocation.context()).poolsInterrupter;
+    if (pools != null) {
+      pools.hold();
+    }
+    try {
+      if (operation == Operation.CONNECT) {
+        return connection.connect(invocation);
+      }
+      return operation == Operation.SEND
+          ? connection.send(invocation)
+          : connection.collect(invocation, /* reads= */ operation == Operation.READ);
+    } finally {
+      if (pools != null) {
+        pools.release();
+      }
+    }
   }
 
   /**
@@ -85,11 +117,10 @@ public final class JedisAdapter implements Adapter {
     }
   }
 
-  private GuardedConnection connectionOf(Invocation invocation) {
-    GuardedConnection known = connections.get(invocation.receiver());
+  private GuardedConnection connectionOf(Object connection) {
+    GuardedConnection known = connections.get(connection);
     return known != null
         ? known
-        : connections.getOrCreate(
-            invocation.receiver(), () -> new GuardedConnection(requireNonNull(servers)));
+        : connections.getOrCreate(connection, () -> new GuardedConnection(requireNonNull(servers)));
   }
 }

@@ -57,13 +57,14 @@ final class Line {
     route = servers.routeOf(connection, socket);
   }
 
-  @Nullable Object send(Invocation invocation, Request request) throws Throwable {
+  @Nullable Object send(Invocation invocation, Request request, boolean isSharded)
+      throws Throwable {
     if (conversation.isListening()) {
       return invocation.proceed();
     }
     boolean first = conversation.isAtRest();
     if (first) {
-      begin(invocation, request.verb);
+      begin(invocation, request.verb, isSharded);
     }
     Guard current = guard;
     if (current != null && conversation.wouldBlock(request.verb)) {
@@ -121,7 +122,7 @@ final class Line {
     return isWork && isOut && Failures.wouldBeResent() ? Failures.withoutResend(timeout) : timeout;
   }
 
-  private void begin(Invocation invocation, Verb verb) throws Throwable {
+  private void begin(Invocation invocation, Verb verb, boolean isSharded) throws Throwable {
     guard = route == null ? null : route.guard("", "", null);
     pipelinedWrite = null;
     isOut = false;
@@ -130,7 +131,7 @@ final class Line {
     if (guard == null || conversation.wouldBlock(verb)) {
       return;
     }
-    if (role == Role.CALL && Failures.wouldSplitAPipeline(guard)) {
+    if (role == Role.CALL && (isSharded || Failures.wouldSplitAPipeline(guard))) {
       role = Role.CONTINUATION;
     }
     ThreadContext context = invocation.context();
@@ -196,7 +197,7 @@ final class Line {
     JedisThread thread = JedisThread.of(invocation.context());
     Guard under = requireNonNull(guard);
     boolean inOutage = servers.isDoubted(requireNonNull(route));
-    long grace = servers.graceFor((Connection) invocation.receiver(), under);
+    long grace = graceUnder(under);
     if (thread.isInPool()) {
       long left = thread.nanosLeft(under.watchdog, inOutage);
       return Exchange.admit(under, Role.UPKEEP, null, sockets(), left, grace);
@@ -223,8 +224,11 @@ final class Line {
     if (pipelinedWrite == null) {
       pipelinedWrite = new PipelinedWrite(guard, sockets());
     }
-    long grace = socket instanceof SSLSocket ? servers.coldTls.graceLeft(guard) : 0;
-    return pipelinedWrite.proceed(write, grace);
+    return pipelinedWrite.proceed(write, graceUnder(guard));
+  }
+
+  private long graceUnder(Guard under) {
+    return socket instanceof SSLSocket ? servers.coldTls.graceLeft(under) : 0;
   }
 
   private void answered(boolean accepted) {

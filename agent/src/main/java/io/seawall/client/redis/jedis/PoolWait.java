@@ -70,6 +70,8 @@ final class PoolWait extends Call<Object> {
       long nanos = guard.enforces() ? allowanceNanos() : NONE;
       int timeoutsBefore = thread.timeouts();
       int failuresBefore = thread.failures();
+      Interrupter outer = thread.poolsInterrupter;
+      thread.poolsInterrupter = interrupter;
       try {
         long end = nanos == NONE ? NONE : permit.start() + nanos;
         Object lent = thread.inPool(invocation, end, permit.timeoutKind() == TimeoutKind.DEADLINE);
@@ -86,6 +88,7 @@ final class PoolWait extends Call<Object> {
         }
         throw Failures.of(timedOut(timeoutKind()));
       } finally {
+        thread.poolsInterrupter = outer;
         interrupter.finish();
       }
     }

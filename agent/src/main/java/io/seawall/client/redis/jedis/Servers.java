@@ -38,7 +38,7 @@ final class Servers {
     return route == null ? null : route.guard("", "", null);
   }
 
-  /** The least time that a call on this connection must be given. */
+  /** The least time that a connect must be given. */
   long graceFor(Connection connection, Guard guard) {
     return coldTls.isCold() && internals.usesTls(connection) ? coldTls.graceLeft(guard) : 0;
   }

@@ -52,7 +52,8 @@ class JedisIT extends RedisContract {
     try (SeedNode slow = new SeedNode(0)) {
       slow.delayEachReply(2 * TIMEOUT + 100);
       user.proxy.divertNext(slow.port());
-      Answer answer = user.run("borrowWithLogin");
+      Answer answer =
+          user.run(bench.subject.jdk() < 21 ? "borrowWithLogin" : "borrowOnAVirtualThread");
       assertThat(answer.value()).isEqualTo("true");
       assertThat(answer.millis()).isGreaterThan(4 * TIMEOUT);
     }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
 /**
  * Jobs for Redis. The first two words are a way to use a client and a port, which name a driver.
@@ -115,6 +116,12 @@ public final class Redis {
         Closeable lent = (Closeable) call(pool, "getResource")) {
       return call(lent, "isConnected");
     }
+  }
+
+  public static Object borrowOnAVirtualThread(String[] words) throws Exception {
+    FutureTask<Object> borrowing = new FutureTask<>(() -> borrowWithLogin(words));
+    call(Thread.class, "startVirtualThread", borrowing);
+    return borrowing.get();
   }
 
   public static Object pingJedisOverTls(String[] words) throws Exception {
