@@ -46,8 +46,7 @@ final class OpenRequest {
 
   void serve(Handler<HttpServerRequest> handler, HttpServerRequest request) {
     // Only now, before any other thread has the response. Over HTTP/2 this takes the response's
-    // lock
-    // and then the connection's, and a handler may take them in the other order.
+    // lock and then the connection's, and a handler may take them in the other order.
     boolean closedAlready = response.closed();
     ThreadContext thread = ThreadContext.current();
     Deadline outer = thread.swapDeadline(admitted.deadline());

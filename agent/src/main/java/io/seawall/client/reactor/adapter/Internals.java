@@ -6,6 +6,7 @@ import io.netty.handler.timeout.ReadTimeoutException;
 import io.seawall.jvm.JdkInternals;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.net.SocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -13,8 +14,10 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 import reactor.netty.NettyOutbound;
+import reactor.netty.channel.ChannelOperations;
 import reactor.netty.http.client.HttpClientConfig;
 import reactor.netty.http.client.HttpClientRequest;
 import reactor.netty.http.client.HttpClientResponse;
@@ -24,6 +27,10 @@ import reactor.netty.transport.ClientTransportConfig;
 final class Internals {
   /** What writes a request. It is applied once there is a connection, and again at a redirect. */
   interface Body extends BiFunction<HttpClientRequest, NettyOutbound, Publisher<Void>> {}
+
+  /** As in 1.0.39, where dropping a response closes a channel that the pool has lent again. */
+  final boolean responseKeepsItsChannel =
+      Modifier.isFinal(JdkInternals.field(ChannelOperations.class, "connection").getModifiers());
 
   private final Class<?> connect = type("HttpClientConnect$MonoHttpConnect");
   private final Constructor<?> newConnect = takingAConfig(connect);
@@ -69,9 +76,11 @@ final class Internals {
   }
 
   @SuppressWarnings("unchecked")
-  BiFunction<HttpClientRequest, NettyOutbound, Publisher<Void>> bodyOf(HttpClientConfig of) {
-    return (BiFunction<HttpClientRequest, NettyOutbound, Publisher<Void>>)
-        requireNonNull(JdkInternals.get(body, of));
+  Publisher<Void> writeOwnBody(HttpClientConfig of, HttpClientRequest request, NettyOutbound out) {
+    Object own = JdkInternals.get(body, of);
+    return own == null
+        ? Mono.empty()
+        : ((BiFunction<HttpClientRequest, NettyOutbound, Publisher<Void>>) own).apply(request, out);
   }
 
   /** The class that writes the request. Whoever assembled it has left the stack by now. */

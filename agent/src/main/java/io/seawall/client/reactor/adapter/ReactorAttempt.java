@@ -7,7 +7,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
@@ -25,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.netty.Connection;
-import reactor.netty.channel.AbortedException;
-import reactor.netty.channel.ChannelOperations;
 import reactor.netty.http.client.HttpClientRequest;
 import reactor.netty.http.client.HttpClientResponse;
 import reactor.util.context.Context;
@@ -40,11 +37,10 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
   private final Connects connects;
   private final Link link;
   private final Context context;
-  private final AtomicBoolean discarded = new AtomicBoolean();
   private final AtomicBoolean reported = new AtomicBoolean();
   private volatile @Nullable Subscription subscription;
   private volatile boolean stopped;
-  private volatile @Nullable Connection response;
+  private volatile @Nullable Response response;
 
   // Of the latest request, and null before the first.
   private volatile @Nullable Wire wire;
@@ -107,6 +103,8 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
   boolean begins(HttpClientRequest request, Channel channel) {
     Wire next = Wire.of(channel);
     Upload begun = new Upload(this, request, channel);
+    // After an upgrade to h2c, a redirect comes on a stream that no wire has seen.
+    boolean wasAnswered = trail.status() != 0 || (upload != null && upload().isComplete());
     synchronized (this) {
       if (stopped) {
         return false;
@@ -118,7 +116,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       }
     }
     connects.succeeded();
-    if (trail.status() != 0) {
+    if (wasAnswered) {
       RequestUrl url = RequestUrl.parse(String.valueOf(request.resourceUrl()), false);
       turnTo(url == null ? null : url.destination);
     }
@@ -130,18 +128,9 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
     return requireNonNull(upload);
   }
 
-  /** Whether the latest request is for the host that the call was made for. */
-  boolean isAtItsDestination() {
-    return host.equals(permit.guard.destination);
-  }
-
-  /** Sets the deadline header in a request whose other headers are final. */
-  void tellDeadline(HttpRequest request) {
-    if (deadline != null && !call.opensAWebSocket()) {
-      HttpHeaders headers = request.headers();
-      List<String> values = deadline.valuesFor(host, headers.getAll(deadline.name));
-      headers.set(deadline.name, values);
-    }
+  /** Where the latest request goes. */
+  Destination host() {
+    return host;
   }
 
   /** The clock stands while the application has nothing to write. */
@@ -171,16 +160,14 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
 
   /** The channel has closed. Returns false if that was after the timeout. */
   boolean closes(Channel channel) {
-    Connection answer = response;
-    boolean asWished =
-        answer != null
-            && (!answer.equals(ChannelOperations.get(channel))
-                || ((ChannelOperations<?, ?>) answer).isInboundCancelled());
+    Response answer = response;
+    boolean asWished = answer != null && answer.wasClosedOnPurpose(channel);
     return asWished ? bodyEnded(null) : breaks(new ClosedChannelException());
   }
 
   boolean isAnsweredBy(Connection connection) {
-    return connection.equals(response);
+    Response answer = response;
+    return answer != null && answer.isOn(connection);
   }
 
   boolean hasResponse() {
@@ -202,20 +189,20 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       moveTo(Wire.of(connection.channel()));
       cameWhole = false;
     }
-    response = connection;
+    Response answer = new Response(this, connection, requireNonNull(wire));
+    response = answer;
     trail.answered(status, retryAfter);
-    answered(
-        status,
-        headers.get(HttpHeaderNames.CONTENT_TYPE),
-        headers.contains(HttpHeaderNames.CONTENT_LENGTH),
-        retryAfter);
+    String type = headers.get(HttpHeaderNames.CONTENT_TYPE);
+    if (answered(status, type, headers.contains(HttpHeaderNames.CONTENT_LENGTH), retryAfter)) {
+      answer.hold();
+    }
     // Some versions take 103 Early Hints for the response.
     boolean hasNoMore = cameWhole || webSocket || Wire.isInterim(head.status());
     if (hasNoMore && bodyEnded(null)) {
       requireNonNull(wire).release(this);
     }
     if (stopped && !hasTimedOut()) {
-      discard(connection);
+      answer.discard();
     }
     returned(connection);
   }
@@ -260,9 +247,9 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
       stopAtTimeout(null);
     } else {
       unsubscribe();
-      Connection answer = response;
+      Response answer = response;
       if (answer != null) {
-        discard(answer);
+        answer.discard();
       }
       failed(call.cancellation());
     }
@@ -278,19 +265,19 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
 
   /** The client reports a broken response at the close, unless the reader has had its error. */
   void reportCutResponse() {
-    ChannelOperations<?, ?> answer = (ChannelOperations<?, ?>) response;
-    if (answer != null && (answer.isInboundDisposed() || answer.isInboundCancelled())) {
+    if (requireNonNull(response).hasNoReaderLeft()) {
       report(timeoutException());
     }
   }
 
   /** Tells the listeners that heard it begin. A tracer ends its span there. */
-  private void report(Throwable failure) {
+  void report(Throwable failure) {
     Upload sent = upload;
-    HttpClientResponse answer = (HttpClientResponse) response;
+    Response answer = response;
+    HttpClientResponse head = answer == null ? null : answer.head();
     if (sent != null && reported.compareAndSet(false, true)) {
       requireNonNull(wire)
-          .onItsLoop(() -> call.internals.tellOfError(call.config, sent.request, answer, failure));
+          .onItsLoop(() -> call.internals.tellOfError(call.config, sent.request, head, failure));
     }
   }
 
@@ -323,23 +310,7 @@ final class ReactorAttempt extends HttpAttempt<Connection> implements CoreSubscr
 
   @Override
   protected void discard(Connection unwanted) {
-    if (discarded.compareAndSet(false, true)) {
-      Wire current = requireNonNull(wire);
-      current.onItsLoop(() -> free(unwanted, current));
-    }
-  }
-
-  private void free(Connection unwanted, Wire current) {
-    if (current.follows(this) || call.opensAWebSocket()) {
-      bodyEnded(null);
-      unwanted.dispose();
-      if (!call.isCancelled()) {
-        report(new AbortedException("seawall: the rest of the response is not wanted"));
-      }
-    } else {
-      // The channel may serve another request by now, and in 1.0 a dispose would close it.
-      unwanted.inbound().receiveObject().subscribe(part -> {}, failure -> {});
-    }
+    requireNonNull(response).discard();
   }
 
   private void stopAtTimeout(@Nullable Wire current) {

@@ -9,7 +9,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.Recording;
@@ -23,8 +22,8 @@ import reactor.netty.http.client.HttpClientRequest;
 
 /**
  * What a call has written, and so whether it can go out again. No publisher says whether it can be
- * read twice, and one that cannot gives an empty body and no error. So a body is repeated only from
- * a recording, and the application's function runs again only if it wrote none.
+ * read twice, and one that cannot gives an empty body and no error. Callbacks may also make a new
+ * idempotency key each time. So a write is repeated only from a recording, even with no body.
  */
 final class SentRequest {
   private final ReactorCall call;
@@ -45,25 +44,24 @@ final class SentRequest {
     if (begun == 0 || whole != null) {
       return true;
     }
-    return !call.opensAWebSocket()
-        && begun == written
-        && (!hasBody || (recording != null && recording.allowsARepeat()));
+    if (recording != null) {
+      return recording.allowsARepeat();
+    }
+    return isRead() && !hasBody && begun == written && !call.opensAWebSocket();
   }
 
   /** What an attempt that begins now sends in place of the application's body, if anything. */
   synchronized Internals.@Nullable Body replayFor(ReactorAttempt attempt) {
-    if (whole == null && hasBody) {
-      whole = requireNonNull(requireNonNull(recording).whole());
+    if (recording != null) {
+      whole = requireNonNull(recording.whole());
     }
     return whole == null ? null : (request, out) -> replay(attempt, request, out);
   }
 
   synchronized void begins(Channel channel) {
     begun++;
-    if (whole == null) {
-      // A body that is read a second time, as for a redirect, may differ.
-      recording = null;
-    }
+    // A body that is read a second time, as for a redirect, may differ.
+    recording = null;
     countHandlers(channel);
   }
 
@@ -77,12 +75,8 @@ final class SentRequest {
       // The recording has the cookies of doOnRequest, which the client has just added again.
       head.headers().set(COOKIE, requireNonNull(headers).getAll(COOKIE));
     }
-    boolean announcesBody =
-        HttpUtil.isTransferEncodingChunked(head) || HttpUtil.getContentLength(head, 0L) > 0;
     // A replay would lack the handlers that the application's function has added.
-    if (whole == null
-        && mayRecord()
-        && announcesBody
+    if (mayRecord()
         && call.mayRepeatItsBody()
         && channel.pipeline().names().size() == handlersBefore) {
       recording = new Recording();
@@ -100,7 +94,7 @@ final class SentRequest {
                 && !((LastHttpContent) message).trailingHeaders().isEmpty();
     hasBody |= isOpaque || (bytes != null && bytes.isReadable());
     written += isLast ? 1 : 0;
-    if (isOpaque || whole != null) {
+    if (isOpaque) {
       recording = null;
     }
     if (recording != null && bytes != null && recording.hasRoomFor(bytes.readableBytes())) {
@@ -113,25 +107,31 @@ final class SentRequest {
 
   /** Reads are spared the cost, since they all but never have a body. */
   private boolean mayRecord() {
-    return !hasBody && call.guard.mayRetry() && !HttpThread.isSafe(call.method());
+    return begun == 1 && !isRead() && call.guard.mayRetry();
+  }
+
+  private boolean isRead() {
+    return HttpThread.isSafe(call.method());
   }
 
   private Publisher<Void> replay(
       ReactorAttempt attempt, HttpClientRequest request, NettyOutbound out) {
     if (HttpThread.isSafe(request.method().name())) {
       // A 303 has made it a GET.
-      return call.internals.bodyOf(call.config).apply(request, out);
+      return call.internals.writeOwnBody(call.config, request, out);
     }
-    if (!attempt.isAtItsDestination()) {
+    if (!attempt.host().equals(call.guard.destination)) {
       // The recorded headers may hold a secret, and the application's body may be spent.
       return Mono.error(
-          new IOException("seawall: a repeated body cannot follow a redirect to another host"));
+          new IOException("seawall: a repeated write cannot follow a redirect to another host"));
     }
     request.requestHeaders().set(requireNonNull(headers));
     if (responseTimeout != null) {
       request.responseTimeout(responseTimeout);
     }
     byte[] bytes = requireNonNull(whole);
-    return out.send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(bytes)));
+    return bytes.length == 0
+        ? Mono.empty()
+        : out.send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(bytes)));
   }
 }

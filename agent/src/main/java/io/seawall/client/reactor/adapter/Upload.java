@@ -5,9 +5,11 @@ import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.seawall.client.http.DeadlineHeader;
 import io.seawall.client.http.HttpThread;
 import io.seawall.client.http.Stage;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +76,9 @@ final class Upload {
     }
     ByteBuf bytes = bytesOf(message);
     bytesToCome -= bytes == null ? 0 : bytes.readableBytes();
-    complete = message instanceof LastHttpContent || bytesToCome <= 0;
+    // On HTTP/2 a WebSocket's handshake is a head that nothing ends.
+    complete =
+        message instanceof LastHttpContent || bytesToCome <= 0 || attempt.call.opensAWebSocket();
     if (sent != null) {
       sent.writes(message, bytes, complete);
     }
@@ -110,7 +114,11 @@ final class Upload {
     if (sent != null) {
       sent.writesHead(head, request, channel);
     }
-    attempt.tellDeadline(head);
+    DeadlineHeader deadline = attempt.deadline;
+    if (deadline != null && !attempt.call.opensAWebSocket()) {
+      HttpHeaders headers = head.headers();
+      headers.set(deadline.name, deadline.valuesFor(attempt.host(), headers.getAll(deadline.name)));
+    }
   }
 
   private void awaitSourceIfIdle() {

@@ -5,6 +5,7 @@ import static io.seawall.it.support.http.Reply.SILENCE;
 import static io.seawall.it.support.http.Reply.drip;
 import static io.seawall.it.support.http.Reply.status;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.http.DeadAddress;
@@ -40,6 +41,7 @@ final class ReactorIT {
             match: {path: /writes}
             retry: {backoff: 1ms, methods: [PUT], idempotency-header: Idempotency-Key}
           - {name: slow, match: {path: /slow}, retry: {backoff: 1s, jitter: none}, bulkhead: 1}
+          - {name: once, match: {path: /once}, retry: {backoff: 2s, jitter: none}, rate-limit: 1/h}
           - name: header
             match: {path: /header}
             timeout: 20s
@@ -75,6 +77,17 @@ final class ReactorIT {
     listen.call().isTimeout(caller.client());
     quiet.awaitIdle();
     reading.outcome().is(200, "x");
+  }
+
+  @EachVersion
+  void aWebSocketsHandshakeIsTimedOnHttp2(Caller caller) throws Exception {
+    assumeFalse(caller.client().equals(Client.REACTOR_OLD), "it has none on HTTP/2");
+    FaultServer server = RIG.server(Wire.HTTP2, SILENCE);
+    server.offerWebSockets();
+    RIG.get(caller, server, "/attempt")
+        .with("style", "websocket")
+        .call()
+        .isTimeout(caller.client());
   }
 
   @EachVersion
@@ -191,6 +204,46 @@ final class ReactorIT {
   }
 
   @EachVersion
+  void aWriteWithNoBodyIsRepeatedWithItsFirstKey(Caller caller) throws Exception {
+    for (Wire wire : caller.plainWires()) {
+      FaultServer server = RIG.server(wire, BUSY, OK);
+      Order post = RIG.get(caller, server, "/writes").sending("POST", "").with("source", "none");
+      post.with("newKeys", true).call().isOk();
+      assertThat(server.requests().get(1).head()).isEqualTo(server.requests().get(0).head());
+    }
+  }
+
+  @EachVersion
+  void anEmptyBodyIsNotReadTwice(Caller caller) throws Exception {
+    for (String source : List.of("buffer", "hot")) {
+      FaultServer server = RIG.server(BUSY, OK);
+      RIG.get(caller, server, "/writes").sending("PUT", "").with("source", source).call().isOk();
+    }
+  }
+
+  @EachVersion
+  void aRepeatedWriteWithNoBodyFollowsSeeOther(Caller caller) throws Exception {
+    FaultServer server = RIG.server(BUSY, status(303, "", "Location: /result"), OK);
+    RIG.get(caller, server, "/writes").sending("PUT", "").with("source", "none").call().isOk();
+    assertThat(server.requests()).extracting(Exchange::method).containsExactly("PUT", "PUT", "GET");
+  }
+
+  @EachVersion
+  void droppingAResponseWhoseRetryWasRefusedSparesTheNextCall(Caller caller) throws Exception {
+    Hold hold = new Hold();
+    FaultServer server = RIG.server(BUSY, hold.then(OK));
+    Pending refused = RIG.get(caller, server, "/once").with("style", "head").start();
+    server.awaitRequests(1);
+    // Within the backoff, and once the pool may have its connection back.
+    Thread.sleep(700);
+    Pending write = RIG.get(caller, server, "/long").sending("POST", "order").start();
+    refused.outcome().is(503, "");
+    assertThat(Eventually.within(500, write::isDone)).isFalse();
+    hold.release();
+    write.outcome().isOk();
+  }
+
+  @EachVersion
   void aBodyIsRepeatedThoughACallbackAddsAHandlerAndACookie(Caller caller) throws Exception {
     FaultServer server = RIG.server(BUSY, OK);
     RIG.get(caller, server, "/writes").sending("PUT", "order").with("callback", true).call().isOk();
@@ -248,6 +301,15 @@ final class ReactorIT {
     assertThat(Integer.valueOf(server.requests().get(0).header("X-Timeout-Ms")))
         .isBetween(10_000, 20_000);
     assertThat(other.requests().get(0).header("X-Timeout-Ms")).isEqualTo("90000");
+  }
+
+  @EachVersion
+  void aRedirectOnTheStreamOfAnUpgradeLeavesTheHostToo(Caller caller) throws Exception {
+    FaultServer other = RIG.server(OK);
+    FaultServer server = RIG.server(Wire.HTTP2, status(302, "", "Location: " + other.url("/")));
+    assumeFalse(caller.client().equals(Client.REACTOR_OLD), "it does not follow that redirect");
+    RIG.get(caller, server, "/header").with("upgrade", true).call().isOk();
+    assertThat(other.requests().get(0).head()).doesNotContainKey("x-timeout-ms");
   }
 
   @EachVersion

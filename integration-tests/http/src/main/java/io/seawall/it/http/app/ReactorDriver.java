@@ -1,5 +1,7 @@
 package io.seawall.it.http.app;
 
+import static java.util.UUID.randomUUID;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelOption;
@@ -52,12 +54,19 @@ public final class ReactorDriver implements Driver {
     if (job.order.flag("callback")) {
       client = client.doOnRequest(ReactorDriver::prepare);
     }
+    if (job.order.flag("newKeys")) {
+      client =
+          client.doOnRequest(
+              (request, connection) -> request.header("Idempotency-Key", randomUUID().toString()));
+    }
     job.begin();
     try {
       if (job.order.text("style").equals("websocket")) {
         listen(client, job);
       } else if (job.order.text("style").equals("aggregate")) {
         aggregate(request(client, job), job);
+      } else if (job.order.text("style").equals("head")) {
+        note(await(request(client, job).response(), job), job);
       } else {
         stream(request(client, job), job);
       }
@@ -166,7 +175,8 @@ public final class ReactorDriver implements Driver {
       return sender.sendForm(
           (request, form) -> form.multipart(true).attr("text", job.order.text("body")));
     }
-    Publisher<ByteBuf> body = job.upload() == null ? null : body(job);
+    boolean hasBody = job.upload() != null && !job.order.text("source").equals("none");
+    Publisher<ByteBuf> body = hasBody ? body(job) : null;
     return body == null && !job.order.has("header")
         ? sender
         : sender.send((request, out) -> write(request, out, body, job));
@@ -199,6 +209,10 @@ public final class ReactorDriver implements Driver {
       case "late":
         return Mono.delay(Duration.ofMillis(job.order.number("delay")))
             .map(tick -> Unpooled.wrappedBuffer(job.upload()));
+      case "buffer":
+        return Mono.just(Unpooled.buffer().writeBytes(job.upload()));
+      case "hot":
+        return Flux.just(Unpooled.wrappedBuffer(job.upload())).publish().autoConnect();
       case "missing":
         return Flux.error(new IOException("no such upload"));
       default:

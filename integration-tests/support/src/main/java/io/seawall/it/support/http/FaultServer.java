@@ -29,6 +29,7 @@ public final class FaultServer implements AutoCloseable {
   private volatile boolean handshakes = true;
   private volatile boolean blocksSocket;
   volatile int mostStreams = Integer.MAX_VALUE;
+  volatile boolean offersWebSockets;
   private volatile CountDownLatch uploads = new CountDownLatch(0);
 
   private FaultServer(Wire wire) throws IOException {
@@ -78,6 +79,11 @@ public final class FaultServer implements AutoCloseable {
   /** New HTTP/2 connections announce that they carry only so many requests at once. */
   public void limitStreams(int most) {
     mostStreams = most;
+  }
+
+  /** New HTTP/2 connections announce that a stream may become a WebSocket. */
+  public void offerWebSockets() {
+    offersWebSockets = true;
   }
 
   /** Request bodies stay unread: in the socket, or on HTTP/2 behind the stream's window. */

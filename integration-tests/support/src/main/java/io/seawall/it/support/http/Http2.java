@@ -35,6 +35,7 @@ final class Http2 {
   private static final int END_HEADERS = 4;
   private static final short MAX_CONCURRENT_STREAMS = 3;
   private static final int INITIAL_WINDOW_SIZE = 4;
+  private static final short ENABLE_CONNECT_PROTOCOL = 8;
   private static final int INTERNAL_ERROR = 2;
   private static final int MAX_FRAME = 16_384;
   private static final int DEFAULT_WINDOW = 65_535;
@@ -53,7 +54,11 @@ final class Http2 {
   Http2(Connection connection, DataInputStream in) throws IOException {
     this.connection = connection;
     this.in = in;
-    ByteBuffer settings = ByteBuffer.allocate(6).putShort(MAX_CONCURRENT_STREAMS);
+    ByteBuffer settings = ByteBuffer.allocate(connection.server.offersWebSockets ? 12 : 6);
+    if (connection.server.offersWebSockets) {
+      settings.putShort(ENABLE_CONNECT_PROTOCOL).putInt(1);
+    }
+    settings.putShort(MAX_CONCURRENT_STREAMS);
     send(SETTINGS, 0, 0, settings.putInt(connection.server.mostStreams).array());
   }
 
