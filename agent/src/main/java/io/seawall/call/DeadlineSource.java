@@ -33,7 +33,7 @@ public abstract class DeadlineSource {
     }
   }
 
-  static @Nullable Deadline ask(@Nullable Deadline ofTheTask) {
+  public static @Nullable Deadline ask(@Nullable Deadline ofTheTask) {
     List<WeakReference<DeadlineSource>> all = sources;
     Deadline deadline = ofTheTask;
     for (int i = 0; i < all.size(); i++) {

@@ -4,10 +4,13 @@ import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
+import io.seawall.call.DeadlineSource;
+import io.seawall.call.ThreadContext;
 import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.grpc.GrpcHooks.Operation;
 import io.seawall.guard.BreakerState;
 import io.seawall.guard.Count;
+import io.seawall.guard.Deadline;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
@@ -68,8 +71,23 @@ public final class GrpcAdapter implements Adapter {
       omissions.noteForOldCensus(guard);
       repeatable = false;
     }
-    return new GrpcCall<>(guard, rpc, invocation.context().deadline(method.isSafe()), repeatable)
-        .face();
+    return new GrpcCall<>(guard, rpc, deadlineOf(rpc, invocation.context()), repeatable).face();
+  }
+
+  /**
+   * That of the incoming request. gRPC's deadline cannot be lifted, and a write that nobody waits
+   * for must not be cut. So a write has it in full only if it cannot outlast the request: its
+   * thread waits for it, or it is in a gRPC handler's context, which ends it with that request.
+   */
+  private static @Nullable Deadline deadlineOf(Rpc<?, ?> rpc, ThreadContext thread) {
+    Deadline given = thread.givenDeadline();
+    Deadline ofTheContext = given == null || given.isHandedOff() ? DeadlineSource.ask(null) : null;
+    if (ofTheContext != null && ofTheContext.isOpen() && rpc.isInAHandlersContext()) {
+      return ofTheContext;
+    }
+    boolean reads = rpc.method.isSafe();
+    Deadline deadline = thread.deadline(reads);
+    return deadline == null || reads || rpc.blocks() ? deadline : deadline.handedOff();
   }
 
   private ChannelState stateOf(ManagedChannel channel) {

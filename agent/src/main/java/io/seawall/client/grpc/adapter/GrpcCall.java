@@ -57,11 +57,7 @@ final class GrpcCall<Q, A> extends Call<Ending> implements Context.CancellationL
     super(guard);
     this.rpc = rpc;
     this.repeatable = repeatable;
-    // gRPC's deadline cannot be lifted, and a write that nobody waits for must not be cut.
-    this.deadline =
-        deadline == null || rpc.method.isSafe() || rpc.endsWithItsRequest()
-            ? deadline
-            : deadline.handedOff();
+    this.deadline = deadline;
     mayRetry = repeatable && guard.mayRetry();
     steps = new Steps(mayRetry);
   }

@@ -3,7 +3,6 @@ package io.seawall.client.grpc.adapter;
 import static java.util.Objects.requireNonNull;
 
 import io.grpc.Channel;
-import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.seawall.client.NamedField;
 import io.seawall.jvm.JdkInternals;
@@ -24,8 +23,6 @@ final class Internals {
 
   /** Later versions wrap the resolver. */
   private static final NamedField WRAPPED = new NamedField("retriedNameResolver");
-
-  private static final Field CANCELLER = field("io.grpc.Context", "cancellableAncestor");
 
   private Internals() {}
 
@@ -56,10 +53,6 @@ final class Internals {
       }
     }
     return null;
-  }
-
-  static boolean isCancellable(Context context) {
-    return JdkInternals.get(CANCELLER, context) != null;
   }
 
   private static Field field(String owner, String name) {

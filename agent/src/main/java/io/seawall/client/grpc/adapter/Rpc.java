@@ -10,6 +10,7 @@ import io.grpc.ClientCall;
 import io.grpc.ClientStreamTracer;
 import io.grpc.Context;
 import io.grpc.Deadline;
+import io.grpc.InternalServer;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.seawall.instrument.hook.Target;
@@ -72,12 +73,8 @@ final class Rpc<Q, A> {
     return Math.min(nanosUntil(options.getDeadline()), nanosUntil(callbacks.context.getDeadline()));
   }
 
-  /**
-   * Whether the call would not outlast the incoming request anyway: its thread waits for it, or its
-   * context ends it with that request.
-   */
-  boolean endsWithItsRequest() {
-    return blocks() || Internals.isCancellable(callbacks.context);
+  boolean isInAHandlersContext() {
+    return InternalServer.SERVER_CONTEXT_KEY.get(callbacks.context) != null;
   }
 
   /** Whether it is a blocking stub's, whose executor is the waiting thread. */

@@ -22,9 +22,15 @@ final class ContextDeadlines extends DeadlineSource {
     return key.get(fork) == null ? fork : fork.withValue(key, Optional.empty());
   }
 
+  /** A task may be background work, also where its executor passes the context on. */
   @Override
+  @SuppressWarnings("ReferenceEquality")
   protected @Nullable Deadline deadlineInPlaceOf(@Nullable Deadline ofTheTask) {
     Optional<Deadline> held = key.get();
-    return held == null ? ofTheTask : held.orElse(null);
+    if (held == null) {
+      return ofTheTask;
+    }
+    Deadline deadline = held.orElse(null);
+    return deadline != null && deadline.forTasks() == ofTheTask ? ofTheTask : deadline;
   }
 }

@@ -21,6 +21,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A servlet with a deadline of 3 s calls gRPC, whose server calls PostgreSQL. */
 class ChainIT {
@@ -95,10 +97,11 @@ class ChainIT {
     }
   }
 
-  @Test
-  void aWriteThatNobodyWaitsForOutlivesTheDeadline() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"forget", "forget-cancellable"})
+  void aWriteThatNobodyWaitsForOutlivesTheDeadline(String style) throws Exception {
     try (Backend backend = new Backend()) {
-      assertThat(get("orders", "forget", 0, backend.port(), "slow:3500")).isEqualTo("left running");
+      assertThat(get("orders", style, 0, backend.port(), "slow:3500")).isEqualTo("left running");
       Eventually.holds("it arrives", () -> !backend.arrivals.isEmpty());
       assertThat(backend.arrivals.get(0).end().get(20, SECONDS)).as("it was answered").isTrue();
     }

@@ -8,6 +8,8 @@ import io.grpc.Status;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.http.FaultServer;
+import io.seawall.it.support.http.Reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -71,7 +73,7 @@ class InboundIT {
         FaultProxy silent = FaultProxy.silentServer();
         Backend backend = new Backend()) {
       List<Future<String>> calls = new ArrayList<>();
-      for (String thread : List.of("here", "elsewhere")) {
+      for (String thread : List.of("here", "elsewhere", "task")) {
         for (String task : List.of(" http " + silent.port(), " grpc " + backend.port() + " hang")) {
           calls.add(caller.start("deadline.Orders/Put", thread + task, 20_000));
         }
@@ -80,6 +82,17 @@ class InboundIT {
         assertThat(call.get()).contains(OUT_OF_TIME);
       }
       assertThat(backend.arrivals).allMatch(it -> it.millisLeft() <= 1000);
+    }
+  }
+
+  @EachVersion
+  void aTaskThatIsGivenTheContextMayStillWrite(Version version) throws Exception {
+    try (Caller caller = new Caller(App.of(version));
+        FaultServer server = FaultServer.start(Reply.OK)) {
+      String post = " late-post " + server.port() + " 1200";
+      Future<String> here = caller.start("deadline.Orders/Put", "here" + post, 50_000);
+      assertThat(caller.call("deadline.Orders/Put", "task" + post)).isEqualTo("posted 200");
+      assertThat(here.get()).contains(OUT_OF_TIME);
     }
   }
 

@@ -4,6 +4,7 @@ import static io.grpc.MethodDescriptor.MethodType.UNARY;
 
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.ClientCall;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.stub.ClientCalls;
@@ -55,8 +56,15 @@ public final class Front extends HttpServlet {
     if (request.getParameter("style").equals("blocking")) {
       return ClientCalls.blockingUnaryCall(channel, method, CallOptions.DEFAULT, message);
     }
-    Future<String> answer =
-        ClientCalls.futureUnaryCall(channel.newCall(method, CallOptions.DEFAULT), message);
+    // A context of the application's own, which the end of the request does not cancel.
+    io.grpc.Context context =
+        request.getParameter("style").equals("forget-cancellable")
+            ? io.grpc.Context.current().withCancellation()
+            : io.grpc.Context.current();
+    io.grpc.Context before = context.attach();
+    ClientCall<String, String> call = channel.newCall(method, CallOptions.DEFAULT);
+    context.detach(before);
+    Future<String> answer = ClientCalls.futureUnaryCall(call, message);
     return request.getParameter("style").equals("future") ? answer.get() : "left running";
   }
 }

@@ -14,6 +14,7 @@ import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -21,12 +22,16 @@ import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 
 /**
  * A gRPC server with any method. A request says on which thread to do what: {@code here}, {@code
- * elsewhere} or {@code forked}, then a task and its arguments.
+ * elsewhere}, {@code task} or {@code forked}, then a task and its arguments.
  */
 final class Service extends HandlerRegistry {
+  private static final Executor TASKS = Executors.newCachedThreadPool();
+
   private Service() {}
 
   /** Returns its port. */
@@ -67,6 +72,9 @@ final class Service extends HandlerRegistry {
       case "elsewhere":
         new Thread(Context.current().wrap(work)).start();
         break;
+      case "task":
+        TASKS.execute(Context.current().wrap(work));
+        break;
       case "forked":
         new Thread(Context.current().fork().withCancellation().wrap(work)).start();
         break;
@@ -94,6 +102,12 @@ final class Service extends HandlerRegistry {
       case "http":
         URI.create("http://127.0.0.1:" + words[2]).toURL().openStream().close();
         return "ok";
+      case "late-post":
+        Thread.sleep(Long.parseLong(words[3]));
+        HttpURLConnection post =
+            (HttpURLConnection) URI.create("http://127.0.0.1:" + words[2]).toURL().openConnection();
+        post.setRequestMethod("POST");
+        return "posted " + post.getResponseCode();
       case "grpc":
         return ClientCalls.futureUnaryCall(
                 Channels.to(words[2], "plain")
