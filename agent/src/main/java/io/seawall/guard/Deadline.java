@@ -82,14 +82,14 @@ public final class Deadline {
 
   /** Whether it caps a call that begins now. A task's write may be all that the task is for. */
   public boolean binds(boolean reads) {
-    if (!isHandedOff()) {
-      return isOpen();
+    if (!reads && isHandedOff()) {
+      return false;
     }
-    BooleanSupplier begun = reads ? answerHasBegun : null;
+    BooleanSupplier begun = answerHasBegun;
     if (begun != null && begun.getAsBoolean()) {
       lift();
     }
-    return reads && isOpen();
+    return isOpen();
   }
 
   public boolean isLifted() {
@@ -102,10 +102,11 @@ public final class Deadline {
   }
 
   /**
-   * For a server that does not say when its answer begins. Tasks may go on to feed that answer for
-   * hours, as for an event stream, so they ask before each call.
+   * For a server that does not say when its answer begins. The request or its tasks may go on to
+   * feed that answer for hours, as for an event stream, so they ask before each call.
    */
-  public void liftFromTasksWhen(BooleanSupplier begun) {
+  public void liftWhen(BooleanSupplier begun) {
+    answerHasBegun = begun;
     handedOff.answerHasBegun = begun;
   }
 

@@ -5,7 +5,6 @@ import io.seawall.guard.Deadline;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Watchdog;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,13 +57,6 @@ public final class AdmittedRequest implements Verdict {
       end(status);
     } else {
       answerBegan();
-    }
-  }
-
-  /** In the place of {@link #answerBegan()}, for tasks alone. They ask on their own threads. */
-  public void answerBeginsWhen(BooleanSupplier begun) {
-    if (earliest != null) {
-      earliest.liftFromTasksWhen(begun);
     }
   }
 

@@ -17,14 +17,13 @@ import io.seawall.jvm.log.Log;
 import io.seawall.policy.InboundPolicy;
 import java.io.IOException;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Admits or rejects incoming requests, and puts their deadlines over the threads that serve them.
  */
 public final class InboundGuard {
-  private static final Pattern MILLIS = Pattern.compile("[0-9]{1,9}");
+  private static final int MOST_DIGITS = 9;
   private static final long LONGEST_HEADER_NANOS = HOURS.toNanos(24);
 
   private final Routes routes;
@@ -142,10 +141,16 @@ public final class InboundGuard {
 
   /** {@code NONE} for a value that is absent, malformed or huge. */
   static long nanosIn(@Nullable String header) {
-    if (header == null || !MILLIS.matcher(header.trim()).matches()) {
+    String digits = header == null ? "" : header.trim();
+    if (digits.isEmpty() || digits.length() > MOST_DIGITS) {
       return NONE;
     }
-    long nanos = MILLISECONDS.toNanos(Long.parseLong(header.trim()));
+    for (int i = 0; i < digits.length(); i++) {
+      if (digits.charAt(i) < '0' || digits.charAt(i) > '9') {
+        return NONE;
+      }
+    }
+    long nanos = MILLISECONDS.toNanos(Long.parseLong(digits));
     return nanos <= LONGEST_HEADER_NANOS ? nanos : NONE;
   }
 }

@@ -66,10 +66,15 @@ final class HttpServerRequest implements BlockingRequest {
 
   @Override
   public void serve(AdmittedRequest admitted) throws Throwable {
-    RequestEnd end = new RequestEnd(admitted);
+    // The entry leads back to its key, by the permit, and so would never be collected.
+    RequestEnd end = new RequestEnd(admitted, () -> unanswered.remove(exchange));
     unanswered.put(exchange, end);
-    admitted.answerBeginsWhen(end::isAnswered);
-    invocation.proceed();
+    try {
+      invocation.proceed();
+    } catch (Throwable thrown) {
+      end.giveUp();
+      throw thrown;
+    }
     end.handlerReturned();
   }
 }

@@ -14,17 +14,15 @@ final class RequestEnd extends Alarm {
   private static final long PATIENCE_NANOS = MINUTES.toNanos(5);
 
   private final AdmittedRequest admitted;
+  private final Runnable forget;
   private boolean returned;
-  private volatile boolean answered;
+  private boolean answered;
   private int status;
 
-  RequestEnd(AdmittedRequest admitted) {
+  RequestEnd(AdmittedRequest admitted, Runnable forget) {
     super(admitted.watchdog());
     this.admitted = admitted;
-  }
-
-  boolean isAnswered() {
-    return answered;
+    this.forget = forget;
   }
 
   synchronized void handlerReturned() {
@@ -42,11 +40,19 @@ final class RequestEnd extends Alarm {
     if (returned) {
       disarm();
       admitted.end(status);
+    } else {
+      admitted.answerBegan();
     }
+  }
+
+  /** No answer is expected any more, and the server will not close the exchange. */
+  void giveUp() {
+    forget.run();
+    admitted.end(AdmittedRequest.FAILED);
   }
 
   @Override
   public void run() {
-    admitted.end(AdmittedRequest.FAILED);
+    giveUp();
   }
 }

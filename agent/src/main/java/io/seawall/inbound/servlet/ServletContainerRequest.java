@@ -4,8 +4,6 @@ import io.seawall.guard.Watchdog;
 import io.seawall.inbound.AdmittedRequest;
 import io.seawall.inbound.BlockingRequest;
 import io.seawall.instrument.hook.Invocation;
-import javax.servlet.AsyncEvent;
-import javax.servlet.AsyncListener;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
@@ -77,58 +75,14 @@ final class ServletContainerRequest implements BlockingRequest {
   @Override
   public void serve(AdmittedRequest admitted) throws Throwable {
     request.setAttribute(ADMITTED, true);
-    admitted.answerBeginsWhen(this::isCommitted);
-    invocation.proceed();
+    ResponseWatch watch = new ResponseWatch(admitted, response);
     try {
-      if (request.isAsyncStarted()) {
-        request.getAsyncContext().addListener(new Completion(admitted, response));
-        if (isCommitted()) {
-          admitted.answerBegan();
-        }
-        return;
-      }
-    } catch (IllegalStateException completedMeanwhile) {
-      // Another thread has finished the request, so it ends here like any other.
+      watch.followDeadline();
+      invocation.proceed();
+    } catch (Throwable thrown) {
+      watch.end(AdmittedRequest.FAILED);
+      throw thrown;
     }
-    admitted.end(response.getStatus());
-  }
-
-  /** Tasks ask from their own threads, by when the container may have recycled the response. */
-  private boolean isCommitted() {
-    try {
-      return response.isCommitted();
-    } catch (RuntimeException recycled) {
-      return true;
-    }
-  }
-
-  private static final class Completion implements AsyncListener {
-    private final AdmittedRequest admitted;
-    private final HttpServletResponse response;
-
-    Completion(AdmittedRequest admitted, HttpServletResponse response) {
-      this.admitted = admitted;
-      this.response = response;
-    }
-
-    @Override
-    public void onComplete(AsyncEvent event) {
-      admitted.end(response.getStatus());
-    }
-
-    @Override
-    public void onStartAsync(AsyncEvent event) {
-      // A new cycle drops its listeners.
-      event.getAsyncContext().addListener(this);
-    }
-
-    @Override
-    public void onError(AsyncEvent event) {
-      // Some containers send no completion after a broken connection.
-      admitted.end(AdmittedRequest.FAILED);
-    }
-
-    @Override
-    public void onTimeout(AsyncEvent event) {}
+    watch.handlerReturned(request);
   }
 }

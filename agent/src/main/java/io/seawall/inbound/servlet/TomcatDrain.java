@@ -39,7 +39,7 @@ final class TomcatDrain implements ReadListener, AsyncListener {
       throws ReflectiveOperationException {
     this.processor = processor;
     this.body = body;
-    keepAlive = JdkInternals.inheritedField(processor.getClass(), "keepAlive");
+    keepAlive = ServerInternals.field(processor, "keepAlive");
     int most = (Integer) ServerInternals.follow(processor, "protocol", "maxSwallowSize");
     bytesLeft = most < 0 ? Long.MAX_VALUE : most;
   }

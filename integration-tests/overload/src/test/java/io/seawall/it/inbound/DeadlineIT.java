@@ -105,11 +105,21 @@ class DeadlineIT {
     assertThat(fetch(expired("http"), dependency.url("/unmatched"))).isEqualTo("fetched");
   }
 
-  @Test
-  void aStreamThatHasBegunOutlivesIt() throws IOException {
-    String events = fetch(site.call("/app/brief", "events"), dependency.url("/matched"));
+  @ParameterizedTest
+  @ValueSource(strings = {"events", "events-here"})
+  void aStreamThatHasBegunOutlivesIt(String action) throws IOException {
+    assumeTrue(action.equals("events") || !server.hasEventLoops(), "an event loop must not wait");
+    String events = fetch(site.call("/app/brief", action), dependency.url("/matched"));
     assertThat(events).doesNotContain(RAN_OUT);
     assertThat(dependency.requests()).hasSizeGreaterThanOrEqualTo(7);
+  }
+
+  @Test
+  void aCallInFlightOutlivesItOnceTheAnswerHasBegun() throws IOException {
+    assumeTrue(!server.hasEventLoops(), "an event loop must not wait");
+    dependency.script(Reply.OK.after(2500));
+    Call call = site.call("/app/minute", "relay").header(HEADER, "2000");
+    assertThat(fetch(call, dependency.url("/matched"))).isEqualTo("fetched");
   }
 
   @Test

@@ -338,6 +338,15 @@ class InboundIT {
   }
 
   @Test
+  void anExchangeWhoseHandlerThrewIsCollected() throws IOException {
+    assumeTrue(server.isTheJdks());
+    assertThat(site.call(lane("/app"), "break").status()).isEqualTo(Call.NO_ANSWER);
+    Eventually.holds(
+        "it is collected",
+        () -> site.call("/bare/control", "look-for-broken").answer().body().equals("collected"));
+  }
+
+  @Test
   void aClientThatLeavesCostsNoPermit() throws IOException {
     String lane = lane("/app");
     Call left = site.call(lane, "async").held();
@@ -432,12 +441,13 @@ class InboundIT {
     socket.abort();
   }
 
-  @Test
-  void anEventStreamKeepsNoPermit() throws IOException {
-    assumeTrue(server.hasEventLoops(), "the others hold it to the end");
+  @ParameterizedTest
+  @ValueSource(strings = {"quiet-events", "late-events"})
+  void anEventStreamKeepsNoPermit(String action) throws IOException {
+    assumeTrue(server.hasServlets() || (server.hasEventLoops() && action.equals("quiet-events")));
     String lane = lane("/app");
-    Call stream = site.call(lane, "quiet-events").upload("Accept: */*", "");
-    assertThat(stream.nextHead().header("Content-Type")).isEqualTo("text/event-stream");
+    Call stream = site.call(lane, action).upload("Accept: */*", "");
+    assertThat(stream.nextHead().header("Content-Type")).startsWith("text/event-stream");
     assertExactlyOnePermitIsFree(lane);
     stream.abort();
   }

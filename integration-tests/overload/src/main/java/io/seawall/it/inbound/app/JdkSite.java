@@ -8,12 +8,15 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executors;
 
 /** The {@link Site} in the JDK's own server. */
 public final class JdkSite {
+  private static volatile WeakReference<HttpExchange> broken;
+
   private JdkSite() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -65,6 +68,22 @@ public final class JdkSite {
                   return "";
                 })
             .join();
+        break;
+      case "events-here":
+        try (PrintStream body = beginStream(exchange)) {
+          order.streamTo(body::print);
+        }
+        break;
+      case "relay":
+        order.relayTo(() -> beginStream(exchange)::print);
+        exchange.close();
+        break;
+      case "break":
+        broken = new WeakReference<>(exchange);
+        throw new IOException("as when a client leaves during its upload");
+      case "look-for-broken":
+        System.gc();
+        answer(exchange, broken.get() == null ? "collected" : "kept");
         break;
       default:
         answer(exchange, order.perform());

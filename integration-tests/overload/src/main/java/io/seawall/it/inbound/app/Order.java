@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** What a request's headers tell the application to do, in any server. */
@@ -79,6 +80,14 @@ final class Order {
       events.accept(event == 0 ? "begun" : fetch());
       LockSupport.parkNanos(MILLISECONDS.toNanos(EVENT_MILLIS));
     }
+  }
+
+  /** Begins the answer with a call in flight whose outcome it then sends. */
+  void relayTo(Supplier<Consumer<String>> answer) {
+    CompletableFuture<String> outcome = Tasks.start("execute", this::fetch);
+    LockSupport.parkNanos(MILLISECONDS.toNanos(500));
+    Consumer<String> body = answer.get();
+    body.accept(outcome.join());
   }
 
   private String act() {

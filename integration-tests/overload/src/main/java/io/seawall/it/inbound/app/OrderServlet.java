@@ -10,6 +10,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
 
 /** Serves every path, in each of the ways that a servlet can. */
 public final class OrderServlet extends HttpServlet {
@@ -71,6 +73,24 @@ public final class OrderServlet extends HttpServlet {
       case "events":
         events(order, start(request, NO_TIMEOUT));
         break;
+      case "events-here":
+        order.streamTo(beginStream(response));
+        break;
+      case "relay":
+        order.relayTo(() -> beginStream(response));
+        break;
+      case "quiet-events":
+        start(request, NO_TIMEOUT);
+        beginStream(response);
+        break;
+      case "late-events":
+        start(request, NO_TIMEOUT);
+        Elsewhere.start(
+            () -> {
+              Thread.sleep(400);
+              beginStream(response);
+            });
+        break;
       default:
         response.getOutputStream().print(order.perform());
     }
@@ -119,6 +139,17 @@ public final class OrderServlet extends HttpServlet {
           context.complete();
           return "";
         });
+  }
+
+  private static Consumer<String> beginStream(HttpServletResponse response) {
+    try {
+      response.setContentType("text/event-stream");
+      PrintWriter body = response.getWriter();
+      response.flushBuffer();
+      return event -> body.append(event).flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void stream(Order order, AsyncContext context) {
