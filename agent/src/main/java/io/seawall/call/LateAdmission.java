@@ -3,6 +3,7 @@ package io.seawall.call;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.Problem;
 import io.seawall.guard.Problem.Reason;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +15,20 @@ final class LateAdmission {
   private final Call<?> call;
   private final StreamingAttempt<?> attempt;
   private volatile boolean pending = true;
+  private volatile @Nullable CompletableFuture<@Nullable Problem> asked;
   private volatile @Nullable Problem rejection;
 
   LateAdmission(Call<?> call, StreamingAttempt<?> attempt) {
     this.call = call;
     this.attempt = attempt;
+  }
+
+  /** Asks for the permit, the first time. Null if the attempt is over before that. */
+  @Nullable CompletableFuture<@Nullable Problem> ask() {
+    if (asked == null && !call.isCancelled() && attempt.holdClock()) {
+      asked = call.acquire(attempt.permit);
+    }
+    return asked;
   }
 
   /**
@@ -27,11 +37,12 @@ final class LateAdmission {
    */
   void require(boolean forDestination) throws Throwable {
     if (pending) {
-      if (call.isCancelled() || !attempt.holdClock()) {
+      CompletableFuture<@Nullable Problem> admission = ask();
+      if (admission == null) {
         throw call.cancellation();
       }
       try {
-        rejection = call.acquire(attempt.permit).get();
+        rejection = admission.get();
       } catch (InterruptedException e) {
         attempt.permit.end(Outcome.IGNORED);
         throw call.interruption(e);

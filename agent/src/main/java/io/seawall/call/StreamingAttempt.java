@@ -8,6 +8,7 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.TimeoutKind;
 import io.seawall.jvm.trace.Trace;
 import io.seawall.policy.settings.TimeoutSettings;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -143,6 +144,11 @@ public abstract class StreamingAttempt<R> extends Attempt<R> {
     if (late != null) {
       late.require(forDestination);
     }
+  }
+
+  /** {@link #requireAdmission} does not block once this is done, or if it is null. */
+  protected final @Nullable CompletableFuture<@Nullable Problem> askForAdmission() {
+    return late == null ? null : late.ask();
   }
 
   protected final @Nullable Problem lateRejection() {

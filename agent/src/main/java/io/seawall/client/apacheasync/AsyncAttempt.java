@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.seawall.client.http.HttpAttempt;
 import io.seawall.client.http.Stage;
 import io.seawall.guard.Permit;
+import io.seawall.guard.Problem;
+import io.seawall.instrument.hook.Action;
+import io.seawall.jvm.CallerContext;
 import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,6 +32,7 @@ public abstract class AsyncAttempt extends HttpAttempt<Runnable> {
   private boolean paused;
 
   private volatile boolean stopped;
+  private volatile boolean waitsForPermit;
   private volatile boolean failedLocally;
   private volatile @Nullable Destination host;
   private volatile @Nullable HeldResponse held;
@@ -65,7 +69,7 @@ public abstract class AsyncAttempt extends HttpAttempt<Runnable> {
   }
 
   /** Stops it on this thread, and fails it. */
-  protected final void stopNow(Throwable reason) {
+  public final void stopNow(Throwable reason) {
     markStopped();
     try {
       stopExchange();
@@ -95,6 +99,50 @@ public abstract class AsyncAttempt extends HttpAttempt<Runnable> {
 
   public final boolean isStopped() {
     return stopped || hasTimedOut();
+  }
+
+  /**
+   * Runs {@code lease} once the attempt has its permit, or else gives {@code refuse} the reason. No
+   * thread waits meanwhile, and no rejection comes on the caller's stack.
+   *
+   * @param to null unless a cache may have led the request away from its destination
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The step handles its own failure.
+  public final void whenAdmitted(
+      @Nullable Destination to, Action lease, Consumer<Exception> refuse) {
+    CompletableFuture<@Nullable Problem> admission = askForAdmission();
+    if (admission == null || (admission.isDone() && admission.join() == null)) {
+      leaseOrRefuse(to, lease, refuse);
+      return;
+    }
+    waitsForPermit = true;
+    CallerContext caller = new CallerContext();
+    Runnable step = () -> caller.run(() -> leaseOrRefuse(to, lease, refuse));
+    admission.thenRun(() -> permit.guard.callbacks().execute(step));
+  }
+
+  private void leaseOrRefuse(@Nullable Destination to, Action lease, Consumer<Exception> refuse) {
+    waitsForPermit = false;
+    try {
+      if (isStopped()) {
+        throw call.cancellation();
+      } else if (to == null) {
+        requireAdmission(true);
+      } else {
+        reachesFor(to);
+      }
+      lease.proceed();
+    } catch (Throwable thrown) {
+      refuse.accept(AsyncCall.asException(thrown));
+    }
+  }
+
+  final boolean waitsForPermit() {
+    return waitsForPermit;
+  }
+
+  final boolean wasRejected() {
+    return lateRejection() != null;
   }
 
   /** The client asks its pool for a connection. The host is only needed after the first time. */

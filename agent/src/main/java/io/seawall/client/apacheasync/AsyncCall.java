@@ -12,6 +12,7 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
+import io.seawall.policy.Policy;
 import io.seawall.policy.settings.FallbackSettings;
 import java.io.IOException;
 import java.util.Arrays;
@@ -34,6 +35,13 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
   private static final OpenCalls.Index<AsyncCall> OPEN = new OpenCalls.Index<>();
 
   public final Upload upload;
+
+  /**
+   * Whether it may have to wait for its permit. It then does so in front of the client's pool, so
+   * that interceptors still run on the caller's thread, and find its login or tenant there.
+   */
+  public final boolean mayWait;
+
   private final Origin origin;
   private final Target real;
   private final Object client;
@@ -52,12 +60,18 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     client = invocation.receiver();
     upload = new Upload(repeatable, guard.mayRetry());
     open = guard.enforces() ? OPEN.of(client) : null;
+    mayWait = guard.enforces() && (guard.isBreaking() || hasMaxWait(guard.policy));
+  }
+
+  private static boolean hasMaxWait(Policy policy) {
+    return (policy.rateLimit != null && policy.rateLimit.maxWaitNanos > 0)
+        || (policy.bulkhead != null && policy.bulkhead.maxWaitNanos > 0);
   }
 
   /** The client has closed. {@code endsExchanges} is false if it runs on another's I/O threads. */
   public static void closed(Object client, boolean endsExchanges) {
     for (AsyncCall call : OPEN.of(client).all()) {
-      if (call.isHeld()) {
+      if (call.waitsInSeawall()) {
         call.withdraw();
       } else if (endsExchanges) {
         new Closing(call).armAfter(Closing.GRACE_NANOS);
@@ -69,7 +83,8 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
   public static void awaitHeldIn(Object client) {
     OpenCalls<AsyncCall> calls = OPEN.of(client);
     CountDownLatch none = new CountDownLatch(1);
-    if (calls.all().stream().anyMatch(AsyncCall::isHeld) && calls.closeLater(none::countDown)) {
+    if (calls.all().stream().anyMatch(AsyncCall::waitsInSeawall)
+        && calls.closeLater(none::countDown)) {
       try {
         none.await(GRACEFUL_CLOSE_SECONDS, SECONDS);
       } catch (InterruptedException e) {
@@ -78,10 +93,18 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     }
   }
 
+  private boolean waitsInSeawall() {
+    AsyncAttempt running = latest;
+    return isHeld() || (running != null && running.waitsForPermit());
+  }
+
   /** Whether the application has closed the client. */
   public abstract boolean isClosed();
 
   protected abstract AsyncAttempt attemptUnder(Permit permit, boolean first);
+
+  @Override
+  protected abstract Throwable cancellation();
 
   /** Ends the call for the application. */
   protected abstract void fail(Exception failure);
@@ -136,6 +159,12 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     return upload.canRepeat() && !isClosed() && !SearchPaths.isScroll(path());
   }
 
+  /** A call that may wait is admitted late too, as if it had a cache. */
+  @Override
+  protected boolean mayUseCache() {
+    return mayWait;
+  }
+
   @Override
   protected final boolean hasBodyHandler() {
     return true;
@@ -153,7 +182,7 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     if (last != null && last.hasTimedOut()) {
       origin.timedOut(last, method(), path());
     }
-    if (last == null && isMistakenForADeadNode(failure)) {
+    if ((last == null || last.wasRejected()) && isMistakenForADeadNode(failure)) {
       origin.excuseNode();
     }
     if (failure == null) {
@@ -173,7 +202,11 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
   }
 
   final void failWith(Throwable failure) {
-    fail(failure instanceof Exception ? (Exception) failure : new ExecutionException(failure));
+    fail(asException(failure));
+  }
+
+  static Exception asException(Throwable failure) {
+    return failure instanceof Exception ? (Exception) failure : new ExecutionException(failure);
   }
 
   @Override

@@ -32,6 +32,7 @@ public final class AsyncHooks {
   public enum Operation {
     START,
     EXECUTE,
+    PREPARE,
     LEASE,
     SERVE_LEASE,
     LOOK_UP,
@@ -146,6 +147,8 @@ public final class AsyncHooks {
                     callback),
                 Operation.EXECUTE)
             .withPrologueIn(IMPL4 + "InternalHttpAsyncClient", IMPL4 + "MinimalHttpAsyncClient"),
+        prepares(IMPL4 + "AbstractClientExchangeHandler"),
+        prepares(handlers[0]),
         calls(
             V4 + "nio/conn/NHttpClientConnectionManager",
             "requestConnection",
@@ -189,6 +192,21 @@ public final class AsyncHooks {
             .withPrologueIn(handlers),
         Hook.around(IMPL4 + "CloseableHttpAsyncClient", "close", "()V", Operation.CLOSE)
             .withPrologueIn(IMPL4 + "CloseableHttpAsyncClientBase"));
+  }
+
+  /**
+   * The hook on {@code execute} stands aside until another one begins. With this one it sees a
+   * request that an interceptor makes through the same client. The owner differs by version.
+   */
+  private static Hook prepares(String handler) {
+    return calls(
+            handler,
+            "start",
+            "()V",
+            Operation.PREPARE,
+            IMPL4 + "CloseableHttpAsyncClientBase",
+            IMPL4 + "InternalHttpAsyncClient")
+        .asProtected();
   }
 
   private static List<Hook> hooks5() {

@@ -1,6 +1,7 @@
 package io.seawall.client.apacheasync;
 
 import io.seawall.client.http.Recording;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,9 @@ public final class Upload {
   public void wrote(ByteBuffer source, int count) {
     if (recording != null && count > 0 && recording.hasRoomFor(count)) {
       byte[] bytes = new byte[count];
-      for (int i = 0; i < count; i++) {
-        bytes[i] = source.get(source.position() - count + i);
-      }
+      ByteBuffer written = source.duplicate();
+      ((Buffer) written).position(source.position() - count);
+      written.get(bytes);
       recording.append(bytes, 0, count);
     }
   }

@@ -49,6 +49,8 @@ public final class Adapter4 implements Adapter {
     switch ((Operation) invocation.operation()) {
       case EXECUTE:
         return execute(invocation);
+      case PREPARE:
+        return invocation.proceed();
       case LEASE:
         return lease(invocation);
       case SERVE_LEASE:

@@ -14,8 +14,11 @@ import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
 import org.apache.http.HttpStatus;
 import org.apache.http.RequestLine;
+import org.apache.http.client.methods.HttpRequestWrapper;
 import org.apache.http.concurrent.FutureCallback;
+import org.apache.http.conn.routing.HttpRoute;
 import org.apache.http.nio.IOControl;
+import org.apache.http.protocol.HttpCoreContext;
 import org.jspecify.annotations.Nullable;
 
 /** One exchange of the client's, with its redirects and logins. */
@@ -67,7 +70,17 @@ final class Attempt4 extends AsyncAttempt implements FutureCallback<Object> {
     }
   }
 
-  void waitsFor(Lease4 next) {
+  /** The interceptors are done. A later time is for a redirect, or the client's own resend. */
+  void waitsFor(Lease4 next, HttpRoute route) {
+    if (lease == null && call.added != null) {
+      HttpRequestWrapper prepared =
+          (HttpRequestWrapper) call.context.getAttribute(HttpCoreContext.HTTP_REQUEST);
+      if (first) {
+        call.added.note(route, prepared);
+      } else if (call.added.areFor(route)) {
+        call.added.restoreIn(prepared);
+      }
+    }
     lease = next;
   }
 

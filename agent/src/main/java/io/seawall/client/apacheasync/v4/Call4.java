@@ -39,6 +39,10 @@ import org.jspecify.annotations.Nullable;
 final class Call4 extends AsyncCall {
   final Application application;
   final HttpContext context;
+
+  /** Null if there can be no retry. */
+  final @Nullable Added4 added;
+
   private final CloseableHttpAsyncClient client;
   private final Generated generated;
   private final HttpRequest request;
@@ -61,6 +65,7 @@ final class Call4 extends AsyncCall {
     context = arguments[2] != null ? (HttpContext) arguments[2] : new BasicHttpContext();
     contextState = guard.mayRetry() ? new ContextState(context) : null;
     copy = guard.mayRetry() ? HttpRequestWrapper.wrap(request) : null;
+    added = guard.mayRetry() ? new Added4() : null;
     application =
         new Application(
             this,

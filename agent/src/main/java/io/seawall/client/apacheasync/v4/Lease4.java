@@ -6,6 +6,7 @@ import io.seawall.client.apacheasync.TimedConnect;
 import io.seawall.client.http.Stage;
 import io.seawall.client.socket.Dialer;
 import io.seawall.instrument.hook.Invocation;
+import io.seawall.instrument.hook.Target;
 import java.io.InterruptedIOException;
 import java.net.SocketAddress;
 import org.apache.http.concurrent.BasicFuture;
@@ -54,12 +55,20 @@ final class Lease4 implements FutureCallback<NHttpClientConnection> {
     Lease4 lease =
         new Lease4(attempt, exchange, (FutureCallback<NHttpClientConnection>) arguments[5]);
     arguments[5] = lease;
-    attempt.waitsFor(lease);
-    attempt.leases(() -> Adapter4.destinationOf(route.getTargetHost()));
-    invocation.proceed(invocation.receiver(), arguments);
-    if (attempt.isStopped()) {
-      lease.stop();
-    }
+    attempt.waitsFor(lease, route);
+    Target real = invocation.target();
+    Object manager = invocation.receiver();
+    attempt.whenAdmitted(
+        null,
+        () -> {
+          attempt.leases(() -> Adapter4.destinationOf(route.getTargetHost()));
+          real.invoke(manager, arguments);
+          if (attempt.isStopped()) {
+            lease.stop();
+          }
+          return null;
+        },
+        attempt::stopNow);
     // The exchange uses its future for nothing but to cancel.
     return new BasicFuture<NHttpClientConnection>(null) {
       @Override

@@ -9,13 +9,16 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.async.AsyncExecCallback;
 import org.apache.hc.client5.http.async.AsyncExecChain.Scope;
+import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.core5.concurrent.ComplexFuture;
 import org.apache.hc.core5.http.EntityDetails;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.nio.AsyncDataConsumer;
 import org.apache.hc.core5.http.nio.CapacityChannel;
@@ -26,6 +29,7 @@ final class Attempt5 extends AsyncAttempt implements AsyncExecCallback {
   final Call5 call;
   final Runtime5 runtime;
   private final boolean first;
+  private volatile boolean wasSentOn;
 
   /** Of the type that the client uses, so that a cancel does just what it does with no agent. */
   private final ComplexFuture<Object> cancellable = new ComplexFuture<>(null);
@@ -67,6 +71,26 @@ final class Attempt5 extends AsyncAttempt implements AsyncExecCallback {
       giveUp(thrown);
     } finally {
       trail.interceptorsEnd();
+    }
+  }
+
+  /** The interceptors that run on the caller's thread are done. */
+  void reachesPool(HttpRoute route) {
+    if (first && call.added != null) {
+      call.added.note(route);
+    } else if (call.added != null && !call.added.areFor(route)) {
+      isSentOn();
+    }
+  }
+
+  /** A redirect or a challenge: the client chooses the headers of what follows. */
+  void isSentOn() {
+    wasSentOn = true;
+  }
+
+  void completeHeaders(HttpRequest outgoing) {
+    if (!first && !wasSentOn && call.added != null) {
+      call.added.restoreIn(outgoing);
     }
   }
 
@@ -135,8 +159,9 @@ final class Attempt5 extends AsyncAttempt implements AsyncExecCallback {
    */
   @Override
   protected void passOnCancel() {
-    if (!permit.guard.enforces()
-        || !call.scope.clientContext.getRequestConfig().isHardCancellationEnabled()) {
+    // Later versions leave it null in a client that was given none.
+    RequestConfig config = call.scope.clientContext.getRequestConfig();
+    if (!permit.guard.enforces() || (config != null && !config.isHardCancellationEnabled())) {
       permit.end(Outcome.IGNORED);
       cancellable.cancel();
       return;

@@ -2,6 +2,7 @@ package io.seawall.client.apacheasync.v5;
 
 import static java.util.Objects.requireNonNull;
 
+import io.seawall.client.NamedField;
 import io.seawall.client.apache.v5.ContextState;
 import io.seawall.client.apache.v5.Headers;
 import io.seawall.client.apacheasync.AsyncAttempt;
@@ -11,7 +12,6 @@ import io.seawall.client.http.Canned;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
-import io.seawall.policy.Policy;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  * ends the application's producer, consumer and future, and we call it once.
  */
 final class Call5 extends AsyncCall {
+  /** From HttpCore 5.3 on, a context keeps this in a field, and no longer in an attribute. */
+  private static final NamedField RESPONSE = new NamedField("response");
+
   final Scope scope;
   final @Nullable AsyncEntityProducer body;
   final AsyncExecCallback application;
@@ -49,6 +52,9 @@ final class Call5 extends AsyncCall {
   private final HttpRequest request;
 
   private final @Nullable ContextState context;
+
+  /** Null if there can be no retry. */
+  final @Nullable Added5 added;
 
   /** Whether its first attempt needs a permit only once the client's cache has missed. */
   final boolean asksCacheFirst;
@@ -64,22 +70,16 @@ final class Call5 extends AsyncCall {
     HttpRequest given = (HttpRequest) arguments[0];
     request = guard.mayRetry() ? copyOf(given) : given;
     context = guard.mayRetry() ? new ContextState(scope.clientContext) : null;
+    added = guard.mayRetry() ? new Added5(request, given, scope.clientContext) : null;
     asksCacheFirst =
         (given.getMethod().equals("GET") || given.getMethod().equals("HEAD"))
             && guard.enforces()
-            && (guard.isBreaking() || !mayWait(guard.policy))
             && Adapter5.hasCache(client);
     scope.cancellableDependency.setDependency(
         () -> {
           cancel();
           return true;
         });
-  }
-
-  /** Behind the cache, each call that waited for a permit would hold a thread. */
-  private static boolean mayWait(Policy policy) {
-    return (policy.rateLimit != null && policy.rateLimit.maxWaitNanos > 0)
-        || (policy.bulkhead != null && policy.bulkhead.maxWaitNanos > 0);
   }
 
   private static boolean isRepeatable(@Nullable Object body) {
@@ -107,6 +107,7 @@ final class Call5 extends AsyncCall {
   void deliver(HttpResponse response, @Nullable EntityDetails details, byte[] bytes) {
     try {
       scope.clientContext.setAttribute(HttpCoreContext.HTTP_RESPONSE, response);
+      RESPONSE.set(scope.clientContext, response);
       AsyncDataConsumer consumer = application.handleResponse(response, details);
       if (consumer != null) {
         consumer.consume(ByteBuffer.wrap(bytes));
@@ -131,7 +132,7 @@ final class Call5 extends AsyncCall {
 
   @Override
   protected boolean mayUseCache() {
-    return asksCacheFirst;
+    return asksCacheFirst || mayWait;
   }
 
   @Override

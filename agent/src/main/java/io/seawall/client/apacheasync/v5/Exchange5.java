@@ -50,6 +50,7 @@ final class Exchange5 implements AsyncClientExchangeHandler {
   private volatile @Nullable RequestChannel begun;
 
   private volatile boolean over;
+  private volatile boolean isConsuming;
   private boolean isTunnel;
   private boolean reachedChannel;
 
@@ -98,9 +99,12 @@ final class Exchange5 implements AsyncClientExchangeHandler {
     return true;
   }
 
-  /** Lets the application's interceptors see an end, though the connection reports none. */
+  /**
+   * Lets the application's interceptors see an end, though the connection reports none. That frees
+   * the chain's decompressor, so it waits until the I/O thread has left that.
+   */
   void endChain() {
-    if (chainEnded.compareAndSet(false, true)) {
+    if (!isConsuming && chainEnded.compareAndSet(false, true)) {
       Runtime5.refuse(chain::failed);
     }
   }
@@ -131,7 +135,10 @@ final class Exchange5 implements AsyncClientExchangeHandler {
     reachedChannel = true;
     isTunnel = AsyncAttempt.isTunnel(request.getMethod());
     if (attempt.startsRequest(request.getMethod(), String.valueOf(request.getPath()))) {
-      setDeadline(request);
+      if (!isTunnel) {
+        attempt.completeHeaders(request);
+        setDeadline(request);
+      }
       channel.sendRequest(request, body, context);
     } else if (isHttp2(channel) && attempt.runtime.mayShareConnections()) {
       // The stream must begin before it can be reset, and an exception would end its neighbours.
@@ -146,7 +153,7 @@ final class Exchange5 implements AsyncClientExchangeHandler {
 
   private void setDeadline(HttpRequest request) {
     DeadlineHeader header = attempt.deadline;
-    if (header != null && !isTunnel) {
+    if (header != null) {
       List<String> present = Headers.valuesOf(request, header.name);
       List<String> wanted = attempt.deadlineValues(present);
       if (!wanted.equals(present)) {
@@ -187,6 +194,12 @@ final class Exchange5 implements AsyncClientExchangeHandler {
     if (!isTunnel || status >= HttpStatus.SC_SERVER_ERROR) {
       attempt.serverAnswered(status, Headers.valuesOf(response, HttpHeaders.RETRY_AFTER));
     }
+    if (!isTunnel
+        && (status / 100 == 3
+            || status == HttpStatus.SC_UNAUTHORIZED
+            || status == HttpStatus.SC_PROXY_AUTHENTICATION_REQUIRED)) {
+      attempt.isSentOn();
+    }
     if (details == null) {
       responseEnds();
     }
@@ -207,15 +220,20 @@ final class Exchange5 implements AsyncClientExchangeHandler {
 
   @Override
   public void consume(ByteBuffer source) throws IOException {
-    if (attempt.isStopped()) {
-      return;
-    }
-    attempt.progress();
+    isConsuming = true;
     try {
-      chain.consume(source);
+      if (!attempt.isStopped()) {
+        attempt.progress();
+        chain.consume(source);
+      }
     } catch (IOException | RuntimeException thrown) {
       attempt.failsLocally();
       throw thrown;
+    } finally {
+      isConsuming = false;
+      if (attempt.isStopped()) {
+        endChain();
+      }
     }
   }
 
@@ -239,7 +257,11 @@ final class Exchange5 implements AsyncClientExchangeHandler {
 
   @Override
   public void failed(Exception cause) {
-    if (endsEarly()) {
+    if (attempt.holdsResponse() && !attempt.isStopped()) {
+      // The client's own retry would give the consumer a response, and ours a second one.
+      over = true;
+      attempt.stopNow(cause);
+    } else if (endsEarly()) {
       attempt.trail.broke(cause);
       chain.failed(cause);
     }

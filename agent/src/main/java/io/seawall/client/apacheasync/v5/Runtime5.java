@@ -15,7 +15,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hc.client5.http.HttpRoute;
@@ -25,8 +24,7 @@ import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.concurrent.FutureCallback;
 import org.apache.hc.core5.http.nio.AsyncClientExchangeHandler;
-import org.apache.hc.core5.pool.LaxConnPool;
-import org.apache.hc.core5.pool.StrictConnPool;
+import org.apache.hc.core5.pool.ManagedConnPool;
 import org.apache.hc.core5.util.TimeValue;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +63,8 @@ final class Runtime5 implements InvocationHandler {
     switch (method.getName()) {
       case "acquireEndpoint":
         FutureCallback<AsyncExecRuntime> callback = (FutureCallback<AsyncExecRuntime>) arguments[4];
-        return attempt.call.asksCacheFirst
+        attempt.reachesPool((HttpRoute) arguments[1]);
+        return attempt.call.asksCacheFirst || attempt.call.mayWait
             ? acquireIfAdmitted(arguments, callback)
             : acquire(arguments, callback);
       case "connectEndpoint":
@@ -96,25 +95,27 @@ final class Runtime5 implements InvocationHandler {
     }
   }
 
-  /**
-   * On a helper, since a breaker's probe may wait, and no rejection comes on the caller's stack.
-   */
+  /** A cache hears of a rejection, since it may have a stale answer. No own retry must. */
   private Cancellable acquireIfAdmitted(
       Object[] arguments, FutureCallback<AsyncExecRuntime> callback) {
-    Runnable step =
-        () -> {
-          try {
-            if (!attempt.isStopped()) {
-              attempt.reachesFor(Adapter5.destinationOf((HttpRoute) arguments[1]));
-            }
-            acquire(arguments, callback);
-          } catch (Throwable thrown) {
-            callback.failed(
-                thrown instanceof Exception ? (Exception) thrown : new ExecutionException(thrown));
+    boolean hasCache = attempt.call.asksCacheFirst;
+    attempt.whenAdmitted(
+        hasCache ? Adapter5.destinationOf((HttpRoute) arguments[1]) : null,
+        () -> acquire(arguments, callback),
+        reason -> {
+          if (hasCache && !attempt.isStopped()) {
+            callback.failed(reason);
+          } else {
+            attempt.stopNow(reason);
+            refuse(callback::failed);
           }
-        };
-    attempt.permit.guard.callbacks().execute(step);
-    return Operations.nonCancellable();
+        });
+    return this::cancelLease;
+  }
+
+  private boolean cancelLease() {
+    Cancellable waiting = lease;
+    return waiting != null && waiting.cancel();
   }
 
   private Cancellable acquire(Object[] arguments, FutureCallback<AsyncExecRuntime> callback) {
@@ -204,10 +205,7 @@ final class Runtime5 implements InvocationHandler {
 
   /** Called again for whatever the client gives the attempt after that. */
   void stop() {
-    Cancellable waiting = lease;
-    if (waiting != null) {
-      waiting.cancel();
-    }
+    cancelLease();
     Connect5 connecting = connect;
     if (connecting != null) {
       connecting.stop();
@@ -226,6 +224,8 @@ final class Runtime5 implements InvocationHandler {
   private void leaveSharedConnection(@Nullable Exchange5 last) {
     if (attempt.hasTimedOut() && isHttp2Only()) {
       SilentSession.retireIfOverdue(real);
+    } else if (attempt.hasTimedOut()) {
+      SilentSession.retireIfOverdue(real, MANAGER.of(real));
     }
     if (last != null && last.isWaitingToBegin()) {
       // Its protocol is not known yet. It comes back here when it begins or fails.
@@ -247,10 +247,14 @@ final class Runtime5 implements InvocationHandler {
     return real.getClass().getName().endsWith("H2AsyncExecRuntime");
   }
 
-  /** The usual pool lends a connection to one call at a time, on HTTP/2 as well. */
+  /**
+   * The usual pools lend a connection to one call at a time, on HTTP/2 as well. Nothing is known of
+   * an application's own connection manager.
+   */
   boolean mayShareConnections() {
     Object pool = POOL.of(MANAGER.of(real));
-    return !(pool instanceof StrictConnPool || pool instanceof LaxConnPool);
+    return !(pool instanceof ManagedConnPool)
+        || pool.getClass().getName().endsWith("H2SharingConnPool");
   }
 
   /** The end of a lease or a connect. */

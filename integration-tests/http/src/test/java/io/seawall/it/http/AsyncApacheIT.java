@@ -43,6 +43,8 @@ final class AsyncApacheIT {
           - {name: cut, match: {path: /cut}, timeout: 1s, retry: {backoff: 1ms, methods: [PUT]}}
           - {name: brief, match: {path: /brief}, timeout: 300ms}
           - {name: connect, match: {path: /connect}, timeout: {connect: 5s}}
+          - {name: covered, match: {path: /covered}, fallback: {status: 200, body: spare}}
+          - {name: paced, match: {path: /paced}, rate-limit: {rate: 1/s, burst: 1, max-wait: 1m}}
           - name: racing
             match: {path: /racing}
             timeout: 40ms
@@ -182,16 +184,81 @@ final class AsyncApacheIT {
   }
 
   @ParameterizedTest
-  @MethodSource("version5")
-  void ourTimeoutsDoNotKeepADeadSharedConnectionPastItsSocketTimeout(Caller caller)
+  @MethodSource("sharingConnections")
+  void ourTimeoutsDoNotKeepADeadSharedConnectionPastItsSocketTimeout(Caller caller, String via)
       throws Exception {
     FaultServer server = RIG.server(Wire.HTTP2, OK);
-    Order order =
-        RIG.get(caller, server, "/brief").with("via", "http2-only").with("ownTimeouts", 1500);
+    Order order = RIG.get(caller, server, "/brief").with("via", via).with("ownTimeouts", 1500);
     Eventually.holds("a call succeeds", () -> !order.call().failed());
     server.silenceOpenConnections();
     order.call().isFailure(IOException.class);
     Eventually.holds("the connection is replaced", () -> !order.call().failed());
+  }
+
+  @Test
+  void aTimeoutClosesAnHttp2ConnectionInAnyPoolThatDoesNotShareIt() throws Exception {
+    FaultServer server = RIG.server(Wire.HTTP2, OK, SILENCE, OK);
+    Order patient = RIG.get(FIVE, server, "/long").with("via", "offlock");
+    patient.call().isOk();
+    RIG.get(FIVE, server, "/attempt").with("via", "offlock").call().isTimeout(FIVE.client());
+    Eventually.holds("the stream is given up", server.requests().get(1)::wasAbandoned);
+    patient.call().isOk();
+    assertThat(server.requests().get(2).connection())
+        .isNotSameAs(server.requests().get(1).connection());
+  }
+
+  @ParameterizedTest
+  @MethodSource("version5")
+  void aClientWithNoSettingsCanBeCancelled(Caller caller) throws Exception {
+    FaultServer server = RIG.server(SILENCE);
+    Pending call = RIG.get(caller, server, "/long").with("via", "default").start();
+    server.awaitRequests(1);
+    assertThat(call.cancel().outcome().failed()).isTrue();
+    server.awaitIdle();
+  }
+
+  @ParameterizedTest
+  @MethodSource("version5")
+  void theClientsOwnRetryDoesNotAnswerAHeldResponseThatBreaks(Caller caller) throws Exception {
+    FaultServer server = RIG.server(status(500, "start").then(RESET.after(30)), OK);
+    Order order = RIG.get(caller, server, "/covered").with("ownRetries", "eager");
+    HttpOutcome outcome = order.call().is(200, "spare");
+    assertThat(outcome.seen().text("context")).isEmpty();
+    assertThat(server.requests()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("versions")
+  void whatAnInterceptorFindsOnTheCallersThreadSurvivesAWaitAndARetry(Caller caller)
+      throws Exception {
+    for (String path : List.of("/queue", "/paced", "/put")) {
+      FaultServer server = RIG.server(BUSY.after(200), OK.after(200));
+      Pending.outcomes(
+          RIG.get(caller, server, path).sending("PUT", "x").with("tenant", "7").start(3));
+      assertThat(server.requests())
+          .as(path)
+          .hasSize(path.equals("/put") ? 4 : 3)
+          .allMatch(request -> "7".equals(request.header("X-Tenant")));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("version4")
+  void anInterceptorsRequestThroughTheSameClientIsTimed(Caller caller) throws Exception {
+    FaultServer server = RIG.server(SILENCE);
+    for (String path : List.of("/long", "/unmatched")) {
+      Order order = RIG.get(caller, server, path).with("token", server.url("/brief"));
+      assertThat(order.call().isFailure(IOException.class).messages()).contains("policy 'brief'");
+    }
+  }
+
+  /** The driver complains if it is. */
+  @ParameterizedTest
+  @MethodSource("version5")
+  void aDecompressorIsNotFreedWhileAtWork(Caller caller) throws Exception {
+    FaultServer server = RIG.server(status(200, "start").then(SILENCE));
+    RIG.get(caller, server, "/attempt").with("decoding", 1500).call().isTimeout(caller.client());
+    server.awaitIdle();
   }
 
   /** -Drounds=N lengthens it. The driver complains of whatever ends twice. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
@@ -27,6 +28,7 @@ import org.apache.http.auth.UsernamePasswordCredentials;
 import org.apache.http.client.CredentialsProvider;
 import org.apache.http.client.config.RequestConfig;
 import org.apache.http.client.methods.HttpEntityEnclosingRequestBase;
+import org.apache.http.client.methods.HttpGet;
 import org.apache.http.client.methods.HttpRequestBase;
 import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.client.utils.URIUtils;
@@ -96,7 +98,7 @@ public final class Async4Driver implements Driver {
     return HttpAsyncMethods.createZeroCopyPut(request.getURI(), file, null);
   }
 
-  private static CloseableHttpAsyncClient newClient(Job job) {
+  private CloseableHttpAsyncClient newClient(Job job) {
     PoolingNHttpClientConnectionManager pool;
     try {
       IOReactorConfig reactor =
@@ -120,9 +122,7 @@ public final class Async4Driver implements Driver {
                         .setConnectTimeout(own)
                         .setSocketTimeout(own)
                         .build())
-                .addInterceptorLast(
-                    (HttpRequestInterceptor)
-                        (request, context) -> jobIn(context).interceptRequest())
+                .addInterceptorLast((HttpRequestInterceptor) this::intercept)
                 .addInterceptorLast(
                     (HttpResponseInterceptor)
                         (response, context) -> jobIn(context).interceptResponse())
@@ -134,6 +134,25 @@ public final class Async4Driver implements Driver {
       Classic.occupy(() -> pool.requestConnection(route, null, 0, 0, SECONDS, null).get());
     }
     return client;
+  }
+
+  private void intercept(HttpRequest request, HttpContext context) throws IOException {
+    Job job = jobIn(context);
+    if (job == null) {
+      return;
+    }
+    job.interceptRequest();
+    if (job.order.has("tenant")) {
+      request.addHeader("X-Tenant", job.tenant());
+    }
+    if (job.order.has("token")) {
+      HttpGet token = new HttpGet(job.order.text("token"));
+      try {
+        clients.get(Classic.clientKey(job)).execute(token, null).get();
+      } catch (InterruptedException | ExecutionException e) {
+        throw new IOException(e);
+      }
+    }
   }
 
   private static void pipeline(Job job) throws Exception {

@@ -42,6 +42,7 @@ import org.apache.hc.core5.http.nio.entity.BasicAsyncEntityProducer;
 import org.apache.hc.core5.http.nio.support.BasicRequestProducer;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.http2.HttpVersionPolicy;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
 import org.apache.hc.core5.reactor.IOReactorConfig;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
@@ -109,6 +110,9 @@ public final class Async5Driver implements Driver {
     if (via.equals("minimal")) {
       return HttpAsyncClients.createMinimal();
     }
+    if (via.equals("default")) {
+      return HttpAsyncClients.createDefault();
+    }
     if (via.equals("http2-only")) {
       Timeout own = Timeout.ofMilliseconds(Classic.ownTimeout(job));
       return HttpAsyncClients.customHttp2()
@@ -122,11 +126,20 @@ public final class Async5Driver implements Driver {
     if (via.equals("multiplexing")) {
       pools.getClass().getMethod("setMessageMultiplexing", boolean.class).invoke(pools, true);
     }
+    if (via.equals("offlock")) {
+      pools.setPoolConcurrencyPolicy(PoolConcurrencyPolicy.valueOf("OFFLOCK"));
+    }
     PoolingAsyncClientConnectionManager pool = pools.build();
     if (job.order.has("busy")) {
       HttpHost host = HttpHost.create(URI.create(job.order.text("url")));
       HttpRoute route = new HttpRoute(host, null, host.getSchemeName().equals("https"));
       Classic.occupy(() -> pool.lease("busy", route, null, Timeout.ofMinutes(1), null).get());
+    }
+    if (via.equals("multiplexing")) {
+      reactor =
+          IOReactorConfig.copy(reactor)
+              .setSoTimeout(Timeout.ofMilliseconds(Classic.ownTimeout(job)))
+              .build();
     }
     RequestConfig.Builder config = RequestConfig.custom().setCircularRedirectsAllowed(true);
     if (Classic.ownTimeout(job) > 0) {
@@ -147,8 +160,16 @@ public final class Async5Driver implements Driver {
             .addExecInterceptorFirst(
                 JOB,
                 (request, body, scope, chain, callback) -> {
-                  ((Job) scope.clientContext.getAttribute(JOB)).interceptRequest();
-                  chain.proceed(request, body, scope, callback);
+                  Job sent = (Job) scope.clientContext.getAttribute(JOB);
+                  sent.interceptRequest();
+                  if (sent.order.has("tenant")) {
+                    request.addHeader("X-Tenant", sent.tenant());
+                  }
+                  chain.proceed(
+                      request,
+                      body,
+                      scope,
+                      sent.order.has("decoding") ? new SlowDecoder(sent, callback) : callback);
                 });
     if (withholds(job)) {
       // Otherwise the client asks for capacity only after 64 KiB.
@@ -280,6 +301,12 @@ public final class Async5Driver implements Driver {
         FutureCallback<Boolean> done) {
       Header marker = response.getFirstHeader(job.markerHeader());
       pipe.answered(response.getCode(), marker == null ? "" : marker.getValue());
+      if (result != null) {
+        job.complain("the consumer got a second response");
+      }
+      if (!response.equals(HttpClientContext.adapt(context).getResponse())) {
+        job.seen.put("context", "has another response");
+      }
       result = done;
       if (body == null) {
         streamEnd(null);

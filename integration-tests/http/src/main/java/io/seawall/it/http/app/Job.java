@@ -129,6 +129,11 @@ public final class Job {
     }
   }
 
+  /** The ordered tenant, which like a thread-local can be read only on the caller's thread. */
+  synchronized String tenant() {
+    return Thread.currentThread().equals(caller) ? order.text("tenant") : "nobody";
+  }
+
   /** What the application's interceptor does with a request. */
   void interceptRequest() throws IOException {
     crashIfOrdered();
