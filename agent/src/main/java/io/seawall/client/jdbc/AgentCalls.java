@@ -52,7 +52,7 @@ final class AgentCalls {
           doomedBy,
           thread,
           WaitPhase.COMMIT,
-          () -> rollBack(connection, transaction.isOpenedBySql()));
+          () -> rollBack(connection, transaction.isOpenedBySql() || state.autoCommitOffBySql));
       transaction.gone();
     } catch (SQLException failure) {
       state.markBroken();

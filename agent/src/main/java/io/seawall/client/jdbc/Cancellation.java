@@ -13,8 +13,10 @@ import io.seawall.client.jdbc.cancel.Cancel;
 import io.seawall.client.jdbc.connection.ConnectionState;
 import io.seawall.client.jdbc.connection.ConnectionStates;
 import io.seawall.client.jdbc.connection.DriverCall;
+import io.seawall.client.jdbc.driver.MariaDbReplay;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.SqlErrors;
+import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.client.socket.Overruled;
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Watchdog;
@@ -147,7 +149,7 @@ final class Cancellation extends Alarm implements Cancel.Sender {
     boolean failedOnServer =
         !endedByDrop
             && isServersAnswer(failure, target)
-            && (sent == null || !sent.cameAfterTheCommit(failure));
+            && (sent == null || !sent.mayFollowTheCommit(failure));
     boolean spent = endedByDrop || sent == null || (awaitAcknowledgement() && sent.spend(failure));
     // A lock or a procedure's open transaction would go into the pool with the connection.
     if (!spent || sql.leavesTraces(failure != null, state.transaction.isUnderWay())) {
@@ -158,6 +160,9 @@ final class Cancellation extends Alarm implements Cancel.Sender {
     if (lost) {
       state.markBroken();
       state.lateCancel = sent != null && !sent.outlivesConnection() ? cancelSockets : null;
+    }
+    if (lost && target != null && state.vendor == Vendor.MARIADB) {
+      MariaDbReplay.forget(target);
     }
     if (lost && target != null && (failure == null || state.lentByDriver)) {
       letDriverNotice(target);

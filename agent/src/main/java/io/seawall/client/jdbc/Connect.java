@@ -1,6 +1,5 @@
 package io.seawall.client.jdbc;
 
-import static io.seawall.policy.settings.TimeoutSettings.NONE;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -33,6 +32,7 @@ final class Connect implements Dialer.Owner {
 
   final SocketScope sockets;
   private final @Nullable Permit permit;
+  private final @Nullable ConnectTime time;
   private final @Nullable Dialer dialer;
   private final boolean mayInterrupt;
   private final boolean isLogin;
@@ -45,7 +45,7 @@ final class Connect implements Dialer.Owner {
   /** The one in flight within it that is part of the same attempt. */
   private volatile @Nullable Connect inner;
 
-  private @Nullable Alarm nextInterrupt;
+  private @Nullable Alarm nextStep;
   private volatile boolean finished;
   private boolean aborted;
   private final AtomicInteger callsWithin = new AtomicInteger();
@@ -73,6 +73,7 @@ final class Connect implements Dialer.Owner {
     dialer = root != this ? root.dialer : permit == null ? null : Dialer.under(permit.guard, this);
     sockets = isLogin ? SocketScope.inheritable(dialer) : new SocketScope();
     reachedForServer = isLogin;
+    time = root != this ? root.time : permit == null ? null : new ConnectTime(permit);
   }
 
   /** Whether a policy has matched it, which then covers all calls within it. */
@@ -145,16 +146,13 @@ final class Connect implements Dialer.Owner {
     requireNonNull(permit).noteTimeout();
   }
 
-  long nanosLeft(long extra) {
-    Permit running = requireNonNull(permit);
-    long allowance = running.allowanceNanos();
-    long spent = running.guard.watchdog.now() - running.start();
-    return allowance == NONE ? NONE : Math.max(0, allowance - spent + extra);
-  }
-
   @Override
   public long nanosToTimeout() {
-    return nanosLeft(0);
+    return time().nanosLeft();
+  }
+
+  ConnectTime time() {
+    return requireNonNull(time);
   }
 
   /** Most drivers try only the first address of a host, so their login is run again. */
@@ -186,7 +184,7 @@ final class Connect implements Dialer.Owner {
     if (root != this) {
       // Before the check, so that either the abort finds this connect or the check fails.
       requireNonNull(outer).inner = this;
-      if (permit != null && nanosLeft(0) == 0) {
+      if (time != null && !time.allowsAnother()) {
         finish();
         throw SqlErrors.timeout(timeout(), false);
       }
@@ -219,7 +217,17 @@ final class Connect implements Dialer.Owner {
       blameDestination();
       throw SqlErrors.timeout(timeout(), false);
     }
+    if (time != null && root.isFromAPool && root != this && (isLogin || !sockets.isEmpty())) {
+      time.poolLoggedIn();
+    }
     return connection;
+  }
+
+  /** For a pool whose logins are no connects of their own. */
+  static void poolLogsIn(JdbcThread thread) {
+    if (thread.connect != null && thread.connect.time != null) {
+      thread.connect.time.restartUnlessOverdue();
+    }
   }
 
   private @Nullable Object proceed(Invocation invocation, JdbcThread thread) throws Throwable {
@@ -244,8 +252,8 @@ final class Connect implements Dialer.Owner {
   /** Returns whether it was overdue. */
   private synchronized boolean finish() {
     finished = true;
-    if (nextInterrupt != null) {
-      nextInterrupt.disarm();
+    if (nextStep != null) {
+      nextStep.disarm();
     }
     if (aborted) {
       interrupter.finish();
@@ -255,6 +263,9 @@ final class Connect implements Dialer.Owner {
 
   /** Its attempt has timed out. */
   void abort() {
+    if (putOffAbort()) {
+      return;
+    }
     phaseAtAbort = phaseAtAbort != null ? phaseAtAbort : phase();
     for (Connect next = this; next != null; next = next.inner) {
       next.closeOrInterrupt();
@@ -263,6 +274,15 @@ final class Connect implements Dialer.Owner {
     if (dialer != null) {
       dialer.stop();
     }
+  }
+
+  private synchronized boolean putOffAbort() {
+    long left = finished ? 0 : time().nanosGained();
+    if (left > 0) {
+      nextStep = new NextStep();
+      nextStep.armAfter(left);
+    }
+    return left > 0;
   }
 
   private synchronized void closeOrInterrupt() {
@@ -274,8 +294,8 @@ final class Connect implements Dialer.Owner {
     if (mayInterrupt && !closedASocket && callsWithin.get() == 0) {
       interrupter.interrupt();
     }
-    nextInterrupt = new NextInterrupt();
-    nextInterrupt.armAfter(INTERRUPT_INTERVAL_NANOS);
+    nextStep = new NextStep();
+    nextStep.armAfter(INTERRUPT_INTERVAL_NANOS);
   }
 
   static void closeQuietly(@Nullable Object connection) {
@@ -290,14 +310,20 @@ final class Connect implements Dialer.Owner {
     }
   }
 
-  private final class NextInterrupt extends Alarm {
-    NextInterrupt() {
+  private final class NextStep extends Alarm {
+    private final boolean wasPutOff = !aborted;
+
+    NextStep() {
       super(requireNonNull(permit).guard.watchdog);
     }
 
     @Override
     public void run() {
-      closeOrInterrupt();
+      if (wasPutOff) {
+        abort();
+      } else {
+        closeOrInterrupt();
+      }
     }
   }
 }

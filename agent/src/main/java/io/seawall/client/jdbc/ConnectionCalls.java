@@ -52,6 +52,10 @@ final class ConnectionCalls {
         return commits
             ? commitByAutoCommit(call, match)
             : call.run(match, Role.UPKEEP, OnTimeout.WRITE);
+      case SET_ISOLATION:
+        // H2's driver commits first.
+        AgentCalls.rollBackIfDoomed(state, thread);
+        return call.run(match, Role.UPKEEP, OnTimeout.WRITE);
       case IS_VALID:
         return call.run(match, Role.UPKEEP, OnTimeout.CHECK);
       case CLOSE:

@@ -36,7 +36,10 @@ final class Connects {
     String url = (String) invocation.arguments()[0];
     // DriverManager offers each URL to every driver.
     Driver driver = (Driver) invocation.receiver();
-    if (url == null || DriverClasses.isGenerated(driver) || !accepts(driver, url)) {
+    if (url == null
+        || ConnectionStates.isOfARoutine(url)
+        || DriverClasses.isGenerated(driver)
+        || !accepts(driver, url)) {
       return invocation.proceed();
     }
     return new Request(invocation, thread, states.routeTo(url), null).run();

@@ -157,7 +157,9 @@ final class DriverTimeout extends Alarm {
     try {
       thread.begin(timed);
       networkTimeout = NetworkTimeout.shorten(socketless, firmNanos);
-      return time(alarm, action, nanos);
+      long lastResortAt =
+          networkTimeout == NetworkTimeout.UNCHANGED ? NONE : NetworkTimeout.endsAt(firmNanos);
+      return time(alarm, action, nanos, lastResortAt);
     } finally {
       thread.context.swapSockets(outerSockets);
       NetworkTimeout.restore(socketless, networkTimeout);
@@ -165,7 +167,8 @@ final class DriverTimeout extends Alarm {
     }
   }
 
-  private @Nullable Object time(Alarm alarm, Action action, long nanos) throws Throwable {
+  private @Nullable Object time(Alarm alarm, Action action, long nanos, long lastResortAt)
+      throws Throwable {
     if (alarm == this && nanos != NONE) {
       armAfter(nanos);
     }
@@ -173,7 +176,8 @@ final class DriverTimeout extends Alarm {
     try {
       result = action.proceed();
     } catch (Throwable failure) {
-      Cancellation interference = finish(alarm);
+      boolean lastResort = lastResortAt != NONE && NetworkTimeout.caused(failure, lastResortAt);
+      Cancellation interference = lastResort ? finishAsOverdue(alarm) : finish(alarm);
       if (interference != null) {
         TimedOut timedOut = interference.conclude(null, failure);
         if (SqlErrors.mayBeOurDoing(failure)) {
@@ -187,6 +191,19 @@ final class DriverTimeout extends Alarm {
       throw interference.conclude(result, null);
     }
     return result;
+  }
+
+  /** Our network timeout beats an alarm that is late, as after a pause of the whole JVM. */
+  private synchronized Cancellation finishAsOverdue(Alarm alarm) {
+    alarm.disarm();
+    if (cancellation == null) {
+      cancellation = new Cancellation(watchdog, requireNonNull(driverCall));
+      cancellation.begin();
+    }
+    cancellation.run();
+    driverCall = null;
+    spent = true;
+    return cancellation;
   }
 
   /** Returns null if the call was left alone. */

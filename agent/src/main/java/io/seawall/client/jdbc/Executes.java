@@ -10,6 +10,7 @@ import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.Pools;
 import io.seawall.client.jdbc.driver.ServerStatus;
 import io.seawall.client.jdbc.sql.Sql;
+import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
@@ -95,7 +96,7 @@ final class Executes {
       } else {
         JdbcInvocation call =
             new JdbcInvocation(
-                invocation, thread, state, connection, sql.commits() ? null : statement);
+                invocation, thread, state, connection, sql.onlyCommits() ? null : statement);
         result = run(call.withSql(sql).withNotes(notes), match);
         thread.executedOn(state);
       }
@@ -106,6 +107,9 @@ final class Executes {
     // The driver may have connected again, and no guard has seen an unmatched call succeed.
     state.lost = false;
     transaction.succeeded(sql, state.vendor);
+    if (sql.control == Sql.Control.SETS_AUTO_COMMIT && state.vendor == Vendor.MYSQL) {
+      state.autoCommitOffBySql = ServerStatus.mySqlShowsNoAutoCommit(connection);
+    }
     return result;
   }
 
@@ -163,7 +167,7 @@ final class Executes {
     Sql sql = call.sql();
     Guard guard = Guard.unlessOff(match);
     Role role = guard == null ? Role.UPKEEP : roleOf(call, guard);
-    OnTimeout onTimeout = sql.commits() ? OnTimeout.COMMIT : OnTimeout.WRITE;
+    OnTimeout onTimeout = sql.onlyCommits() ? OnTimeout.COMMIT : OnTimeout.WRITE;
     if (role != Role.CALL) {
       call.state.transaction.admitted(sql, match);
     }
@@ -171,8 +175,11 @@ final class Executes {
   }
 
   private static boolean isInAutoCommit(Connection connection, ConnectionState state) {
+    if (state.autoCommitOffBySql && !ServerStatus.mySqlShowsNoAutoCommit(connection)) {
+      state.autoCommitOffBySql = false;
+    }
     try {
-      return connection.getAutoCommit();
+      return !state.autoCommitOffBySql && connection.getAutoCommit();
     } catch (SQLException closed) {
       return !state.transaction.isUnderWay();
     }
@@ -211,6 +218,8 @@ final class Executes {
     if (poolsOwn || call.sql().mustNotBeRejected() || guard == thread.busyGuard) {
       return Role.UPKEEP;
     }
-    return state.transaction.isUnderWay() || call.sql().commits() ? Role.CONTINUATION : Role.CALL;
+    return state.transaction.isUnderWay() || call.sql().onlyCommits()
+        ? Role.CONTINUATION
+        : Role.CALL;
   }
 }

@@ -49,6 +49,10 @@ public final class JdbcAdapter implements Adapter {
       return null;
     }
     JdbcThread thread = JdbcThread.of(invocation);
+    if (operation == Operation.POOL_LOGS_IN) {
+      Connect.poolLogsIn(thread);
+      return null;
+    }
     if (thread.context.worksForAgent() || answersOurQuestion(operation, invocation, thread)) {
       return invocation.proceed();
     }

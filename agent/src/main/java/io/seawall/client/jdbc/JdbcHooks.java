@@ -129,6 +129,8 @@ public final class JdbcHooks {
   private void connects() {
     String connection = "Ljava/sql/Connection;";
     add(Operation.LOGIN, DRIVER, connection, "connect", TEXT + "Ljava/util/Properties;");
+    hooks.add(
+        Hook.notice("org/mariadb/jdbc/pool/Pool", "addConnection", "()V", Operation.POOL_LOGS_IN));
     borrow("DataSource", "getConnection", connection);
     borrow("XADataSource", "getXAConnection", "Ljavax/sql/XAConnection;");
     borrow("ConnectionPoolDataSource", "getPooledConnection", "Ljavax/sql/PooledConnection;");
@@ -164,7 +166,7 @@ public final class JdbcHooks {
     add(Operation.CONFIGURE, CONNECTION, "V", "releaseSavepoint", SAVEPOINT);
     add(Operation.SET_AUTO_COMMIT, CONNECTION, "V", "setAutoCommit", "Z");
     add(Operation.SET_READ_ONLY, CONNECTION, "V", "setReadOnly", "Z");
-    add(Operation.CONFIGURE, CONNECTION, "V", "setTransactionIsolation", "I");
+    add(Operation.SET_ISOLATION, CONNECTION, "V", "setTransactionIsolation", "I");
     add(Operation.CONFIGURE, CONNECTION, "V", "setCatalog", TEXT);
     add(Operation.CONFIGURE, CONNECTION, "V", "setSchema", TEXT);
     // Some drivers ask the server for these, and pools call them on every return.

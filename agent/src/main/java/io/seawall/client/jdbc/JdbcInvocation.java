@@ -157,13 +157,18 @@ final class JdbcInvocation implements DriverCall {
   /** A pool's check of a connection is part of the borrow, and has what is left of its time. */
   private @Nullable Object runWithin(Connect connect, OnTimeout onTimeout) throws Throwable {
     Guard guard = requireNonNull(connect.guard());
-    long nanos = connect.nanosLeft(statement == null ? Cancellation.GRACE_NANOS : 0);
+    long nanos = connect.time().nanosForACheck();
+    if (connect.time().hasLostACheck() && state.reach != ConnectionState.Reach.EMBEDDED) {
+      // The borrower would wait out a cancel for each of the pool's dead connections.
+      statement = null;
+    }
     Guard outer = thread.busyGuard;
     thread.busyGuard = guard;
     connect.checkBegins();
     try {
       return DriverTimeout.proceed(invocation, thread, this, guard.watchdog, nanos);
     } catch (DriverTimeout.TimedOut timedOut) {
+      connect.time().checkTimedOut();
       connect.blameDestination();
       return onTimeout.answer(timedOut, connect.timeout(), this, thread);
     } finally {

@@ -1,7 +1,9 @@
 package io.seawall.client.jdbc;
 
+import static io.seawall.client.jdbc.Cancellation.GRACE_NANOS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.seawall.client.jdbc.sql.SqlErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +19,7 @@ final class NetworkTimeout {
     if (connection == null) {
       return UNCHANGED;
     }
-    long millis =
-        NANOSECONDS.toMillis(limitNanos) + NANOSECONDS.toMillis(2 * Cancellation.GRACE_NANOS);
+    long millis = NANOSECONDS.toMillis(limitNanos) + NANOSECONDS.toMillis(2 * GRACE_NANOS);
     try {
       int before = connection.getNetworkTimeout();
       if (millis > Integer.MAX_VALUE || (before > 0 && before <= millis)) {
@@ -29,6 +30,17 @@ final class NetworkTimeout {
     } catch (SQLException | RuntimeException | AbstractMethodError unsupportedOrClosed) {
       return UNCHANGED;
     }
+  }
+
+  /**
+   * A little before it can strike, on the system's clock, which runs on while the JVM is paused.
+   */
+  static long endsAt(long limitNanos) {
+    return System.nanoTime() + limitNanos + GRACE_NANOS;
+  }
+
+  static boolean caused(Throwable failure, long endsAt) {
+    return System.nanoTime() - endsAt >= 0 && SqlErrors.blamesDestination(failure);
   }
 
   static void restore(@Nullable Connection connection, int before) {

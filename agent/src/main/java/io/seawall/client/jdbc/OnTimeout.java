@@ -30,7 +30,7 @@ enum OnTimeout {
     if (timedOut.failure == null && keepsResult(timedOut, driverCall)) {
       return timedOut.result;
     }
-    state.transaction.timedOut(timeout.guard, this == COMMIT);
+    state.transaction.timedOut(timeout.guard, this == COMMIT || driverCall.sql().commits());
     if (timedOut.dropped) {
       state.transaction.gone();
     }

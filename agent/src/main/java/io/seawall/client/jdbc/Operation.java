@@ -8,6 +8,8 @@ public enum Operation {
   BORROW,
   /** A pool takes a connection back. */
   RETURN_TO_POOL,
+  /** MariaDB's own pool is about to log in, which it does past its {@code Driver}. */
+  POOL_LOGS_IN,
   /** WildFly's pool asks whether an exception has broken a connection. */
   IS_FATAL,
 
@@ -30,6 +32,7 @@ public enum Operation {
   ROLLBACK_TO_SAVEPOINT,
   SET_AUTO_COMMIT,
   SET_READ_ONLY,
+  SET_ISOLATION,
   IS_VALID,
   CLOSE,
   /** Any other call on a connection that can wait on the network. */

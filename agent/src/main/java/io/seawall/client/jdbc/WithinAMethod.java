@@ -63,7 +63,7 @@ final class WithinAMethod {
   private static boolean isNewWork(JdbcInvocation call) {
     Sql sql = call.sql();
     return ((Operation) call.invocation.operation()).executes()
-        && !sql.commits()
+        && !sql.onlyCommits()
         && !sql.mustNotBeRejected()
         && call.thread.connect == null
         && !call.thread.isReleasing();

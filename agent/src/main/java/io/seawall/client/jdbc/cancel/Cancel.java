@@ -25,6 +25,7 @@ public abstract class Cancel {
   }
 
   public static Cancel of(ConnectionState state, Connection connection, Statement statement) {
+    boolean embedded = state.reach == ConnectionState.Reach.EMBEDDED;
     Cancel own = null;
     try {
       if (state.vendor == Vendor.POSTGRESQL) {
@@ -34,7 +35,7 @@ public abstract class Cancel {
       } else if (state.cancelRequest != null) {
         own = new SqliteCancel(state.cancelRequest, connection, statement);
       } else if (state.vendor == Vendor.H2) {
-        own = new H2Cancel(statement, state.reach == ConnectionState.Reach.EMBEDDED);
+        own = new H2Cancel(statement, embedded);
       }
     } catch (ReflectiveOperationException
         | SQLException
@@ -42,7 +43,7 @@ public abstract class Cancel {
         | LinkageError anotherVersion) {
       // Statement.cancel serves instead.
     }
-    return own != null ? own : new Standard(statement);
+    return own != null ? own : new Standard(statement, embedded);
   }
 
   /** Sends it if {@link Sender#mayCancel} agrees, and returns once the server has it. */
@@ -58,8 +59,8 @@ public abstract class Cancel {
     return true;
   }
 
-  /** Whether the statement failed with this only after its write was committed. */
-  public boolean cameAfterTheCommit(@Nullable Throwable failure) {
+  /** Whether the statement may have failed with this only after its write was committed. */
+  public boolean mayFollowTheCommit(@Nullable Throwable failure) {
     return false;
   }
 
@@ -70,9 +71,17 @@ public abstract class Cancel {
 
   private static final class Standard extends Cancel {
     private final Statement statement;
+    private final boolean embedded;
 
-    Standard(Statement statement) {
+    Standard(Statement statement, boolean embedded) {
       this.statement = statement;
+      this.embedded = embedded;
+    }
+
+    /** SQL Server's driver fails a statement that it has cancelled, whatever the server replied. */
+    @Override
+    public boolean mayFollowTheCommit(@Nullable Throwable failure) {
+      return !embedded;
     }
 
     @Override

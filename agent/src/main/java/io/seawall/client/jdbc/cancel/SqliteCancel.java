@@ -71,7 +71,7 @@ public final class SqliteCancel extends Cancel {
 
   /** SQLite polls the handler after a commit too. A statement that was undone changed no row. */
   @Override
-  public boolean cameAfterTheCommit(@Nullable Throwable failure) {
+  public boolean mayFollowTheCommit(@Nullable Throwable failure) {
     if (!(failure instanceof SQLException)
         || ((SQLException) failure).getErrorCode() != INTERRUPTED) {
       return false;

@@ -71,6 +71,9 @@ public final class ConnectionState implements DriverCall {
   /** Null unless the server was asked at the login. */
   public @Nullable MySqlServer server;
 
+  /** Whether SQL has switched auto-commit off, which MySQL's driver goes on reporting as on. */
+  public boolean autoCommitOffBySql;
+
   /** Whether SQLite may have ended the transaction without the driver knowing. */
   public boolean mustBeginAgain;
 

@@ -64,6 +64,11 @@ public final class ConnectionStates {
     this.routes = routes;
   }
 
+  /** A database gives such a connection to a trigger or function, as part of another statement. */
+  public static boolean isOfARoutine(String url) {
+    return url.startsWith("jdbc:default:connection") || url.equals("jdbc:columnlist:connection");
+  }
+
   public Route routeTo(@Nullable String url) {
     Destination destination = Destination.jdbc(url == null ? "" : url);
     if (!destination.recognised) {
@@ -138,9 +143,12 @@ public final class ConnectionStates {
 
   /** Goes by identity, since {@code equals} would be a call on the application's object. */
   private static <T> void addIfNew(List<T> list, T element) {
-    if (list.stream().noneMatch(earlier -> earlier == element)) {
-      list.add(element);
+    for (T earlier : list) {
+      if (earlier == element) {
+        return;
+      }
     }
+    list.add(element);
   }
 
   /** Where a driver's own connection leads. Null if it is closed. */
@@ -165,7 +173,9 @@ public final class ConnectionStates {
       return state;
     }
     String url = urlUnlessWrapper(connection, thread);
-    return url == null ? null : add(connection, routeTo(url), new SocketScope(), false);
+    return url == null || isOfARoutine(url)
+        ? null
+        : add(connection, routeTo(url), new SocketScope(), false);
   }
 
   private static ConnectionState add(

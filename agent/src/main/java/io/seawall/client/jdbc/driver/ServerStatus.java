@@ -34,6 +34,17 @@ public final class ServerStatus {
     }
   }
 
+  /** Also true while the flags are cleared, so it only confirms what the SQL has suggested. */
+  public static boolean mySqlShowsNoAutoCommit(Connection connection) {
+    try {
+      return (mySqlFlags(connection) & MYSQL_AUTO_COMMIT) == 0;
+    } catch (ReflectiveOperationException
+        | SQLException
+        | RuntimeException anotherVersionOrClosed) {
+      return false;
+    }
+  }
+
   private static boolean mariaDbHasOne(Connection connection)
       throws ReflectiveOperationException, SQLException {
     if (MariaDbPool.isOfVersion2(connection)) {

@@ -110,6 +110,11 @@ public final class Sql {
     return control == Control.COMMIT || control == Control.COMMIT_AND_CHAIN;
   }
 
+  /** Not for {@code update …; commit}, whose writes need a cancel and the limits like any other. */
+  public boolean onlyCommits() {
+    return commits() && !writes();
+  }
+
   /** Not for {@code commit; rollback}, which would commit a doomed transaction on its way. */
   public boolean rollsBack() {
     return !has(SAYS_COMMIT)

@@ -9,6 +9,7 @@ import static io.seawall.it.jdbc.app.Step.EXPECT;
 import static io.seawall.it.jdbc.app.Step.QUERY;
 import static io.seawall.it.jdbc.app.Step.READ_ROWS;
 import static io.seawall.it.jdbc.app.Step.ROLLBACK;
+import static io.seawall.it.jdbc.app.Step.SERIALIZABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
@@ -130,6 +131,37 @@ final class EmbeddedIT {
       }
       waiter.run(EXPECT, "select n from t", first + 200);
       application.stderrWith("jdbc:h2/embedded outlasts its timeout");
+    }
+  }
+
+  @Test
+  void aChangeOfIsolationDoesNotCommitWhatTimedOut() throws Exception {
+    try (Session session = connected("isolation", "jdbc:h2:mem:isolation")) {
+      session.run(EXECUTE, "create table t (id int)");
+      session.run(BEGIN);
+      session.run(EXECUTE, "insert into t values (1)");
+      Expect.timeout(session.attempt(EXECUTE, "select sum(rand()) from system_range(1, 1e11)"));
+
+      session.run(SERIALIZABLE);
+
+      Expect.doomed(session.attempt(COMMIT));
+      session.run(EXPECT, "select count(*) from t", 0);
+    }
+  }
+
+  @Test
+  void whatAFunctionRunsWithinAStatementIsNotLimitedAgain() throws Exception {
+    String policy = "policies: [{name: all, rate-limit: {rate: 1/m, burst: 2}}]";
+    try (Application paced = Application.under(policy);
+        Session session = paced.open("function", Pool.RAW, "jdbc:h2:mem:function")) {
+      session.awaitFirstLogin();
+      session.run(
+          EXECUTE,
+          "create alias nested for 'org.h2.tools.RunScript.execute(java.sql.Connection, java.io.Reader)'");
+
+      session.run(EXECUTE, "call nested(cast('select 1; select 2; select 3' as clob))");
+
+      assertThat(paced.stderr()).doesNotContain("jdbc:default");
     }
   }
 

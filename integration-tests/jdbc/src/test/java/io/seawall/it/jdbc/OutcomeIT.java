@@ -3,6 +3,8 @@ package io.seawall.it.jdbc;
 import static io.seawall.it.jdbc.app.Step.BATCH;
 import static io.seawall.it.jdbc.app.Step.BORROW;
 import static io.seawall.it.jdbc.app.Step.EXECUTE;
+import static io.seawall.it.support.DatabaseServer.PASSWORD;
+import static io.seawall.it.support.DatabaseServer.USER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
@@ -11,6 +13,7 @@ import io.seawall.it.jdbc.app.Step;
 import io.seawall.it.support.Eventually;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
+import java.sql.SQLNonTransientConnectionException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -151,6 +154,56 @@ final class OutcomeIT {
       rig.awaitRunning(0);
       holder.rollback();
       assertThat(rig.count()).isZero();
+    }
+  }
+
+  @Test
+  void aTextThatWritesAndThenCommitsIsCancelled() throws Exception {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.PGJDBC)) {
+      Session session = rig.inTransaction(Pool.RAW);
+      rig.lockRow();
+
+      Expect.unknownOutcome(session.attempt(EXECUTE, rig.increment() + "; commit"));
+
+      rig.awaitRunning(0);
+      assertThat(session.attempt(Step.COMMIT).sqlState()).isEqualTo("08007");
+    }
+  }
+
+  @Test
+  void sqlServersDriverDoesNotConfirmACancel() throws Exception {
+    try (TdsServer server = new TdsServer();
+        Session session =
+            JdbcRig.guarded()
+                .open(
+                    "SQL Server writes",
+                    Pool.RAW,
+                    Driver.SQL_SERVER.url(server.port(), "timed") + ";encrypt=false")) {
+      session.awaitFirstLogin();
+
+      Expect.unknownOutcome(session.attempt(EXECUTE, "delete " + TdsServer.DONE_AT_THE_CANCEL));
+
+      session.run(EXECUTE, "select 1");
+    }
+  }
+
+  @Test
+  void aWriteOnAnUnknownSocketIsStoppedThoughAPauseMadeItsAlarmLate() throws Exception {
+    try (Application application = Application.under(JdbcRig.policies());
+        JdbcRig rig = JdbcRig.in(application, "timed", Driver.MARIADB)) {
+      Session session = rig.session();
+      session.run(Step.OPEN_UNSEEN, rig.url() + "?user=" + USER + "&password=" + PASSWORD);
+      session.run(BORROW);
+      rig.lockRow();
+      session.start(EXECUTE, rig.increment());
+      rig.awaitRunning(1);
+
+      application.pauseFor(4);
+
+      JdbcOutcome outcome = Expect.end(session);
+      Expect.ours(outcome, SQLNonTransientConnectionException.class, "timeout");
+      assertThat(outcome.sqlState()).isEqualTo("08007");
+      rig.awaitRunning(0);
     }
   }
 }

@@ -17,6 +17,9 @@ final class TdsServer implements AutoCloseable {
   /** A statement that holds this word runs until it is cancelled. */
   static final String NEVER_ANSWERED = "forever";
 
+  /** One that holds this word succeeds just as its cancel arrives. */
+  static final String DONE_AT_THE_CANCEL = "crossing";
+
   private static final int HEADER_BYTES = 8;
   private static final int REPLY = 0x04;
   private static final int ATTENTION = 0x06;
@@ -43,15 +46,17 @@ final class TdsServer implements AutoCloseable {
     try (Socket client = listener.accept()) {
       threads.execute(this::acceptOne);
       DataInputStream in = new DataInputStream(client.getInputStream());
-      while (true) {
-        answer(in, client);
+      for (String text = ""; ; ) {
+        text = answer(in, client, text);
       }
     } catch (IOException gone) {
       // The client has left, or the test is over.
     }
   }
 
-  private static void answer(DataInputStream in, Socket client) throws IOException {
+  /** Returns the request's text. */
+  private static String answer(DataInputStream in, Socket client, String before)
+      throws IOException {
     int type = in.readUnsignedShort() >> 8;
     int length = in.readUnsignedShort();
     in.readInt();
@@ -61,12 +66,13 @@ final class TdsServer implements AutoCloseable {
     } else if (type == LOGIN) {
       reply(client, COLLATION + LOGGED_IN + done("00"));
     } else if (type == ATTENTION) {
-      // The statement fails, and then the cancel is acknowledged.
-      reply(client, done("02"));
+      // The statement ends, and then the cancel is acknowledged.
+      reply(client, done(before.contains(DONE_AT_THE_CANCEL) ? "00" : "02"));
       reply(client, done("20"));
-    } else if (!text.contains(NEVER_ANSWERED)) {
+    } else if (!text.contains(NEVER_ANSWERED) && !text.contains(DONE_AT_THE_CANCEL)) {
       reply(client, done("00"));
     }
+    return text;
   }
 
   private static String done(String status) {

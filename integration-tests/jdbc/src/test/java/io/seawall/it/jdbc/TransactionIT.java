@@ -274,4 +274,45 @@ final class TransactionIT {
       assertThat(rig.inserted()).isEmpty();
     }
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"COMMIT", "AUTO_COMMIT"})
+  void aDriverThatReplaysTransactionsDoesNotBringBackOneThatWasDropped(Step commit)
+      throws Exception {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
+      String url = rig.url().replace("mariadb:", "mariadb:sequential:") + "?transactionReplay=true";
+      Session session = rig.open(Pool.RAW, url);
+      session.run(BORROW);
+      session.run(BEGIN);
+      session.run(EXECUTE, rig.increment());
+      rig.proxy.blackHole();
+      Expect.timeout(session.attempt(EXECUTE, rig.insert(2)));
+      rig.proxy.heal();
+      Expect.doomed(session.attempt(commit));
+
+      session.run(BEGIN);
+      session.run(EXECUTE, rig.increment());
+      session.run(COMMIT);
+
+      assertThat(rig.count()).isEqualTo(1);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "MYSQL"})
+  void aTransactionOpenedBySetAutocommitIsDoomedToo(Driver driver) throws Exception {
+    try (JdbcRig rig = JdbcRig.under("timed", driver)) {
+      Session session = rig.connected(Pool.RAW);
+      session.run(EXECUTE, "set autocommit = 0");
+      session.run(EXECUTE, rig.insert(2));
+      Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
+      Expect.doomed(session.attempt(EXECUTE, "commit"));
+
+      session.run(EXECUTE, rig.insert(3));
+      session.run(EXECUTE, "set autocommit = 1");
+      assertThat(rig.inserted()).containsExactly("3");
+      rig.proxy.dropReplies();
+      Expect.unknownOutcome(session.attempt(EXECUTE, rig.increment()));
+    }
+  }
 }

@@ -65,6 +65,38 @@ public enum Pool {
         () -> {});
   }
 
+  /** See {@link Step#OPEN_FULL}. The first borrow opens all the connections. */
+  static Source openFull(List<String> arguments) throws SQLException {
+    Pool pool = valueOf(arguments.get(0));
+    if (pool == TOMCAT) {
+      org.apache.tomcat.jdbc.pool.DataSource tomcat =
+          tomcat(arguments.get(1), arguments.get(2), arguments.get(3), 10);
+      tomcat.setValidationQuery(arguments.get(4));
+      return new Source(() -> tomcat.getConnection(), () -> tomcat.close(true));
+    }
+    Source source = pool.open(arguments.get(1), arguments.get(2), arguments.get(3));
+    BasicDataSource dbcp = (BasicDataSource) source.pool;
+    dbcp.setMaxTotal(10);
+    dbcp.setMaxIdle(10);
+    dbcp.setInitialSize(10);
+    dbcp.setValidationQuery(arguments.get(4));
+    return source;
+  }
+
+  private static org.apache.tomcat.jdbc.pool.DataSource tomcat(
+      String url, String user, String password, int size) throws SQLException {
+    org.apache.tomcat.jdbc.pool.DataSource tomcat = new org.apache.tomcat.jdbc.pool.DataSource();
+    tomcat.setDriverClassName(DriverManager.getDriver(url).getClass().getName());
+    tomcat.setUrl(url);
+    tomcat.setUsername(user);
+    tomcat.setPassword(password);
+    tomcat.setInitialSize(size);
+    tomcat.setMinIdle(size);
+    tomcat.setMaxIdle(size);
+    tomcat.setMaxActive(size);
+    return tomcat;
+  }
+
   /** See {@link Step#OPEN_CHECKING}. */
   static Source openChecking(List<String> arguments) {
     ComboPooledDataSource c3p0 = c3p0(arguments.get(0), arguments.get(1), arguments.get(2));
@@ -113,16 +145,7 @@ public enum Pool {
         dbcp.setMaxTotal(1);
         return new Source(() -> dbcp.getConnection(), dbcp);
       case TOMCAT:
-        org.apache.tomcat.jdbc.pool.DataSource tomcat =
-            new org.apache.tomcat.jdbc.pool.DataSource();
-        tomcat.setDriverClassName(DriverManager.getDriver(url).getClass().getName());
-        tomcat.setUrl(url);
-        tomcat.setUsername(user);
-        tomcat.setPassword(password);
-        tomcat.setInitialSize(1);
-        tomcat.setMinIdle(1);
-        tomcat.setMaxIdle(1);
-        tomcat.setMaxActive(1);
+        org.apache.tomcat.jdbc.pool.DataSource tomcat = tomcat(url, user, password, 1);
         return new Source(() -> tomcat.getConnection(), () -> tomcat.close(true));
       case AGROAL:
         AgroalDataSource agroal =

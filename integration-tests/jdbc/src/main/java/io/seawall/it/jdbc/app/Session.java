@@ -72,6 +72,9 @@ final class Session {
       case OPEN_CHECKING:
         source = Pool.openChecking(arguments);
         break;
+      case OPEN_FULL:
+        source = Pool.openFull(arguments);
+        break;
       case OPEN_UNSEEN:
         Configuration configuration = Configuration.parse(arguments.get(0));
         source = new Pool.Source(() -> org.mariadb.jdbc.Driver.connect(configuration), () -> {});
@@ -181,6 +184,9 @@ final class Session {
         break;
       case READ_ONLY:
         connection.setReadOnly(Boolean.parseBoolean(arguments.get(0)));
+        break;
+      case SERIALIZABLE:
+        connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
         break;
       case SAVEPOINT:
         savepoint = connection.setSavepoint();

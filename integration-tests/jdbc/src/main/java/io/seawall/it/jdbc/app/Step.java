@@ -10,6 +10,8 @@ public enum Step {
   OPEN_POOLED,
   /** URL, user, password, and the query with which c3p0 checks a connection after a failure. */
   OPEN_CHECKING,
+  /** DBCP or Tomcat, URL, user, password, and the query that checks each of ten connections. */
+  OPEN_FULL,
   /** A MariaDB URL, to connect to through the driver's own API. */
   OPEN_UNSEEN,
   /** A step and its arguments, to run with {@link Billing} on the stack. */
@@ -55,6 +57,7 @@ public enum Step {
   VALIDATE,
   /** True or false. */
   READ_ONLY,
+  SERIALIZABLE,
   SAVEPOINT,
   ROLLBACK_TO_SAVEPOINT,
   AUTO_COMMIT,

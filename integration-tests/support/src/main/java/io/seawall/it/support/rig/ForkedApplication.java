@@ -64,6 +64,12 @@ public abstract class ForkedApplication implements AutoCloseable {
     assertThat(stderr()).as("a fault inside the agent").doesNotContain("internal fault");
   }
 
+  /** Stops all its threads, as a long collection would. */
+  public final void pauseFor(int seconds) throws IOException, InterruptedException {
+    String script = "kill -STOP %1$d; sleep %2$d; kill -CONT %1$d".formatted(jvm.pid(), seconds);
+    new ProcessBuilder("sh", "-c", script).start().waitFor();
+  }
+
   /** Where the application's thread of this name is now. */
   protected final String stackOf(String thread) throws IOException {
     String jcmd = Jdk.current().tool("jcmd").toString();
