@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Provider {
   /** Controls that keep a search open for changes: persistent search, sync, LCUP and AD's. */
   private static final String[] WATCHES = {
-    "2.16.840.1.113730.3.4.3", "1.3.6.1.4.1.4203.1.9.1.1", "1.3.6.1.1.7.1", "1.2.840.113556.1.4.528"
+    encoded("2.16.840.1.113730.3.4.3"),
+    encoded("1.3.6.1.4.1.4203.1.9.1.1"),
+    encoded("1.3.6.1.1.7.1"),
+    encoded("1.2.840.113556.1.4.528")
   };
 
   private static final byte SEARCH = 0x63;
@@ -67,12 +70,16 @@ final class Provider {
     }
     String text = new String(message, 0, end, ISO_8859_1);
     for (String control : WATCHES) {
-      // With the length before it, so that no longer id matches.
-      if (text.contains((char) control.length() + control)) {
+      if (text.contains(control)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** With the length before it, so that no longer id matches. */
+  private static String encoded(String control) {
+    return (char) control.length() + control;
   }
 
   /** Whether no further reply to its request follows this one. */

@@ -1,5 +1,6 @@
 package io.seawall.client.method;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.client.socket.Transports;
@@ -156,13 +157,15 @@ final class Overrun {
 
   private boolean endHeardWait() {
     Wait wait;
+    boolean isOfSsh;
     synchronized (thread) {
       wait = ended ? null : thread.currentWait();
       if (wait == null || wait.isEnding()) {
         return false;
       }
       SshChannel channel = thread.sshChannel;
-      if (channel != null && wait.socket == channel.socket() && channel.sharesItsSession()) {
+      isOfSsh = channel != null && wait.socket != null && wait.socket == channel.socket();
+      if (isOfSsh && requireNonNull(channel).sharesItsSession()) {
         if (!isSpared(channel.began, false)) {
           disconnect(channel);
         }
@@ -177,7 +180,12 @@ final class Overrun {
       wait.endedBy = this;
       countACut(wait.port());
     }
-    wait.end();
+    if (isOfSsh) {
+      // What is unsent are whole requests, which must not follow the application's next try.
+      Transports.cut(requireNonNull(wait.socket));
+    } else {
+      wait.end();
+    }
     return true;
   }
 

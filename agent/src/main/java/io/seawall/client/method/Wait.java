@@ -1,6 +1,7 @@
 package io.seawall.client.method;
 
 import io.seawall.client.socket.Transports;
+import io.seawall.client.tcp.Cuts;
 import io.seawall.instrument.hook.Invocation;
 import java.io.Closeable;
 import java.net.InetSocketAddress;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Wait {
   /** Stands for the port of all calls that can be cancelled. */
   static final int DATABASE = -2;
+
+  private static final int NO_PORT = -1;
 
   final long began;
 
@@ -64,7 +67,7 @@ final class Wait {
     if (cancel != null) {
       cancel.run();
     } else if (socket != null) {
-      Transports.cut(socket);
+      Cuts.close(socket, isDelicate && port() != NO_PORT);
     }
   }
 
@@ -73,7 +76,7 @@ final class Wait {
       return (socket instanceof SocketChannel ? ((SocketChannel) socket).socket() : (Socket) socket)
           .getPort();
     } catch (UnsupportedOperationException ofTheUnixDomain) {
-      return -1;
+      return NO_PORT;
     }
   }
 }

@@ -18,6 +18,8 @@ final class Carriers {
   /** TLS was rewritten in Java 11 and 8u261. Its earlier classes have no hooks. */
   private static final NamedField CONTEXT_OF_TLS = new NamedField("conContext");
 
+  private static final NamedField WRAPPED = new NamedField("socket", "delegate");
+
   private Carriers() {}
 
   /** Null if the method does not block. */
@@ -32,6 +34,12 @@ final class Carriers {
   /** The socket itself, or that of a stream. */
   static @Nullable Socket socketOf(Object receiver) {
     return (Socket) (receiver instanceof Socket ? receiver : SOCKET_OF_STREAM.of(receiver));
+  }
+
+  /** TLS may be layered over a mere wrapper, as JavaMail's is with a write timeout. */
+  static Closeable insideWrapper(Closeable carrier) {
+    Object inside = carrier instanceof Socket ? WRAPPED.of(carrier) : null;
+    return inside instanceof Socket ? Transports.carrierOf((Socket) inside) : carrier;
   }
 
   static boolean hasHookedStreams(Object tlsSocket) {

@@ -2,6 +2,7 @@ package io.seawall.client.tcp;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
 
+import io.seawall.client.WeakIdentityMap;
 import io.seawall.client.socket.Transports;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
@@ -9,12 +10,17 @@ import io.seawall.guard.Problem;
 import io.seawall.guard.route.Route;
 import io.seawall.guard.route.Routes;
 import java.io.Closeable;
+import java.lang.ref.WeakReference;
+import java.net.Socket;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of an outgoing socket that no other adapter owns. It does not refer to that. */
 final class Connection {
+  /** It lacks accepted sockets, other adapters', and those that were connected unseen. */
+  static final WeakIdentityMap<Object, Connection> BY_CARRIER = new WeakIdentityMap<>();
+
   final Conversation conversation = new Conversation(Thread.currentThread().getId());
 
   /** Whether another hook times its requests, as for JNDI's LDAP. */
@@ -25,9 +31,6 @@ final class Connection {
 
   /** Until then, reads and writes are those of a SOCKS proxy's greeting. */
   volatile boolean isConnected;
-
-  /** Its conversation is then followed above TLS, where a session ticket is no answer. */
-  volatile boolean carriesTls;
 
   volatile boolean isInHandshake;
 
@@ -46,11 +49,26 @@ final class Connection {
   private final Route route;
   private volatile @Nullable Limits limits;
   private volatile int revision;
+  private volatile @Nullable WeakReference<Socket> tls;
 
   Connection(Routes routes, Route route, boolean isTimedElsewhere) {
     this.routes = routes;
     this.route = route;
     this.isTimedElsewhere = isTimedElsewhere;
+  }
+
+  void beginTls(Socket layer) {
+    tls = new WeakReference<>(layer);
+  }
+
+  /**
+   * Its conversation is then followed above TLS, where a session ticket is no answer. A client may
+   * close that and go on without, as FTP's does after CCC.
+   */
+  boolean carriesTls() {
+    WeakReference<Socket> begun = tls;
+    Socket layer = begun == null ? null : begun.get();
+    return layer != null && !layer.isClosed();
   }
 
   /** Null if it is to be left alone. */
@@ -84,7 +102,7 @@ final class Connection {
       Transports.cut(carrier);
       return;
     }
-    if (isFirst && carriesTls && !conversation.isBeingRead()) {
+    if (isFirst && carriesTls() && !conversation.isBeingRead()) {
       // A client that only writes has never read its session ticket.
       Transports.discardReceived(carrier);
     }

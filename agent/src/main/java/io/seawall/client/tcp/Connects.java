@@ -1,6 +1,5 @@
 package io.seawall.client.tcp;
 
-import io.seawall.client.WeakIdentityMap;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.guard.route.Route;
@@ -15,20 +14,12 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decides at its connect whether a socket is for {@code protocol: tcp}, and keeps those that are.
- */
+/** Decides at its connect whether a socket is for {@code protocol: tcp}. */
 final class Connects {
   private final Routes routes;
-  private final WeakIdentityMap<Object, Connection> connections = new WeakIdentityMap<>();
 
   Connects(Routes routes) {
     this.routes = routes;
-  }
-
-  /** Null for an accepted socket, another adapter's, or one that was connected unseen. */
-  @Nullable Connection of(Closeable carrier) {
-    return connections.get(carrier);
   }
 
   @Nullable Object connect(Invocation invocation, Closeable carrier) throws Throwable {
@@ -47,7 +38,7 @@ final class Connects {
       return result;
     } finally {
       if (!connection.isConnected) {
-        connections.remove(carrier);
+        Connection.BY_CARRIER.remove(carrier);
       }
       if (connection.isCut) {
         Carriers.closeQuietly(carrier);
@@ -90,7 +81,7 @@ final class Connects {
     boolean isNew =
         address instanceof InetSocketAddress
             && !invocation.context().worksForAgent()
-            && connections.get(carrier) == null
+            && Connection.BY_CARRIER.get(carrier) == null
             && !(carrier instanceof Socket && ((Socket) carrier).isConnected());
     return isNew ? (InetSocketAddress) address : null;
   }
@@ -108,7 +99,7 @@ final class Connects {
       return null;
     }
     Connection connection = new Connection(routes, route, opener == Opener.LDAP);
-    connections.put(carrier, connection);
+    Connection.BY_CARRIER.put(carrier, connection);
     return connection;
   }
 

@@ -19,7 +19,8 @@ final class Reads {
       throws Throwable {
     Action read = underIdleLimit(connection, carrier, real);
     // On Java 8 and 11, the stream of a channel's socket() reads the channel in turn.
-    return connection.carriesTls || connection.conversation.isReadBy(Thread.currentThread().getId())
+    return connection.carriesTls()
+            || connection.conversation.isReadBy(Thread.currentThread().getId())
         ? read.proceed()
         : ofApplication(connection, carrier, read);
   }

@@ -7,6 +7,7 @@ import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the thread's listener of each wait on a socket, and applies {@code protocol: tcp}. */
@@ -42,7 +43,7 @@ public final class TcpAdapter implements Adapter {
     if (invocation.operation() == Operation.CONNECT) {
       return connects.connect(invocation, carrier);
     }
-    Connection connection = connects.of(carrier);
+    Connection connection = Connection.BY_CARRIER.get(carrier);
     if (connection == null || !connection.isConnected || connection.isCut) {
       return invocation.proceed();
     }
@@ -51,8 +52,13 @@ public final class TcpAdapter implements Adapter {
         : Writes.toSocket(connection, carrier, invocation);
   }
 
-  private @Nullable Object onTls(Invocation invocation, Closeable carrier) throws Throwable {
-    Connection connection = connects.of(carrier);
+  private static @Nullable Object onTls(Invocation invocation, Closeable under) throws Throwable {
+    Closeable carrier = under;
+    Connection connection = Connection.BY_CARRIER.get(carrier);
+    if (connection == null) {
+      carrier = Carriers.insideWrapper(under);
+      connection = carrier == under ? null : Connection.BY_CARRIER.get(carrier);
+    }
     if (connection == null || connection.isCut) {
       return invocation.proceed();
     }
@@ -71,13 +77,17 @@ public final class TcpAdapter implements Adapter {
       Invocation invocation, Closeable carrier, Connection connection) throws Throwable {
     switch ((Operation) invocation.operation()) {
       case BEGIN_TLS:
-        connection.carriesTls = Carriers.hasHookedStreams(invocation.receiver());
+        if (Carriers.hasHookedStreams(invocation.receiver())) {
+          connection.beginTls((Socket) invocation.receiver());
+        }
         return null;
       case HANDSHAKE:
         Limits limits = connection.limits();
         return limits == null
             ? invocation.proceed()
             : new HandshakeWait(connection, carrier, limits).shakeHands(invocation);
+      case END_TLS:
+        return FarewellWait.await(connection, carrier, invocation);
       case READ_TLS:
         return Reads.ofApplication(connection, carrier, invocation);
       default:

@@ -31,7 +31,8 @@ public final class TcpHooks {
     BEGIN_TLS,
     HANDSHAKE,
     READ_TLS,
-    WRITE_TLS
+    WRITE_TLS,
+    END_TLS
   }
 
   private TcpHooks() {}
@@ -62,6 +63,7 @@ public final class TcpHooks {
                 CHANNEL_IMPL, "blockingConnect", "(" + ADDRESS + "J)V", Operation.ANNOUNCE_CONNECT),
             notice(TLS, "doneConnect", "()V", Operation.BEGIN_TLS),
             hidden(TLS, "readHandshakeRecord", "()I", Operation.HANDSHAKE),
+            hidden(TLS, "waitForClose", "()V", Operation.END_TLS),
             hook(INPUT, "read", "([BII)I", Operation.READ_TLS, TLS + "$AppInputStream"),
             hook(OUTPUT, "write", "([BII)V", Operation.WRITE_TLS, TLS + "$AppOutputStream")));
   }

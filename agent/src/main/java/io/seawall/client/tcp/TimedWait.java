@@ -60,6 +60,10 @@ class TimedWait extends Alarm implements Waiter, Requester {
     timed.end(Outcome.FAILURE);
   }
 
+  void cut() {
+    connection.cut(carrier);
+  }
+
   /** Told what the application gets, which may be our timeout. */
   void ended(@Nullable Object result, @Nullable Throwable failure) {}
 
@@ -133,7 +137,7 @@ class TimedWait extends Alarm implements Waiter, Requester {
   public final void run() {
     if (guard.enforces()) {
       // The waiter counts it, so that nothing can fail before it is freed.
-      connection.cut(carrier);
+      cut();
     } else {
       countOnce();
     }

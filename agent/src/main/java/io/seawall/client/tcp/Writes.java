@@ -22,7 +22,7 @@ final class Writes {
   /** A write to the socket itself. */
   static @Nullable Object toSocket(Connection connection, Closeable carrier, Invocation write)
       throws Throwable {
-    if (!connection.carriesTls) {
+    if (!connection.carriesTls()) {
       note(connection, write);
     }
     Limits limits = connection.isTimedElsewhere ? null : connection.limits();

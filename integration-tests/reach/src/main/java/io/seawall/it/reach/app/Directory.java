@@ -40,6 +40,8 @@ public final class Directory {
   private static final Map<String, LdapContext> KEPT = new ConcurrentHashMap<>();
   private static final BlockingQueue<String> CHANGES = new LinkedBlockingQueue<>();
 
+  private static volatile StartTlsResponse tls;
+
   private Directory() {}
 
   /** Logs in, and keeps the context. Further words are names and values for its environment. */
@@ -54,8 +56,15 @@ public final class Directory {
   }
 
   public static String startTls(String[] words) throws NamingException, IOException {
-    ((StartTlsResponse) kept(words).extendedOperation(new StartTlsRequest())).negotiate();
+    tls = (StartTlsResponse) kept(words).extendedOperation(new StartTlsRequest());
+    tls.negotiate();
     return "secure";
+  }
+
+  /** As Spring LDAP does before it closes a context. */
+  public static String endTls(String[] words) throws IOException {
+    tls.close();
+    return "plain";
   }
 
   /** Takes a name and a password, with which JNDI binds before the context's next operation. */

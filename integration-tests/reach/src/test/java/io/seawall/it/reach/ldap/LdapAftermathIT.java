@@ -11,10 +11,12 @@ import static io.seawall.it.reach.ldap.LdapApps.run;
 import static io.seawall.it.reach.ldap.LdapApps.warmUp;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.Directory;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
+import io.seawall.it.support.Jvm;
 import java.io.UncheckedIOException;
 import java.util.List;
 import javax.naming.AuthenticationException;
@@ -167,6 +169,24 @@ class LdapAftermathIT {
         server.proxy.heal();
         run(app, "search", server, ALL).failedWith(AuthenticationException.class);
       }
+      app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void theEndOfStartTlsDoesNotWaitForASilentServer(int jdk) throws Exception {
+    Jvm jvm = jvm(jdk).options("-Djdk.tls.client.protocols=TLSv1.2");
+    try (LdapServer server = new LdapServer();
+        App app = opened(server, jvm, "policies: [" + server.policy(TIMED) + "]")) {
+      Eventually.patiently(
+          "a secure connection",
+          () -> run(app, "open", server).succeeded() && run(app, "startTls", server).succeeded());
+      server.proxy.stall();
+      assertTimedOut(run(app, "search", server, ALL));
+      Answer end = run(app, "endTls", server);
+      assertThat(end.value()).isEqualTo("plain");
+      end.assertDueAfter(TIMEOUT);
       app.assertHealthy();
     }
   }

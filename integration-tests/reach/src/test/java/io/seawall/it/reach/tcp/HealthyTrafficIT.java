@@ -84,17 +84,19 @@ class HealthyTrafficIT {
     try (LineServer plain = new LineServer(false);
         LineServer tls = new LineServer(true);
         App app = Tcp.app(jdk, policy(plain.direct(), TIMED), policy(tls.direct(), TIMED))) {
-      for (Kind kind : List.of(Kind.PLAIN, Kind.CHANNEL, Kind.TLS, Kind.LAYERED)) {
-        LineServer server = kind.isTls() ? tls : plain;
-        Eventually.patiently(
-            "a connection",
-            () -> app.run(Lines.class, "open", kind, kind, server.direct()).succeeded());
-        int sent = Integer.parseInt(app.run(Habits.class, "publish", kind).value());
-        server.resume.release();
-        Eventually.patiently(
-            kind + " delivers " + sent, () -> server.received.contains(kind + "-" + sent));
-      }
-      app.assertHealthy();
+      assertThatAllArrives(app, plain, tls);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void messagesThatWereWrittenArriveThoughANamedMethodIsCut(int jdk) throws Exception {
+    String named =
+        "{name: m, match: {call: '" + Habits.class.getName() + "#publish'}, timeout: 2s}";
+    try (LineServer plain = new LineServer(false);
+        LineServer tls = new LineServer(true);
+        App app = Tcp.app(jdk, named)) {
+      assertThatAllArrives(app, plain, tls);
     }
   }
 
@@ -106,5 +108,19 @@ class HealthyTrafficIT {
       app.run(Lines.class, "open", 1, Kind.CHANNEL, server.direct()).value();
       assertThat(app.run(Habits.class, "writeTogether", 1).value()).isEqualTo("true");
     }
+  }
+
+  private static void assertThatAllArrives(App app, LineServer plain, LineServer tls) {
+    for (Kind kind : List.of(Kind.PLAIN, Kind.CHANNEL, Kind.TLS, Kind.LAYERED)) {
+      LineServer server = kind.isTls() ? tls : plain;
+      Eventually.patiently(
+          "a connection",
+          () -> app.run(Lines.class, "open", kind, kind, server.direct()).succeeded());
+      int sent = Integer.parseInt(app.run(Habits.class, "publish", kind).value());
+      server.resume.release();
+      Eventually.patiently(
+          kind + " delivers " + sent, () -> server.received.contains(kind + "-" + sent));
+    }
+    app.assertHealthy();
   }
 }

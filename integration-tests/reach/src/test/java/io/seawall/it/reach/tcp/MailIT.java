@@ -12,6 +12,7 @@ import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.http.Tls;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
 import java.util.concurrent.CompletableFuture;
@@ -53,6 +54,20 @@ class MailIT {
       app.assertHealthy();
     } finally {
       server.stop();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aSessionTicketIsNoGreetingUnderAWriteTimeout(int jdk) throws Exception {
+    try (LineServer mute = new LineServer(true);
+        App app = Tcp.timing(mailJvm(jdk).options(Tls.trustOptions()), mute.proxy.port())) {
+      // The first handshake loads classes, and so may time out itself.
+      for (int i = 0; i < 2; i++) {
+        app.run(Mail.class, "connectSecurely", mute.proxy.port())
+            .failedWith(MessagingException.class, Tcp.AS_A_CAUSE);
+      }
+      app.assertHealthy();
     }
   }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.App;
+import io.seawall.it.reach.app.tcp.Habits;
 import io.seawall.it.reach.app.tcp.Line.Kind;
 import io.seawall.it.reach.app.tcp.Lines;
 import io.seawall.it.support.Contract;
@@ -186,7 +187,23 @@ class SocketIT {
       CompletableFuture<Answer> byMethod = app.start(Feed.class, "ask", "patient", "hang");
       assertTimedOut(app.run(Feed.class, "ask", "brief", "hang"));
       byMethod.join().failedWith(IOException.class, "policy 'feed'").assertDueAfter(3000);
+      assertThat(app.run(Lines.class, "isClosed", "patient").value()).isEqualTo("true");
       app.assertHealthy();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void answersAreStillTimedAfterTlsHasEnded(int jdk) throws Exception {
+    try (LineServer server = new LineServer(true);
+        App app = Tcp.app(jdk, policy(server.address(), TIMED))) {
+      Eventually.patiently(
+          "a secure answer",
+          () ->
+              app.run(Lines.class, "open", 1, Kind.PLAIN, server.address()).succeeded()
+                  && app.run(Habits.class, "startTls", 1).succeeded());
+      server.proxy.stall();
+      assertTimedOut(app.run(Habits.class, "askAfterTls", 1, "echo b"));
     }
   }
 

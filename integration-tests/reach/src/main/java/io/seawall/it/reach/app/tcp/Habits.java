@@ -1,5 +1,7 @@
 package io.seawall.it.reach.app.tcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -9,9 +11,13 @@ import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
 
 /** Ways to use a socket other than to ask and read. */
 public final class Habits {
+  private static volatile SSLSocket layer;
+
   private Habits() {}
 
   /** Takes a port, and the addresses of one name, which it tries in turn. */
@@ -53,6 +59,21 @@ public final class Habits {
     } catch (SocketTimeoutException blocked) {
       return sent;
     }
+  }
+
+  /** Shakes hands over a plain connection, which is to outlive TLS. */
+  public static String startTls(String[] words) throws IOException {
+    Socket plain = Lines.kept(words).socket;
+    SSLSocketFactory factory = (SSLSocketFactory) SSLSocketFactory.getDefault();
+    layer = (SSLSocket) factory.createSocket(plain, "127.0.0.1", plain.getPort(), false);
+    layer.getOutputStream().write("echo a\n".getBytes(UTF_8));
+    return "" + (char) layer.getInputStream().read();
+  }
+
+  /** As FTP's client does after CCC. */
+  public static String askAfterTls(String[] words) throws IOException {
+    layer.close();
+    return Lines.ask(words);
   }
 
   /** While one thread uploads, a second reads and a third writes. Gives whether all arrived. */

@@ -36,6 +36,15 @@ public final class Mail {
     return "sent";
   }
 
+  /** With a write timeout, JavaMail layers TLS over a wrapper of the socket. */
+  public static String connectSecurely(String[] words) throws MessagingException {
+    Session session = session(words);
+    session.getProperties().setProperty("mail.smtp.ssl.enable", "true");
+    session.getProperties().setProperty("mail.smtp.writetimeout", "60000");
+    session.getTransport("smtp").connect();
+    return "connected";
+  }
+
   /** Waits in IMAP IDLE for a message, and gives its subject. */
   public static String idle(String[] words) throws MessagingException {
     try (Store store = session(words).getStore("imap")) {
