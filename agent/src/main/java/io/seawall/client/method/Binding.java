@@ -26,6 +26,9 @@ final class Binding {
   /** Null if the method is to be left alone. */
   final @Nullable RealMethod method;
 
+  /** Null if every call of the method is taken for the application's. */
+  final @Nullable OwnThreads ownThreads;
+
   private final boolean dependsOnTheCaller;
   private final @Nullable Guard fixed;
 
@@ -39,18 +42,26 @@ final class Binding {
     }
     boolean namesCallers = false;
     boolean spelledOut = false;
+    boolean namedInPart = false;
+    CallPattern wildcard = null;
     for (Policy policy : policies) {
       for (CallPattern pattern : policy.match.calls) {
         String named = pattern.coversMethod(name) ? nearest(pattern, line, owner, key) : null;
         if (named != null) {
           routes.add(all.to(Destination.ofClass(named)));
           spelledOut |= pattern.spellsOut(name);
+          namedInPart |= !pattern.coversAnyMethod();
+          wildcard = wildcard == null ? pattern : wildcard;
           namesCallers |= policy.match.namesClasses();
         }
       }
     }
     method =
         routes.isEmpty() && !key.isOfAnSshChannel() ? null : link(owner, key, text, spelledOut);
+    ownThreads =
+        method == null || wildcard == null || namedInPart || !OwnThreads.mayBeginWith(key)
+            ? null
+            : new OwnThreads(method, wildcard);
     dependsOnTheCaller = namesCallers && method != null;
     fixed = namesCallers || method == null ? null : match();
   }
@@ -76,8 +87,13 @@ final class Binding {
 
   private static @Nullable RealMethod link(
       Class<?> owner, MethodKey key, String text, boolean spelledOut) {
+    if (LateWork.isOfACoroutine(owner, key)) {
+      return null;
+    }
     try {
-      return new RealMethod(owner, key, text, spelledOut);
+      RealMethod real = new RealMethod(owner, key, text, spelledOut);
+      LateWork.warnOf(real, lineOf(real.resultType));
+      return real;
     } catch (ReflectiveOperationException | TypeNotPresentException | LinkageError fault) {
       Log.unprotected(
           "cannot call " + owner.getName() + "#" + key.name + ", so it is not protected: " + fault);

@@ -61,7 +61,8 @@ public final class MethodAdapter implements NamedMethods {
       }
       Guard guard = binding.guard();
       if (guard != null && !thread.holds(guard)) {
-        return MethodCall.of(guard, method, thread);
+        Object ownWork = binding.ownThreads == null ? null : binding.ownThreads.workUnder(guard);
+        return ownWork != null ? ownWork : MethodCall.of(guard, method, thread);
       }
       return method.isToBeFollowed(thread) ? method : null;
     } catch (RuntimeException | LinkageError | VirtualMachineError fault) {
@@ -75,6 +76,9 @@ public final class MethodAdapter implements NamedMethods {
       Object diverted, @Nullable Object receiver, Object @Nullable [] arguments) throws Throwable {
     if (diverted instanceof RealMethod) {
       return ((RealMethod) diverted).run(MethodThread.current(), receiver, arguments);
+    }
+    if (diverted instanceof OwnThreads.Work) {
+      return ((OwnThreads.Work) diverted).run(receiver, arguments);
     }
     MethodCall call = (MethodCall) diverted;
     try {

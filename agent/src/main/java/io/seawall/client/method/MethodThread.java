@@ -33,6 +33,9 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
   @Nullable Execution innermost;
   boolean binds;
 
+  /** The policy whose client has this thread for its own work, if any. */
+  @Nullable String exemptFrom;
+
   /** The method that the agent is calling, and whose prologue must therefore stand aside once. */
   @Nullable String entering;
 
@@ -76,7 +79,7 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
         return true;
       }
     }
-    return false;
+    return guard.policy.name.equals(exemptFrom);
   }
 
   synchronized Interrupts interrupts() {

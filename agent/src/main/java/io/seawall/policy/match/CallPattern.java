@@ -36,6 +36,11 @@ public final class CallPattern {
     return method.equals(name);
   }
 
+  /** Whether it says nothing of the method's name. */
+  public boolean coversAnyMethod() {
+    return method.equals("*");
+  }
+
   /** Whether it can name a class of the JDK or of the agent. Errs towards true. */
   public boolean reachesTheJdkOrTheAgent() {
     int star = type.indexOf('*');

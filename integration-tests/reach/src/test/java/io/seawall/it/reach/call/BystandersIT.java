@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.call.Bystanders;
+import io.seawall.it.reach.app.call.Suspending;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.Jdk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import kotlin.coroutines.Continuation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,9 +24,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class BystandersIT {
   private static final String POLICY =
       Policies.file(
-          Policies.of("breaker: {force: open}", "Bystanders$Refused#*"),
+          Policies.of("breaker: {force: open}", "Bystanders$Refused#*", "Suspending#post"),
           Policies.of("timeout: 1s", "Bystanders#lateAndTidy"),
-          Policies.of("timeout: 200ms", "Bystanders#late*"));
+          Policies.of("timeout: 200ms", "Bystanders#late*", "Subscriber#*"));
 
   @ParameterizedTest
   @MethodSource(App.JDKS)
@@ -60,6 +63,27 @@ class BystandersIT {
       assertThat(app.run(Bystanders.class, "constant").value()).isEqualTo("made");
       app.run(Bystanders.class, "refused")
           .failedWith(UncheckedIOException.class, "seawall: breaker");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
+  void aWildcardLeavesAClientsOwnThreadsAlone(int jdk) throws Exception {
+    try (App app = app(jdk)) {
+      assertThat(app.run(Bystanders.class, "subscribe", true).value()).isEqualTo("news");
+      assertThat(app.run(Bystanders.class, "subscribe", false).value()).isEqualTo("news");
+      app.stderrWith("Subscriber#loop runs on a thread of its own");
+      app.stderrWith("Subscriber#subscribe returns a java.util.concurrent.Future");
+      app.run(Bystanders.class, "poll").failedWith(UncheckedIOException.class, "seawall: timeout");
+    }
+  }
+
+  @Test
+  void aCoroutineIsNotRefusedHalfway() throws Exception {
+    try (App app =
+        new App(App.jvm(Jdk.current().version()).withJarsOf(Continuation.class), POLICY)) {
+      assertThat(app.run(Suspending.class, "resume").value()).isEqualTo("resumed");
+      app.stderrWith("Suspending#post is a suspend function");
     }
   }
 

@@ -38,6 +38,14 @@ public final class Bystanders {
     return "socket " + Slow.VALUE;
   }
 
+  public static String subscribe(String[] byReference) throws Exception {
+    return Subscriber.subscribe(Boolean.parseBoolean(byReference[0])).get();
+  }
+
+  public static String poll(String[] none) throws Exception {
+    return Subscriber.poll().get();
+  }
+
   public static String constant(String[] none) {
     return Refused.VALUE;
   }
