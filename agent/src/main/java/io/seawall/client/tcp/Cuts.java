@@ -7,9 +7,7 @@ import java.io.Closeable;
 public final class Cuts {
   private Cuts() {}
 
-  /**
-   * @param inAWrite then its request can never arrive whole, but earlier messages still must
-   */
+  /** A request whose write is cut can never arrive whole, but earlier messages still must. */
   public static void close(Closeable carrier, boolean inAWrite) {
     Connection connection = Connection.BY_CARRIER.get(carrier);
     if (connection != null) {

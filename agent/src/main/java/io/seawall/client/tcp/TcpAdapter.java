@@ -57,7 +57,7 @@ public final class TcpAdapter implements Adapter {
     Connection connection = Connection.BY_CARRIER.get(carrier);
     if (connection == null) {
       carrier = Carriers.insideWrapper(under);
-      connection = carrier == under ? null : Connection.BY_CARRIER.get(carrier);
+      connection = Connection.BY_CARRIER.get(carrier);
     }
     if (connection == null || connection.isCut) {
       return invocation.proceed();
