@@ -8,11 +8,13 @@ import java.util.Arrays;
 public final class AzureHooks {
   private static final String POLICIES = "com/azure/core/http/policy/";
   private static final String STRATEGY = POLICIES + "RetryStrategy";
+  private static final String STORAGE = "com/azure/storage/common/policy/RequestRetryPolicy";
 
   /** Public, since the adapter is in another class loader. */
   public enum Operation {
     RETRY_AFTER_EXCEPTION,
-    RETRY_ON_CONDITION
+    RETRY_ON_CONDITION,
+    STORAGE_VERDICT
   }
 
   private AzureHooks() {}
@@ -27,7 +29,13 @@ public final class AzureHooks {
             question(
                 "shouldRetryCondition",
                 POLICIES + "RequestRetryCondition",
-                Operation.RETRY_ON_CONDITION)));
+                Operation.RETRY_ON_CONDITION),
+            // The clients of blobs, queues and files have a policy of their own.
+            Hook.result(
+                STORAGE,
+                "shouldErrorBeRetried",
+                "(Ljava/lang/Throwable;II)L" + STORAGE + "$ExceptionRetryStatus;",
+                Operation.STORAGE_VERDICT)));
   }
 
   private static Hook question(String name, String parameter, Operation operation) {

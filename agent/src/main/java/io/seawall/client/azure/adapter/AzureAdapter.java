@@ -5,6 +5,7 @@ import io.seawall.client.http.Resends;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Adapter;
 import io.seawall.instrument.hook.Invocation;
+import io.seawall.jvm.JdkInternals;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,20 @@ public final class AzureAdapter implements Adapter {
 
   @Override
   public @Nullable Object intercept(Invocation invocation) throws Throwable {
+    if (invocation.operation() == Operation.STORAGE_VERDICT) {
+      overrule(invocation.receiver());
+      return null;
+    }
     Throwable failure = Resends.needWatching() ? failureIn(invocation) : null;
     return failure != null && Resends.behind(failure) != null ? false : invocation.proceed();
+  }
+
+  private static void overrule(Object verdict) throws ReflectiveOperationException {
+    Class<?> type = verdict.getClass();
+    Object failure = JdkInternals.field(type, "unwrappedThrowable").get(verdict);
+    if (Resends.behind((Throwable) failure) != null) {
+      JdkInternals.field(type, "canBeRetried").set(verdict, false);
+    }
   }
 
   /** Null if the question is about a response. */

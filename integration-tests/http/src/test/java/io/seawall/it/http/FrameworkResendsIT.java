@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our timeout does not make Feign, an AWS SDK or the Azure SDK send a write again. */
 final class FrameworkResendsIT {
@@ -28,7 +29,7 @@ final class FrameworkResendsIT {
   private static final Client FEIGN = Client.drivenBy(FeignDriver.class, "Feign", JARS);
   private static final Client AWS = Client.drivenBy(AwsDriver.class, "AWS SDK", JARS);
   private static final Client AZURE =
-      Client.drivenBy(AzureDriver.class, "Azure SDK", "azure reactor1.0");
+      Client.drivenBy(AzureDriver.class, "Azure SDK", "azure reactor1.0 azure-storage okhttp4");
   private static final Reply DONE = status(200, "{}", "Content-Length: 2");
   private static final String ORDER = "{\"item\":1}";
 
@@ -119,9 +120,10 @@ final class FrameworkResendsIT {
     assertThat(server.requests()).extracting(Exchange::body).containsExactly(ORDER, ORDER);
   }
 
-  @Test
-  void theAzureSdkSendsOnlyAReadOrAListedMethodAgain() throws Exception {
-    Stack azure = new Stack(AZURE, "netty");
+  @ParameterizedTest
+  @ValueSource(strings = {"netty", "storage"})
+  void theAzureSdkSendsOnlyAReadOrAListedMethodAgain(String via) throws Exception {
+    Stack azure = new Stack(AZURE, via);
     isDone(azure.post(RIG.server(DONE), "/rest").call());
     FaultServer silent = RIG.server(SILENCE);
     Order post = azure.post(silent, "/plain");
