@@ -7,7 +7,7 @@ import java.io.OutputStream;
  * Tells an attempt as its request's body goes out, so that a long upload is not taken for silence.
  */
 public final class ProgressStream extends OutputStream {
-  private static final int STEP = 16 * 1024;
+  public static final int STEP = 16 * 1024;
 
   private final OutputStream network;
   private final HttpAttempt<?> owner;

@@ -17,16 +17,21 @@ final class JdkFetches {
     "sun.security.provider.certpath."
   };
 
+  /** Their requests have no other Content-Type, and no Accept header. */
+  private static final String ONLY_TYPE_SENT = "application/ocsp-request";
+
   private JdkFetches() {}
 
   /** For a connection that this thread is about to use. Only the stack can tell for certain. */
   static boolean include(HttpURLConnection connection, Internals internals) {
-    // The JDK's own requests never set this header. Frameworks do, which spares a deep stack walk.
-    if (internals.requestHeader(connection, "Accept") != null) {
+    // A stack walk takes about 50 ns a frame, so the headers spare most calls one.
+    String type = internals.requestHeader(connection, "Content-Type");
+    if (internals.requestHeader(connection, "Accept") != null
+        || (type != null && !type.equals(ONLY_TYPE_SENT))) {
       return false;
     }
     for (Class<?> caller : Callers.onThisThread()) {
-      if (isAFetcher(caller.getName()) && Privileged.loaderOf(caller) == null) {
+      if (Privileged.loaderOf(caller) == null && isAFetcher(caller.getName())) {
         return true;
       }
     }

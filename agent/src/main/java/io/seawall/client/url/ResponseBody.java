@@ -8,9 +8,18 @@ import java.io.InputStream;
 
 /** A connection's input or error stream, whose reads count as the application's waits. */
 final class ResponseBody extends InputStream {
+  private static final int READ_AHEAD = 512;
+  private static final byte[] NOTHING = {};
+
   final UrlCall call;
-  private InputStream source = new ByteArrayInputStream(new byte[0]);
+  private InputStream source = new ByteArrayInputStream(NOTHING);
   private volatile boolean reading;
+
+  /** For a reader of single bytes, which would otherwise start and stop the clock for each. */
+  private byte[] ahead = NOTHING;
+
+  private int position;
+  private int end;
 
   ResponseBody(UrlCall call) {
     this.call = call;
@@ -28,18 +37,37 @@ final class ResponseBody extends InputStream {
 
   @Override
   public int read() throws IOException {
-    return timed(source::read);
+    if (position >= end) {
+      // A mark would have to know of the bytes that are held here.
+      if (source.markSupported()) {
+        return timed(source::read);
+      }
+      ahead = ahead.length == 0 ? new byte[READ_AHEAD] : ahead;
+      int count = timed(() -> source.read(ahead, 0, READ_AHEAD));
+      if (count <= 0) {
+        return count < 0 ? -1 : timed(source::read);
+      }
+      position = 0;
+      end = count;
+    }
+    return ahead[position++] & 0xff;
   }
 
   @Override
   public int read(byte[] bytes, int offset, int length) throws IOException {
-    return timed(() -> source.read(bytes, offset, length));
+    int held = Math.min(end - position, length);
+    if (held <= 0) {
+      return timed(() -> source.read(bytes, offset, length));
+    }
+    System.arraycopy(ahead, position, bytes, offset, held);
+    position += held;
+    return held;
   }
 
   /** It can reach the end of a chunked body, and so release the socket. */
   @Override
   public int available() throws IOException {
-    return call.currentAttempt().sockets.use(source::available);
+    return Math.max(0, end - position) + call.currentAttempt().sockets.use(source::available);
   }
 
   @Override
@@ -59,6 +87,7 @@ final class ResponseBody extends InputStream {
 
   @Override
   public void close() throws IOException {
+    end = 0;
     UrlAttempt owner = call.currentAttempt();
     // The JDK's close would wait for another thread's read, which nothing would then end.
     if (reading) {

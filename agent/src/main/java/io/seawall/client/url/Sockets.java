@@ -59,7 +59,8 @@ final class Sockets {
 
     owner.progress();
     PrintStream output = internals.output(wire);
-    if (body != null && owner.watchesProgress() && !(output instanceof ProgressPrinter)) {
+    boolean isLong = body != null && body.size() > ProgressStream.STEP;
+    if (isLong && owner.watchesProgress() && !(output instanceof ProgressPrinter)) {
       internals.replaceOutput(wire, new ProgressPrinter(output));
     }
   }
@@ -104,6 +105,12 @@ final class Sockets {
     @Override
     public void print(@Nullable String text) {
       network.print(text);
+    }
+
+    /** In Java 21 the inherited one holds a monitor, and so pins a virtual thread that blocks. */
+    @Override
+    public void flush() {
+      network.flush();
     }
 
     /** It stays with the socket, and so serves whichever call comes next. */
