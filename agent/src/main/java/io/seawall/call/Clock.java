@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.guard.Alarm;
 import io.seawall.guard.Deadline;
+import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.guard.Waiter;
 import io.seawall.guard.Waiters;
@@ -157,11 +158,15 @@ public final class Clock extends Alarm {
 
   /**
    * Ends one step of several, such as a connect that a request is to follow. The attempt stays in
-   * the bulkhead, or more calls than it allows would slip in. That lasts only a moment, since the
-   * application may never take the next step.
+   * the bulkhead and keeps a probe's slot, or too many calls would slip in. That lasts only a
+   * moment, since the application may never take the next step.
    */
   synchronized void endStep() {
-    if (pause() && permit().timed().guard.policy.bulkhead != null) {
+    if (!pause()) {
+      return;
+    }
+    Guard guard = permit().timed().guard;
+    if (guard.policy.bulkhead != null || guard.isBreaking()) {
       stepGrace = stepGrace != null && stepGrace.disarm() ? stepGrace : new StepGrace();
       stepGrace.armAfter(STEP_GRACE_NANOS);
     }
@@ -302,7 +307,7 @@ public final class Clock extends Alarm {
     public void run() {
       synchronized (Clock.this) {
         if (waits == 0) {
-          permit().stopWaiting();
+          permit().neglected();
         }
       }
     }

@@ -83,7 +83,7 @@ final class Admission implements Waiter {
     permit.startsAt(now);
     Bulkhead bulkhead = permit.guard.bulkheadFor(permit.role);
     if (bulkhead != null) {
-      if (!permit.role.mayBeRejected) {
+      if (!permit.role.mayBeRejected || permit.requester().borrowsAPlace()) {
         bulkhead.acquireRegardless();
       } else if (!bulkhead.tryAcquire(permit, now)) {
         return permit.admission().queueFor(bulkhead, now);

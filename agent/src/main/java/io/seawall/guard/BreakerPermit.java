@@ -41,4 +41,7 @@ interface BreakerPermit {
 
   /** The application starts or stops waiting for the response. */
   default void waiting(boolean waits) {}
+
+  /** The application may never ask for the response. If it does, the outcome still counts. */
+  default void neglected() {}
 }

@@ -89,6 +89,13 @@ final class HalfOpenPhase implements BreakerPermit {
     }
 
     @Override
+    public void neglected() {
+      if (!answered) {
+        finish(this, Outcome.IGNORED);
+      }
+    }
+
+    @Override
     public void record(Outcome outcome, long start, long now) {
       if (outcome == Outcome.FAILURE) {
         breaker.open(HalfOpenPhase.this, "a probe failed", now);

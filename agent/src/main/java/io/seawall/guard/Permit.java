@@ -236,6 +236,12 @@ public class Permit implements RequestKind {
     }
   }
 
+  /** The application is slow to take its next step, so another call may be the breaker's probe. */
+  public final void neglected() {
+    stopWaiting();
+    timed().breakerPermit.neglected();
+  }
+
   /** Enters the bulkhead again, even beyond its limit. */
   public void resumeWaiting() {
     breakerPermit.waiting(true);
@@ -301,6 +307,10 @@ public class Permit implements RequestKind {
 
   public final boolean hadAnErrorReply() {
     return (state & ERROR_REPLY) != 0;
+  }
+
+  public final boolean isInBulkhead() {
+    return (state & IN_BULKHEAD) != 0;
   }
 
   public final boolean hasEnded() {

@@ -36,6 +36,11 @@ public interface Requester {
     return null;
   }
 
+  /** Whether it blocks another call that has a place in the same bulkhead, as a login may. */
+  default boolean borrowsAPlace() {
+    return false;
+  }
+
   /** Whether it goes on while its thread turns to other calls. */
   default boolean isAsynchronous() {
     return false;

@@ -40,6 +40,9 @@ public abstract class HttpCall<R> extends Call<R> {
   private final Thread caller = Thread.currentThread();
   private final Target target;
 
+  /** The permit of the call whose interceptor or authenticator makes this one, under one guard. */
+  private final @Nullable Permit enclosing;
+
   /** Only until the adapter returns. */
   private @Nullable Invocation invocation;
 
@@ -50,6 +53,8 @@ public abstract class HttpCall<R> extends Call<R> {
     this.invocation = invocation;
     target = invocation.target();
     madeBy(invocation.site());
+    Attempt<?> outer = invocation.context().attempt();
+    enclosing = outer != null && outer.permit.guard == guard ? outer.permit : null;
   }
 
   protected abstract String method();
@@ -186,6 +191,12 @@ public abstract class HttpCall<R> extends Call<R> {
     return fault.isTimeout() || error == FaultSettings.IO_ERROR || !takesCannedResponses()
         ? super.injectedAttempt(granted, fault)
         : new InjectedStatus<>(this, granted, error, fault);
+  }
+
+  /** Otherwise calls that all need a new token could hold every place, and none could fetch it. */
+  @Override
+  public final boolean borrowsAPlace() {
+    return enclosing != null && !isAsynchronous() && enclosing.timed().isInBulkhead();
   }
 
   @Override

@@ -211,8 +211,19 @@ public final class OkHttpAdapter implements Adapter {
 
   private @Nullable Object runInterceptor(Invocation invocation) throws Throwable {
     Interceptor.Chain chain = (Interceptor.Chain) invocation.arguments()[0];
-    Object interceptor = invocation.receiver();
     OkHttpAttempt owner = attemptOf(chain);
+    Attempt<?> outer = invocation.context().swapAttempt(owner);
+    try {
+      return runInterceptor(invocation, chain, owner);
+    } finally {
+      invocation.context().swapAttempt(outer);
+    }
+  }
+
+  private static @Nullable Object runInterceptor(
+      Invocation invocation, Interceptor.Chain chain, @Nullable OkHttpAttempt owner)
+      throws Throwable {
+    Object interceptor = invocation.receiver();
     if (owner != null) {
       owner.running(chain.connection());
     }
@@ -220,7 +231,7 @@ public final class OkHttpAdapter implements Adapter {
       return followUp(invocation, owner);
     }
     if (interceptor instanceof ConnectInterceptor && owner != null) {
-      owner.connecting(chain.request());
+      owner.connecting(chain);
       return Dialer.proceedWith(owner.dialer, invocation);
     }
     if (owner != null && chain.connection() != null) {
@@ -250,7 +261,6 @@ public final class OkHttpAdapter implements Adapter {
   private static @Nullable Object callServer(
       Invocation invocation, Interceptor.Chain chain, @Nullable OkHttpAttempt owner)
       throws Throwable {
-    Attempt<?> outer = invocation.context().swapAttempt(owner);
     try {
       if (owner == null) {
         return invocation.proceed();
@@ -268,7 +278,6 @@ public final class OkHttpAdapter implements Adapter {
       if (owner != null) {
         owner.transmitted();
       }
-      invocation.context().swapAttempt(outer);
     }
   }
 }

@@ -17,7 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import okhttp3.Call;
 import okhttp3.Callback;
 import okhttp3.Connection;
-import okhttp3.Dns;
+import okhttp3.Interceptor;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -35,6 +35,9 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
   private volatile boolean leftQueue;
   private volatile boolean racesConnects;
   private volatile @Nullable NetworkBody body;
+
+  /** It has the settings of the latest connect. */
+  private volatile Interceptor.@Nullable Chain connectingChain;
 
   /** Null until it has one. */
   private volatile @Nullable Connection connection;
@@ -139,7 +142,9 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
     }
   }
 
-  void connecting(Request request) throws Throwable {
+  void connecting(Interceptor.Chain chain) throws Throwable {
+    connectingChain = chain;
+    Request request = chain.request();
     try {
       reachesFor(Destination.http(request.url().host(), request.url().port()));
     } catch (IOException rejection) {
@@ -155,10 +160,13 @@ final class OkHttpAttempt extends HttpAttempt<Response> implements Callback {
 
   @Override
   public Habit habit() {
-    if (racesConnects || !Dns.SYSTEM.equals(call.client.dns())) {
+    Interceptor.Chain chain = requireNonNull(connectingChain);
+    if (racesConnects || !LaterApi.usesSystemDns(chain, call.client)) {
       return Habit.CHOOSES_ITSELF;
     }
-    return call.client.retryOnConnectionFailure() ? Habit.MOVES_ON : Habit.GIVES_UP;
+    return LaterApi.retriesOnConnectionFailure(chain, call.client)
+        ? Habit.MOVES_ON
+        : Habit.GIVES_UP;
   }
 
   @Override

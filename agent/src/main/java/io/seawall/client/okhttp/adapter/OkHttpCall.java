@@ -47,6 +47,9 @@ final class OkHttpCall extends HttpCall<Response> {
   private final long callTimeoutNanos;
   private final boolean acceptedCalls;
 
+  /** What the application gave {@code timeout().deadline}, by {@code nanoTime}, or {@code NONE}. */
+  private final long ownDeadline;
+
   /** When the call timeout began, which for {@code enqueue} is on leaving the queue. */
   private volatile long started;
 
@@ -71,6 +74,7 @@ final class OkHttpCall extends HttpCall<Response> {
     tags = guard.mayRetry() ? RealCalls.tagsOf(realCall) : null;
     openCalls = open.of(client.dispatcher());
     callTimeoutNanos = realCall.timeout().timeoutNanos();
+    ownDeadline = realCall.timeout().hasDeadline() ? realCall.timeout().deadlineNanoTime() : NONE;
     acceptedCalls = callback != null && !isShutDown();
     if (callback == null) {
       startCallTimeout();
@@ -210,9 +214,12 @@ final class OkHttpCall extends HttpCall<Response> {
     if (!first) {
       next = RealCalls.cloneWith(tags, realCall);
       calls.put(next, state);
+      if (ownDeadline != NONE) {
+        next.timeout().deadlineNanoTime(ownDeadline);
+      }
     }
-    if ((hasWaited() || !first) && callersTimeLeft() != NONE) {
-      next.timeout().timeout(Math.max(1, callersTimeLeft()), NANOSECONDS);
+    if ((hasWaited() || !first) && callTimeoutLeft() != NONE) {
+      next.timeout().timeout(Math.max(1, callTimeoutLeft()), NANOSECONDS);
     } else if (!first) {
       next.timeout().timeout(callTimeoutNanos, NANOSECONDS);
     }
@@ -253,6 +260,11 @@ final class OkHttpCall extends HttpCall<Response> {
 
   @Override
   protected long callersTimeLeft() {
+    return Math.min(
+        callTimeoutLeft(), ownDeadline == NONE ? NONE : ownDeadline - System.nanoTime());
+  }
+
+  private long callTimeoutLeft() {
     return callTimeoutNanos == 0 || !hasStarted
         ? NONE
         : callTimeoutNanos - (guard.watchdog.now() - started);

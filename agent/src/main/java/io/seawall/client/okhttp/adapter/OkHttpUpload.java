@@ -8,8 +8,6 @@ import io.seawall.guard.Watchdog;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.Policy;
 import java.io.IOException;
-import java.lang.reflect.Method;
-import java.util.regex.Pattern;
 import okhttp3.FormBody;
 import okhttp3.MultipartBody;
 import okhttp3.RequestBody;
@@ -25,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class OkHttpUpload {
   private static final long PROGRESS_STEP = 16 * 1024;
-  private static final Pattern FROM_A_FACTORY = Pattern.compile("okhttp3\\..*RequestBody\\w*\\$.*");
-  private static final @Nullable Method IS_DUPLEX = optionalMethod("isDuplex");
-  private static final @Nullable Method IS_ONE_SHOT = optionalMethod("isOneShot");
 
   private final @Nullable RequestBody original;
   private final Watchdog watchdog;
@@ -100,7 +95,7 @@ final class OkHttpUpload {
     }
     Recording copy = body == original && recording != null && recording.begin() ? recording : null;
     // A duplex body keeps its sink, and goes on writing after this returns.
-    if (isTrueOf(body, IS_DUPLEX)) {
+    if (LaterApi.isDuplex(body)) {
       return invocation.proceed();
     }
     Tap tap = new Tap(network, owner, copy);
@@ -143,25 +138,10 @@ final class OkHttpUpload {
     if (body instanceof MultipartBody) {
       return ((MultipartBody) body).parts().stream().allMatch(part -> isRepeatable(part.body()));
     }
-    boolean fromFactory = FROM_A_FACTORY.matcher(body.getClass().getName()).matches();
-    return body instanceof FormBody || (fromFactory && !isTrueOf(body, IS_ONE_SHOT));
-  }
-
-  /** Null in OkHttp 3.12, where no body is duplex or one-shot. */
-  private static @Nullable Method optionalMethod(String name) {
-    try {
-      return RequestBody.class.getMethod(name);
-    } catch (NoSuchMethodException before314) {
-      return null;
-    }
-  }
-
-  private static boolean isTrueOf(RequestBody body, @Nullable Method getter) {
-    try {
-      return getter != null && (Boolean) getter.invoke(body);
-    } catch (ReflectiveOperationException e) {
-      return true;
-    }
+    String type = body.getClass().getName();
+    boolean fromFactory =
+        type.startsWith("okhttp3.") && type.contains("RequestBody") && type.contains("$");
+    return body instanceof FormBody || (fromFactory && !LaterApi.isOneShot(body));
   }
 
   /** Records a body, and tells the network's part in writing it from that of its source. */

@@ -16,6 +16,7 @@ import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -152,6 +153,19 @@ final class AddressesIT {
       server.heal();
 
       call.outcome().isOk();
+    }
+  }
+
+  @Test
+  void anAddressThatAnInterceptorsDnsLeavesOutIsNotProbed() throws Exception {
+    Caller caller = new Caller(Client.OKHTTP_5, false);
+    FaultServer server = RIG.server();
+    try (DeadAddress first = new DeadAddress(server.port())) {
+      Order order = to(OURS_SECOND, caller, server, "/shared").with("interceptor", "pins-address");
+      order.call().isTimeout(caller.client());
+
+      assertThat(server.connections()).isEmpty();
+      Eventually.holds("the connect has stopped", () -> !first.hasWaitingClient());
     }
   }
 

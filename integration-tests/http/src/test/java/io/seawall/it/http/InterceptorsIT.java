@@ -26,6 +26,7 @@ final class InterceptorsIT {
           - {name: breaker, match: {path: /breaker}, timeout: 3s, breaker: {consecutive-failures: 1, open: 1h}}
           - {name: retried, match: {path: /retried}, retry: {backoff: 1ms, methods: [GET, PUT]}}
           - {name: single, match: {path: /single}, bulkhead: {max-concurrent: 1, max-wait: 1m}}
+          - {name: brief, match: {path: /brief}, bulkhead: {max-concurrent: 1, max-wait: 1s}}
           - {name: observed, match: {path: /observed}, mode: observe, timeout: 1m}
           """);
 
@@ -85,6 +86,20 @@ final class InterceptorsIT {
 
     RIG.get(caller, server, "/single").with("interceptor", "locks-before").call().isOk();
     holder.outcome().isOk();
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#intercepting")
+  void itsOwnCallUsesThePlaceOfTheCallThatWaitsForIt(Caller caller) throws Exception {
+    Hold hold = new Hold();
+    FaultServer server = RIG.server(OK, hold.then(OK));
+    Pending call = RIG.get(caller, server, "/brief").with("handOff", server.url("/brief")).start();
+    server.awaitRequests(2);
+
+    RIG.get(caller, server, "/brief").call().isRefusal("bulkhead");
+    hold.release();
+    call.outcome().isOk();
+    assertThat(server.requests()).extracting(Exchange::method).containsExactly("POST", "GET");
   }
 
   @Test

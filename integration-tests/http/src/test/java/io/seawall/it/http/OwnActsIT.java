@@ -153,6 +153,16 @@ final class OwnActsIT {
   }
 
   @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#okHttp")
+  void theApplicationsOwnDeadlineHoldsForARetry(Caller caller) throws Exception {
+    FaultServer slow = RIG.server(BUSY, OK.after(6000));
+    HttpOutcome outcome = RIG.get(caller, slow, "/roomy").with("callDeadline", 2000).call();
+
+    assertThat(outcome.isFailure(IOException.class).messages()).doesNotContain("seawall");
+    assertThat(slow.requests()).hasSize(2);
+  }
+
+  @ParameterizedTest
   @MethodSource("io.seawall.it.http.Caller#modern")
   void theApplicationsOwnTimeoutEndsAWaitForAPermit(Caller caller) throws Exception {
     FaultServer server = RIG.server(SILENCE, OK);

@@ -34,6 +34,7 @@ final class UrlConnectionIT {
               - {name: unsent, match: {path: /unsent}, retry: {attempts: 15, backoff: 300ms, multiplier: 1, jitter: none}}
               - {name: one, match: {path: /one}, bulkhead: 1}
               - {name: patient, match: {path: /patient}, bulkhead: {max-concurrent: 1, max-wait: 20s}}
+              - {name: probed, match: {path: /probed}, timeout: 1h, breaker: {statuses: 5xx, consecutive-failures: 1, open: 300ms}}
               - {name: open, match: {path: /open/**}, breaker: {statuses: 5xx, consecutive-failures: 1, open: 1m}}
               """,
               Wire.HTTP1,
@@ -189,6 +190,32 @@ final class UrlConnectionIT {
     order.with("neglect", "reconnect").call().isOk();
     assertThat(order.with("neglect", "only-connect").call().failed()).isFalse();
     Eventually.holds("admitted", () -> !order.with("neglect", "").call().failed());
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void aConnectThatIsAbandonedDoesNotKeepTheBreakerHalfOpen(Caller caller) throws Exception {
+    FaultServer server = RIG.server(status(500, "broken"), OK);
+    Order order = RIG.get(caller, server, "/probed").with("style", "steps");
+    order.call().is(500, "broken");
+
+    Eventually.holds("a probe", () -> !order.with("neglect", "only-connect").call().failed());
+    Eventually.holds("admitted", () -> !order.with("neglect", "").call().failed());
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void readsOfSingleBytesMixWithOthersAndAreTimed(Caller caller) throws Exception {
+    String text = "0123456789".repeat(200);
+    FaultServer server =
+        RIG.server(
+            status(200, text, "Content-Length: 2000"),
+            status(200, text, "Content-Length: 2001").then(SILENCE));
+    Order order = RIG.get(caller, server, "/timed").with("style", "bytes");
+
+    assertThat(order.call().seen().text("bytes")).isEqualTo(text);
+    order.call().isTimeout(caller.client());
+    assertThat(server.connections()).hasSize(1);
   }
 
   @ParameterizedTest

@@ -52,6 +52,9 @@ public final class OkHttpDriver implements Driver {
     }
     Call real = client.newCall(request);
     real.timeout().timeout(job.order.number("callTimeout"), MILLISECONDS);
+    if (job.order.has("callDeadline")) {
+      real.timeout().deadline(job.order.number("callDeadline"), MILLISECONDS);
+    }
     if (job.order.has("user")) {
       OkHttpInterceptor.tagUser(real, job.order.text("user"));
     }
@@ -160,6 +163,9 @@ public final class OkHttpDriver implements Driver {
     }
     if (order.flag("slowCancel")) {
       builder.eventListener(new SlowCancel());
+    }
+    if (order.text("interceptor").equals("pins-address")) {
+      OkHttpInterceptor.callLater(builder, "fastFallback", boolean.class, false);
     }
     int timeout = order.number("ownTimeouts");
     if (timeout > 0) {

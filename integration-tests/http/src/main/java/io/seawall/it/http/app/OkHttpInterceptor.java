@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.locks.LockSupport;
 import okhttp3.Call;
+import okhttp3.Dns;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
 import okhttp3.Protocol;
@@ -77,6 +78,10 @@ final class OkHttpInterceptor {
         synchronized (TOKEN_LOCK) {
           return response;
         }
+      case "pins-address":
+        Dns firstOnly = name -> Dns.SYSTEM.lookup(name).subList(0, 1);
+        return ((Interceptor.Chain) callLater(chain, "withDns", Dns.class, firstOnly))
+            .proceed(request);
       case "logs-in":
         return chain.proceed(request.newBuilder().header("User", userOf(chain.call())).build());
       default:
@@ -100,6 +105,15 @@ final class OkHttpInterceptor {
   private static Request toOtherPort(Request request, Job job) {
     int port = job.order.number("otherPort");
     return request.newBuilder().url(request.url().newBuilder().port(port).build()).build();
+  }
+
+  /** Calls a method that the version which this is compiled against lacks. */
+  static Object callLater(Object target, String method, Class<?> type, Object argument) {
+    try {
+      return target.getClass().getMethod(method, type).invoke(target, argument);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** A call has tags of its own since OkHttp 5. */

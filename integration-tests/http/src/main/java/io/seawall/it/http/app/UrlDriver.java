@@ -1,5 +1,6 @@
 package io.seawall.it.http.app;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -125,9 +126,22 @@ public final class UrlDriver implements Driver {
     String marker = connection.getHeaderField(job.markerHeader());
     job.seen.put("status", status).put("marker", marker == null ? "" : marker);
     InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream();
-    if (body != null) {
+    if (job.order.text("style").equals("bytes")) {
+      job.seen.put("bytes", readInCrumbs(body));
+    } else if (body != null) {
       Classic.read(body, job);
     }
+  }
+
+  /** Takes one byte and six in turn, as a reader of a binary format might. */
+  private static String readInCrumbs(InputStream body) throws IOException {
+    ByteArrayOutputStream all = new ByteArrayOutputStream();
+    byte[] some = new byte[7];
+    for (int one = body.read(); one >= 0; one = body.read()) {
+      all.write(one);
+      all.write(some, 1, Math.max(0, body.read(some, 1, 6)));
+    }
+    return all.toString("UTF-8");
   }
 
   /** As many an error handler does. */
