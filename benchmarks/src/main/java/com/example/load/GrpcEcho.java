@@ -6,6 +6,7 @@ import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.MethodDescriptor;
+import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ClientCalls;
@@ -18,7 +19,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Callable;
 
-/** A blocking unary call over loopback to a server in the same JVM. */
+/** A blocking unary call over loopback, and its server. */
 public final class GrpcEcho implements Callable<byte[]> {
   private static final MethodDescriptor<byte[], byte[]> ECHO =
       MethodDescriptor.newBuilder(new Bytes(), new Bytes())
@@ -31,8 +32,12 @@ public final class GrpcEcho implements Callable<byte[]> {
   private final boolean setsDeadline;
 
   /** Seawall's timeout is gRPC's deadline, which has a cost of its own on both sides. */
-  public GrpcEcho(boolean setsDeadline) throws IOException {
+  GrpcEcho(int port, boolean setsDeadline) {
     this.setsDeadline = setsDeadline;
+    channel = ManagedChannelBuilder.forAddress("127.0.0.1", port).usePlaintext().build();
+  }
+
+  public static Server serve() throws IOException {
     ServerServiceDefinition service =
         ServerServiceDefinition.builder("load.Echo")
             .addMethod(
@@ -43,13 +48,10 @@ public final class GrpcEcho implements Callable<byte[]> {
                       answer.onCompleted();
                     }))
             .build();
-    int port =
-        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-            .addService(service)
-            .build()
-            .start()
-            .getPort();
-    channel = ManagedChannelBuilder.forAddress("127.0.0.1", port).usePlaintext().build();
+    return NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+        .addService(service)
+        .build()
+        .start();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.net.URL;
 import java.util.concurrent.ExecutorService;
@@ -11,8 +12,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Makes many calls at once on virtual threads. Prints the timeouts, the longest wait and Seawall's
- * most threads.
+ * Makes many calls at once on virtual threads. Prints the timeouts, the longest wait, and Seawall's
+ * most threads and their CPU time.
  */
 public final class Hanging {
   private Hanging() {}
@@ -44,7 +45,14 @@ public final class Hanging {
               ours,
               Thread.getAllStackTraces().keySet().stream().filter(Hanging::isSeawalls).count());
     }
-    System.out.println(timeouts + " " + longest + " " + ours);
+    long cpuNanos =
+        Thread.getAllStackTraces().keySet().stream()
+            .filter(Hanging::isSeawalls)
+            .mapToLong(
+                thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()))
+            .sum();
+    System.out.println(
+        timeouts + " " + longest + " " + ours + " " + NANOSECONDS.toMillis(cpuNanos));
   }
 
   private static boolean isSeawalls(Thread thread) {

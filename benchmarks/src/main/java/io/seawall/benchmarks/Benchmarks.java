@@ -40,7 +40,7 @@ public final class Benchmarks {
           case "calls" -> Calls.measure();
           case "fleet" -> Scopes.measure();
           case "startup" -> Starts.measure(url);
-          case "throughput" -> Throughput.measure(url);
+          case "throughput" -> Throughput.measure(server.getAddress().getPort());
           case "hanging" -> measureHanging();
           case "growth" -> Growth.measure();
           default -> throw new IllegalArgumentException("There is no part " + part);
@@ -61,7 +61,8 @@ public final class Benchmarks {
         "Calls hanging on virtual threads",
         "Ended by the 10 s timeout",
         "Longest wait",
-        "Seawall's threads");
+        "Seawall's threads",
+        "Their CPU time");
     for (int calls : List.of(1000, 10_000)) {
       // It never accepts, so each call hangs in its connect or before the response.
       try (ServerSocket deaf = new ServerSocket(0, calls, InetAddress.getLoopbackAddress())) {
@@ -74,7 +75,7 @@ public final class Benchmarks {
                 .stdout()
                 .get(0)
                 .split(" ", -1);
-        Table.row("" + calls, figures[0], figures[1] + " ms", figures[2]);
+        Table.row("" + calls, figures[0], figures[1] + " ms", figures[2], figures[3] + " ms");
       }
     }
   }

@@ -2,7 +2,10 @@ package io.seawall.benchmarks;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
@@ -15,7 +18,10 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Runs the JMH benchmarks, and sets each of Seawall's figures against its yardstick. */
 final class Calls {
-  private final Map<String, RunResult> results = new HashMap<>();
+  private static final int FORKS = Integer.getInteger("forks", 3);
+
+  private final Map<String, List<Double>> nanos = new HashMap<>();
+  private final Map<String, List<Double>> bytes = new HashMap<>();
 
   static void measure() throws RunnerException {
     Calls calls = new Calls();
@@ -25,23 +31,30 @@ final class Calls {
             .exclude(LimitedCalls.class.getName())
             .mode(Mode.AverageTime)
             .timeUnit(NANOSECONDS)
-            .forks(3)
+            .forks(1)
             .warmupIterations(3)
-            .warmupTime(TimeValue.seconds(1))
-            .measurementIterations(3)
+            .warmupTime(TimeValue.milliseconds(600))
+            .measurementIterations(1)
             .measurementTime(TimeValue.seconds(1))
             .jvmArgsPrepend("-Dcsp.sentinel.log.dir=target")
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
             .output("target/jmh.txt")
             .build();
-    for (RunResult result : new Runner(options).run()) {
-      String policies = result.getParams().getParam("policies");
-      calls.results.put(
-          result.getPrimaryResult().getLabel() + (policies == null ? "" : policies), result);
+    // They take turns, so that a change in the machine's speed hits all alike.
+    for (int fork = 0; fork < FORKS; fork++) {
+      new Runner(options).run().forEach(calls::add);
     }
-
     calls.print();
+  }
+
+  private void add(RunResult result) {
+    String policies = result.getParams().getParam("policies");
+    String name = result.getPrimaryResult().getLabel() + (policies == null ? "" : policies);
+    nanos.computeIfAbsent(name, key -> new ArrayList<>()).add(result.getPrimaryResult().getScore());
+    bytes
+        .computeIfAbsent(name, key -> new ArrayList<>())
+        .add(result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
   }
 
   private void print() {
@@ -52,53 +65,39 @@ final class Calls {
     row("Failsafe 3.3, no timeout", "failsafe", "", "");
     row("Failsafe with a timeout", "failsafeTimed", "", "");
     row("Sentinel 1.8", "sentinel", "", "");
-    row(
-        "**Seawall's guard**: the same three and an armed timeout",
-        "seawall",
-        "resilience4j",
-        "Resilience4j");
+    row("**Seawall's guard**: the same three and an armed timeout", "seawall");
     row(
         "The same on two threads",
         "seawallOnTwoThreads",
         "resilience4jOnTwoThreads",
         "Resilience4j");
-    row("A stub driver's `executeUpdate`, no agent", "executeAlone", "", "");
-    row(
-        "With the whole hook: match, guard, release",
-        "execute",
-        "failsafeTimed",
-        "Failsafe with a timeout");
-    row(
-        "The same with `report` and `metrics`",
-        "executeMeasured",
-        "failsafeTimed",
-        "Failsafe with a timeout");
-    row("Rewritten, but matching no policy", "unmatched", "resilience4j", "Resilience4j");
-    row(
-        "The same with `report` and `metrics`",
-        "unmatchedMeasured",
-        "resilience4j",
-        "Resilience4j");
-    row("The stub's `next()`, no agent", "nextAlone", "", "");
-    row("`next()` under a policy", "nextRow", "resilience4j", "Resilience4j");
+    row("An empty method under a `call` policy", "named");
+    row("A whole hooked `executeUpdate`: match, guard, release", "execute");
+    row("The same with `report` and `metrics`", "executeMeasured");
+    row("Rewritten, but matching no policy", "unmatched");
+    row("The same with `report` and `metrics`", "unmatchedMeasured");
+    row("`next()` under a policy", "nextRow");
     row("Matching among 1,000 policies by `host`", "host1000", "host10", "among 10");
     row("By `path`", "path1000", "path10", "among 10");
     row("By `class`, 100 frames deep", "caller1000", "caller10", "among 10");
     row("By `class` among 10", "caller10", "stackWalker10", "one `StackWalker` walk");
   }
 
+  private void row(String title, String benchmark) {
+    row(title, benchmark, "resilience4j", "Resilience4j");
+  }
+
   private void row(String title, String benchmark, String yardstick, String yardstickTitle) {
-    RunResult result = results.get(benchmark);
-    if (result != null) {
-      double nanos = result.getPrimaryResult().getScore();
+    List<Double> forks = nanos.get(benchmark);
+    if (forks != null) {
+      double median = Table.median(forks);
       Table.row(
           title,
-          "%,.0f ± %,.0f ns".formatted(nanos, result.getPrimaryResult().getScoreError()),
-          "%,.0f B".formatted(result.getSecondaryResults().get("gc.alloc.rate.norm").getScore()),
-          results.containsKey(yardstick)
-              ? "%.2f × %s"
-                  .formatted(
-                      nanos / results.get(yardstick).getPrimaryResult().getScore(), yardstickTitle)
+          "%,.0f ns (%,.0f to %,.0f)"
+              .formatted(median, Collections.min(forks), Collections.max(forks)),
+          "%,.0f B".formatted(Table.median(bytes.get(benchmark))),
+          nanos.containsKey(yardstick)
+              ? "%.2f × %s".formatted(median / Table.median(nanos.get(yardstick)), yardstickTitle)
               : "");
     }
   }

@@ -1,7 +1,6 @@
 package io.seawall.benchmarks;
 
 import com.example.stub.Stubs;
-import java.lang.management.ManagementFactory;
 import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,11 +12,10 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** Rewritten JDBC calls on a stub driver, in JVMs with the -javaagent flag and without. */
+/** Rewritten JDBC calls on a stub driver, in JVMs with the -javaagent flag. */
 @State(Scope.Thread)
 public class Hooks {
-  private static final String AGENT =
-      "-javaagent:../agent/target/seawall-agent.jar=src/main/policies/";
+  static final String AGENT = "-javaagent:../agent/target/seawall-agent.jar=src/main/policies/";
 
   private PreparedStatement matched;
   private PreparedStatement unmatched;
@@ -36,16 +34,9 @@ public class Hooks {
             .connect("jdbc:h2:mem:other", new Properties())
             .prepareStatement("update t set n = 1");
     rows = matched.executeQuery();
-    boolean hasAgent =
-        ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(AGENT);
-    if (((Stubs.StubRows) rows).wasTimed != hasAgent) {
+    if (!((Stubs.StubRows) rows).wasTimed) {
       throw new IllegalStateException("The agent does not guard the stub");
     }
-  }
-
-  @Benchmark
-  public int executeAlone() throws SQLException {
-    return matched.executeUpdate();
   }
 
   @Benchmark
@@ -70,11 +61,6 @@ public class Hooks {
   @Fork(jvmArgsAppend = AGENT + "measured.yaml")
   public int unmatchedMeasured() throws SQLException {
     return unmatched.executeUpdate();
-  }
-
-  @Benchmark
-  public boolean nextAlone() throws SQLException {
-    return rows.next();
   }
 
   /** Named {@code next}, it would pass for a driver's method and get a prologue of its own. */

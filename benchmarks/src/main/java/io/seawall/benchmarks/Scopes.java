@@ -21,7 +21,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /** What a call costs when its limits are the fleet's, while a real Redis leases them. */
 final class Scopes {
-  private static final int FORKS = Integer.getInteger("forks", 5);
+  private static final int FORKS = Integer.getInteger("forks", 3);
   private static final Path REPORT = Path.of("target", "scopes-report.yaml").toAbsolutePath();
   private static final Path OUTPUT = Path.of("target", "jmh.txt");
 
@@ -91,9 +91,9 @@ final class Scopes {
               .timeUnit(NANOSECONDS)
               .threads(threads)
               .forks(1)
-              .warmupIterations(4)
+              .warmupIterations(2)
               .warmupTime(TimeValue.seconds(1))
-              .measurementIterations(4)
+              .measurementIterations(2)
               .measurementTime(TimeValue.seconds(1))
               .jvmArgs("-javaagent:" + Jvm.AGENT_JAR + "=" + file)
               .shouldFailOnError(true)

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** Start-up time and resident memory of whole processes, with each agent in turn. */
 final class Starts {
-  private static final int ROUNDS = Integer.getInteger("rounds", 15);
+  private static final int ROUNDS = Integer.getInteger("rounds", 9);
   private static final Map<String, List<String>> AGENTS = new LinkedHashMap<>();
 
   static {
@@ -50,6 +50,10 @@ final class Starts {
     Map<String, List<Double>> megabytes = new HashMap<>();
     for (int round = 0; round < ROUNDS; round++) {
       for (Map.Entry<String, List<String>> agent : AGENTS.entrySet()) {
+        // What OpenTelemetry adds stands far above the noise.
+        if (agent.getKey().equals("OpenTelemetry") && round >= ROUNDS / 3) {
+          continue;
+        }
         long start = System.nanoTime();
         try (RunningJvm jvm =
             Benchmarks.atFullSpeed(program.get())
@@ -80,7 +84,7 @@ final class Starts {
   /** The median of the differences within each round. */
   private static double added(Map<String, List<Double>> values, String agent) {
     return Table.median(
-        IntStream.range(0, ROUNDS)
+        IntStream.range(0, values.get(agent).size())
             .mapToObj(round -> values.get(agent).get(round) - values.get("no agent").get(round))
             .toList());
   }

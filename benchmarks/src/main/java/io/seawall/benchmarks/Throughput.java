@@ -1,38 +1,36 @@
 package io.seawall.benchmarks;
 
-import com.example.load.Hammer;
+import com.example.load.GrpcEcho;
+import com.unboundid.ldap.listener.InMemoryDirectoryServer;
+import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
+import com.unboundid.ldap.listener.InMemoryListenerConfig;
+import io.grpc.Server;
+import io.seawall.benchmarks.HaProxy.Mode;
 import io.seawall.it.support.DatabaseServer;
-import io.seawall.it.support.Jvm;
 import io.seawall.it.support.Postgres;
-import io.seawall.it.support.RunningJvm;
-import java.io.IOException;
-import java.nio.file.Path;
+import io.seawall.it.support.RedisServer;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 
-/**
- * Calls per second over loopback, from one thread or from -Dthreads. Warm JVMs take short turns in
- * random order, so that drift hits all alike.
- */
+/** Each client's calls per second over loopback: alone, with Seawall and through HAProxy. */
 final class Throughput {
   /** No two JVMs compile alike, so each round has new ones. */
   private static final int ROUNDS = 3;
 
-  private static final int WARM_UP_CALLS = 150_000;
-  private static final int TURNS = 100;
-  private static final int TURN_MILLIS = 30;
-
-  private static final String DATABASE = "PostgreSQL through HikariCP";
-
   private Throughput() {}
 
-  static void measure(String url) throws Exception {
+  static void measure(int httpPort) throws Exception {
     Table.heading(
-        "Client", "Calls per second, no agent", "With Seawall", "With `report` and `metrics`");
+        "Client",
+        "Calls per second, no agent",
+        "Kept with Seawall",
+        "Seawall adds",
+        "HAProxy adds",
+        "Ratio");
     for (String client :
         List.of(
             "JDK HttpClient",
@@ -43,86 +41,75 @@ final class Throughput {
             "Apache HttpClient 5",
             "Apache HttpAsyncClient 4",
             "Apache HttpClient 5 async",
-            "Reactor Netty",
-            "gRPC",
-            "gRPC with a deadline of its own")) {
-      if (isChosen(client)) {
-        measure(client, url);
+            "Reactor Netty")) {
+      row(new Race(client, "plain.yaml", httpPort, ""), Mode.HTTP);
+    }
+    row(new Race("OkHttp, with `report` and `metrics`", "measured.yaml", httpPort, ""), Mode.HTTP);
+    measureGrpc();
+    measurePostgres();
+    try (RedisServer redis = new RedisServer()) {
+      row(new Race("Jedis", "plain.yaml", redis.port, ""), Mode.TCP);
+      row(new Race("Lettuce", "plain.yaml", redis.port, ""), Mode.TCP);
+      row(new Race("A socket", "sockets.yaml", redis.port, ""), Mode.TCP);
+    }
+    measureLdap();
+  }
+
+  private static void measureGrpc() throws Exception {
+    Server server = GrpcEcho.serve();
+    try {
+      for (String client : List.of("gRPC", "gRPC with a deadline of its own")) {
+        row(new Race(client, "plain.yaml", server.getPort(), ""), Mode.HTTP2);
       }
+    } finally {
+      server.shutdownNow();
     }
-    if (!isChosen(DATABASE)) {
-      return;
-    }
+  }
+
+  private static void measurePostgres() throws Exception {
     Postgres postgres = Postgres.shared();
-    measure(
-        DATABASE,
-        "%s&user=%s&password=%s"
-            .formatted(
-                postgres.url(postgres.port(), postgres.createDatabase()),
-                DatabaseServer.USER,
-                DatabaseServer.PASSWORD));
+    String database =
+        "%s?user=%s&password=%s"
+            .formatted(postgres.createDatabase(), DatabaseServer.USER, DatabaseServer.PASSWORD);
+    row(new Race("PostgreSQL through HikariCP", "plain.yaml", postgres.port(), database), Mode.TCP);
+  }
+
+  private static void measureLdap() throws Exception {
+    InMemoryDirectoryServerConfig settings = new InMemoryDirectoryServerConfig("dc=example");
+    settings.setListenerConfigs(
+        InMemoryListenerConfig.createLDAPConfig("ldap", InetAddress.getLoopbackAddress(), 0, null));
+    try (InMemoryDirectoryServer server = new InMemoryDirectoryServer(settings)) {
+      server.add("dn: dc=example", "objectClass: domain", "dc: example");
+      server.startListening();
+      row(new Race("LDAP", "sockets.yaml", server.getListenPort(), ""), Mode.TCP);
+    }
   }
 
   /** -Dinclude=REGEX chooses the rows in whose names it is found. */
-  private static boolean isChosen(String client) {
-    return Pattern.compile(System.getProperty("include", "")).matcher(client).find();
-  }
-
-  private static void measure(String client, String url) throws Exception {
-    List<Double> rates = new ArrayList<>();
-    List<Double> plainShares = new ArrayList<>();
-    List<Double> measuredShares = new ArrayList<>();
-    for (int round = 0; round < ROUNDS; round++) {
-      try (RunningJvm alone = hammer(client, url).start();
-          RunningJvm plain = hammer(client, url).options(Benchmarks.AGENT + "plain.yaml").start();
-          RunningJvm measured =
-              hammer(client, url).options(Benchmarks.AGENT + "measured.yaml").start()) {
-        List<RunningJvm> hammers = List.of(alone, plain, measured);
-        warmUp(hammers);
-        Map<RunningJvm, Double> rate = meanRates(hammers, TURNS, TURN_MILLIS);
-        rates.add(rate.get(alone));
-        plainShares.add(100 * rate.get(plain) / rate.get(alone));
-        measuredShares.add(100 * rate.get(measured) / rate.get(alone));
+  private static void row(Race race, Mode mode) throws Exception {
+    if (!Pattern.compile(System.getProperty("include", "")).matcher(race.client()).find()) {
+      return;
+    }
+    List<Race.Rates> rounds = new ArrayList<>();
+    try (HaProxy sidecar = new HaProxy(mode, race.port())) {
+      for (int round = 0; round < ROUNDS; round++) {
+        rounds.add(race.run(sidecar.port, round == 0));
       }
     }
+    List<Double> kept = each(rounds, rates -> 100 * rates.guarded() / rates.alone());
+    double ours = Table.median(each(rounds, rates -> 1e6 / rates.guarded() - 1e6 / rates.alone()));
+    double hop = Table.median(each(rounds, rates -> 1e6 / rates.proxied() - 1e6 / rates.alone()));
     Table.row(
-        client,
-        "%,.0f".formatted(Table.median(rates)),
-        describe(plainShares),
-        describe(measuredShares));
+        race.client(),
+        "%,.0f".formatted(Table.median(each(rounds, Race.Rates::alone))),
+        "%.0f%% (%.0f to %.0f)"
+            .formatted(Table.median(kept), Collections.min(kept), Collections.max(kept)),
+        "%.1f µs".formatted(ours),
+        "%.0f µs".formatted(hop),
+        "%.2f".formatted(ours / hop));
   }
 
-  /** By calls, which is what the compiler counts: a slow client needs longer. */
-  private static void warmUp(List<RunningJvm> hammers) throws Exception {
-    double calls = 0;
-    while (calls < WARM_UP_CALLS) {
-      calls += Collections.min(meanRates(hammers, 1, 1000).values());
-    }
-  }
-
-  /** Means, since a median of short turns would leave out the collector's pauses. */
-  private static Map<RunningJvm, Double> meanRates(List<RunningJvm> hammers, int turns, int millis)
-      throws Exception {
-    Map<RunningJvm, Double> means = new HashMap<>();
-    List<RunningJvm> order = new ArrayList<>(hammers);
-    for (int turn = 0; turn < turns; turn++) {
-      Collections.shuffle(order);
-      for (RunningJvm hammer : order) {
-        hammer.send(Integer.toString(millis));
-        means.merge(hammer, Double.parseDouble(hammer.readLine()) / turns, Double::sum);
-      }
-    }
-    return means;
-  }
-
-  private static String describe(List<Double> shares) {
-    return "%.0f%% (%.0f to %.0f)"
-        .formatted(Table.median(shares), Collections.min(shares), Collections.max(shares));
-  }
-
-  private static Jvm hammer(String client, String url) throws IOException {
-    return Benchmarks.atFullSpeed(Jvm.of(Hammer.class))
-        .withJarsIn(Path.of("target/dependency"))
-        .args(client, url, System.getProperty("threads", "1"));
+  private static List<Double> each(List<Race.Rates> rounds, ToDoubleFunction<Race.Rates> figure) {
+    return rounds.stream().map(figure::applyAsDouble).toList();
   }
 }
