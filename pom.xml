@@ -5,7 +5,7 @@
 
   <groupId>io.seawall</groupId>
   <artifactId>seawall</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Seawall</name>
   <description>A Java agent that makes an existing service survive its dependencies' failures.</description>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.seawall</groupId>
     <artifactId>seawall</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>benchmarks</artifactId>
   <description>What the agent costs, beside its peers. The script run runs it; a build only compiles it.</description>

@@ -48,7 +48,7 @@ spec:
     spec:
       initContainers:
         - name: seawall
-          image: registry.example.com/seawall-agent:0.1.0
+          image: registry.example.com/seawall-agent:0.2.0
           command: [cp, /seawall-agent.jar, /seawall/agent/]
           volumeMounts:
             - {name: agent, mountPath: /seawall/agent}

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.seawall</groupId>
     <artifactId>seawall</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>integration-tests</artifactId>
   <packaging>pom</packaging>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.seawall</groupId>
     <artifactId>integration-tests</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>it-drill</artifactId>
   <description>Drills of a running service, through each kind of client.</description>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.seawall</groupId>
     <artifactId>integration-tests</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>it-fleet</artifactId>
   <description>Limits that several JVMs share through Redis, while it works and while it does not.</description>

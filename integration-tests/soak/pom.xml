@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.seawall</groupId>
     <artifactId>integration-tests</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>it-soak</artifactId>
   <description>Minutes of load under random faults. Runs only with -Dsoak=DURATION; see docs/fault-matrix.md.</description>

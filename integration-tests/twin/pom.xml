@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.seawall</groupId>
     <artifactId>integration-tests</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>it-twin</artifactId>
   <description>What the agent changes: the same scenarios with it and without it, compared.</description>
