@@ -86,7 +86,7 @@ record Race(String client, String policies, int port, String database) {
   private void requireAGuard(RunningJvm jvm) throws Exception {
     String text = Files.readString(FILE);
     Files.writeString(FILE, text.replace("breaker: on", "breaker: {force: open}"));
-    jvm.awaitOnStderr(Pattern.compile("reloaded"));
+    jvm.awaitOnStderr(Pattern.compile("seawall: reloaded"));
     jvm.send("" + port);
     if (!jvm.readLine().equals("failed")) {
       throw new IllegalStateException("The agent does not guard " + client);

@@ -86,8 +86,8 @@ public abstract class FaultMatrix<C extends Cell> {
     Lateness lateness = Lateness.of(results);
     if (lateness.count() >= ENOUGH_FOR_A_MEDIAN) {
       System.out.printf(
-          "%s: %d timeouts, late by %d ms in the median and %d ms at worst%n",
-          group, lateness.count(), lateness.median(), lateness.worst());
+          "%s: %d timeouts, late by %d ms in the median, %d ms at the 99th percentile and %d ms at worst%n",
+          group, lateness.count(), lateness.median(), lateness.percentile99(), lateness.worst());
       tests.add(
           dynamicTest(
               group + ": median lateness", () -> lateness.assertMedianIsWithinTheBound(group)));

@@ -27,6 +27,10 @@ record Lateness(List<Long> millis) {
     return millis.get(count() / 2);
   }
 
+  long percentile99() {
+    return millis.get((int) Math.ceil(0.99 * count()) - 1);
+  }
+
   long worst() {
     return millis.get(count() - 1);
   }

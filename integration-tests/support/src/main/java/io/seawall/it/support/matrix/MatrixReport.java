@@ -49,20 +49,22 @@ final class MatrixReport {
   }
 
   private void marginTable(List<Result> withSeawall) {
-    heading("Margins", "Client", "Cells", "On time", "Median lateness", "Worst");
-    groups(withSeawall, Cell::clientName)
-        .forEach(
-            (client, results) -> {
-              Lateness lateness = Lateness.of(results);
-              if (lateness.count() > 0) {
-                row(
-                    client,
-                    "" + results.size(),
-                    "" + results.stream().filter(Result::isOnTime).count(),
-                    lateness.median() + " ms",
-                    lateness.worst() + " ms");
-              }
-            });
+    heading("Margins", "Client", "Cells", "On time", "Median lateness", "99th percentile", "Worst");
+    groups(withSeawall, Cell::clientName).forEach(this::margin);
+    margin("All", withSeawall);
+  }
+
+  private void margin(String client, List<Result> results) {
+    Lateness lateness = Lateness.of(results);
+    if (lateness.count() > 0) {
+      row(
+          client,
+          "" + results.size(),
+          "" + results.stream().filter(Result::isOnTime).count(),
+          lateness.median() + " ms",
+          lateness.percentile99() + " ms",
+          lateness.worst() + " ms");
+    }
   }
 
   private void misses(List<Result> withSeawall) {
