@@ -1,5 +1,6 @@
 package io.seawall.instrument.weave;
 
+import java.util.BitSet;
 import java.util.List;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
@@ -12,19 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites one class's call sites and adds its prologues. It adds and removes no member. */
 final class ClassRewriter extends ClassVisitor {
   private static final int MAJOR_VERSION_OFFSET = 6;
-  private static final int METHOD_REFERENCE = 10;
-  private static final int INTERFACE_METHOD_REFERENCE = 11;
 
   private final HookIndex index;
   private final String className;
   private final boolean hasFrames;
-  private final boolean rewritesSites;
+  private final BitSet methodsWithSites;
+  private int methods;
   private boolean changed;
 
-  private ClassRewriter(HookIndex index, ClassReader in, ClassWriter out, boolean rewritesSites) {
+  private ClassRewriter(HookIndex index, ClassReader in, ClassWriter out, BitSet methodsWithSites) {
     super(Opcodes.ASM9, out);
     this.index = index;
-    this.rewritesSites = rewritesSites;
+    this.methodsWithSites = methodsWithSites;
     className = in.getClassName();
     hasFrames = in.readUnsignedShort(MAJOR_VERSION_OFFSET) >= Opcodes.V1_6;
   }
@@ -32,31 +32,35 @@ final class ClassRewriter extends ClassVisitor {
   /** Returns null if there is nothing to change. */
   static byte @Nullable [] rewrite(HookIndex index, byte[] classFile, boolean mayRewriteSites) {
     ClassReader in = new ClassReader(classFile);
+    BitSet sites = mayRewriteSites ? SiteScan.methodsWithSites(index, in) : new BitSet();
+    if (sites.isEmpty() && !hasPrologues(index, in)) {
+      return null;
+    }
     ClassWriter out = new ClassWriter(in, 0);
-    boolean rewritesSites = mayRewriteSites && callsAHookedMethod(index, in);
-    ClassRewriter rewriter = new ClassRewriter(index, in, out, rewritesSites);
+    ClassRewriter rewriter = new ClassRewriter(index, in, out, sites);
     in.accept(rewriter, 0);
     return rewriter.changed ? out.toByteArray() : null;
   }
 
-  /** The constant pool tells, and then the code of most classes need not be parsed. */
-  private static boolean callsAHookedMethod(HookIndex index, ClassReader in) {
+  /** Most classes that mention a client only catch its exceptions, and need no writer. */
+  private static boolean hasPrologues(HookIndex index, ClassReader in) {
     String className = in.getClassName();
-    char[] buffer = new char[in.getMaxStringLength()];
-    for (int item = 1; item < in.getItemCount(); item++) {
-      int at = in.getItem(item);
-      int tag = at == 0 ? 0 : in.readByte(at - 1);
-      if (tag == METHOD_REFERENCE || tag == INTERFACE_METHOD_REFERENCE) {
-        int nameAndType = in.getItem(in.readUnsignedShort(at + 2));
-        String name = in.readUTF8(nameAndType, buffer);
-        String descriptor = in.readUTF8(nameAndType + 2, buffer);
-        if (index.forSite(className, in.readClass(at, buffer), name, descriptor)
-            != HookIndex.NONE) {
-          return true;
-        }
-      }
-    }
-    return false;
+    boolean[] found = {false};
+    in.accept(
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public @Nullable MethodVisitor visitMethod(
+              int access,
+              String name,
+              String descriptor,
+              @Nullable String signature,
+              String @Nullable [] exceptions) {
+            found[0] |= !index.forMethod(className, name, descriptor, exceptions).isEmpty();
+            return null;
+          }
+        },
+        ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+    return found[0];
   }
 
   @Override
@@ -74,24 +78,32 @@ final class ClassRewriter extends ClassVisitor {
         prologues.remove(i);
       }
     }
+    boolean rewritesSites = methodsWithSites.get(methods++);
     // ASM copies a method without parsing it when it is given its own writer back.
     return prologues.isEmpty() && !rewritesSites
         ? out
-        : new MethodRewriter(out, access, descriptor, prologues);
+        : new MethodRewriter(out, access, descriptor, prologues, rewritesSites);
   }
 
   private final class MethodRewriter extends MethodVisitor {
     private final boolean isPublic;
     private final String descriptor;
     private final List<Integer> prologues;
+    private final boolean rewritesSites;
     private int neededStack;
     private int extraStack;
 
-    MethodRewriter(MethodVisitor out, int access, String descriptor, List<Integer> prologues) {
+    MethodRewriter(
+        MethodVisitor out,
+        int access,
+        String descriptor,
+        List<Integer> prologues,
+        boolean rewritesSites) {
       super(Opcodes.ASM9, out);
       this.isPublic = (access & Opcodes.ACC_PUBLIC) != 0;
       this.descriptor = descriptor;
       this.prologues = prologues;
+      this.rewritesSites = rewritesSites;
     }
 
     @Override

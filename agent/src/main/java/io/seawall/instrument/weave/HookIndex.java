@@ -23,6 +23,9 @@ final class HookIndex {
   /** Any other class needs rewriting only if it mentions one of these types. */
   final Set<String> telltaleTypes = new HashSet<>();
 
+  /** The types that a call site must name to be rewritten. */
+  final Set<String> siteOwners = new HashSet<>();
+
   /** Those whose code depends on whether sockets are watched. */
   final Set<String> socketClasses = new HashSet<>();
 
@@ -56,6 +59,7 @@ final class HookIndex {
       idsByName.put(hook.name, ids);
       namedClasses.addAll(hook.prologueClasses());
       namedClasses.addAll(hook.siteClasses());
+      siteOwners.addAll(hook.siteOwners());
       if (hook.siteClasses().isEmpty()) {
         telltaleTypes.addAll(hook.siteOwners());
       }
