@@ -46,7 +46,7 @@ public abstract class Call<R> extends Remote<R> implements Requester {
   public final Guard guard;
 
   /** An Object, since the updaters above load the type of every field. */
-  private final @Nullable Object trace = Guard.currentTrace();
+  private final @Nullable Object trace = Guard.IS_TRACED ? Trace.current() : null;
 
   private @Nullable AsyncCaller<R> async;
 

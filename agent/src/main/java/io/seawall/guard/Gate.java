@@ -31,7 +31,8 @@ abstract class Gate {
   }
 
   final boolean hasQueue() {
-    return !waiters.isEmpty();
+    // The count is the cheaper to read. A waiter that it misses has yet to serve the queue itself.
+    return queued.get() != 0 && !waiters.isEmpty();
   }
 
   final void enqueue(Waiter waiter) {

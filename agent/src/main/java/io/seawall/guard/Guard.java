@@ -30,7 +30,7 @@ public final class Guard {
   }
 
   /** The first call settles it, since another agent may start after this one. */
-  private static final boolean IS_TRACED = JdkInternals.hasBootClass(Trace.CONTEXT);
+  public static final boolean IS_TRACED = JdkInternals.hasBootClass(Trace.CONTEXT);
 
   /** Longer than the watchdog sleeps, since it is measured by its scans. */
   private static final long QUIET_NANOS = 150_000_000;

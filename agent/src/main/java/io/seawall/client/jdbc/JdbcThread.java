@@ -63,7 +63,7 @@ final class JdbcThread extends CallingThread {
   }
 
   void enterLayer(Operation operation) {
-    if (layers++ == 0) {
+    if (layers++ == 0 && outermost != operation) {
       outermost = operation;
     }
   }

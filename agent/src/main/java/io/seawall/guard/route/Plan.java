@@ -16,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class Plan {
   final Rules rules;
   final Candidate[] candidates;
+  final boolean dependsOnTheCaller;
 
   /** The position of each candidate in the policy file. */
   private final int[] positions;
+
+  /** The first candidate if it matches every call, as it does in most files. */
+  private final @Nullable Candidate forAll;
 
   Plan(Rules rules, Destination destination, @Nullable Plan previous) {
     this.rules = rules;
@@ -33,13 +37,19 @@ final class Plan {
       if (policy.match.coversDestination(destination)) {
         found[covering.size()] = position;
         covering.add(Candidate.of(policy, destination, rules, earlier.get(policy.name)));
-        if (!policy.match.namesRequests() && !policy.match.namesClasses()) {
+        if (matchesAll(policy)) {
           break;
         }
       }
     }
     candidates = covering.toArray(new Candidate[0]);
     positions = Arrays.copyOf(found, candidates.length);
+    dependsOnTheCaller = candidates.length > 0 && candidates[0].policy.match.namesClasses();
+    forAll = candidates.length == 1 && matchesAll(candidates[0].policy) ? candidates[0] : null;
+  }
+
+  private static boolean matchesAll(Policy policy) {
+    return !policy.match.namesRequests() && !policy.match.namesClasses();
   }
 
   /**
@@ -47,6 +57,11 @@ final class Plan {
    * which is walked at most once.
    */
   @Nullable Candidate first(
+      String method, String path, @Nullable String site, Class<?> @Nullable [] callers) {
+    return forAll != null ? forAll : search(method, path, site, callers);
+  }
+
+  private @Nullable Candidate search(
       String method, String path, @Nullable String site, Class<?> @Nullable [] callers) {
     BitSet called = null;
     int index = 0;

@@ -71,8 +71,7 @@ public final class Route {
     if (evicted) {
       return routes.to(destination).dependsOnTheCaller();
     }
-    Candidate[] current = plan().candidates;
-    return current.length > 0 && current[0].policy.match.namesClasses();
+    return plan().dependsOnTheCaller;
   }
 
   /** The first policy of the file that any call could match. Asking counts as no use of it. */

@@ -56,8 +56,9 @@ public final class Dispatcher extends SeawallBridge {
   @Override
   @SuppressWarnings("ReferenceEquality") // Both names are interned.
   protected boolean isWanted(Object receiver, int hook, String declaring) {
-    return (!hooks.get(hook).needsDeadlines() || routes.hasDeadlines())
-        && !Invocation.isRunning(receiver, hooks.get(hook))
+    Hook asking = hooks.get(hook);
+    return (!asking.needsDeadlines() || routes.hasDeadlines())
+        && !Invocation.isRunning(receiver, asking)
         && appliesOnThisThread(hook)
         && linker.implementer(receiver.getClass(), hook) == declaring;
   }

@@ -4,6 +4,8 @@ import io.seawall.guard.route.Routes;
 import io.seawall.jvm.Grant;
 import io.seawall.jvm.Privileged;
 import io.seawall.jvm.log.Log;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.security.PrivilegedAction;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,31 +26,37 @@ final class Linker {
   /** By hook, the targets that are the same for every receiver, and so need no look-up by class. */
   private final @Nullable Target[] ofTheJdk;
 
+  private final @Nullable Reference<Answers>[] firstMet;
+
   private final ClassValue<Answers> answers =
       new ClassValue<Answers>() {
         @Override
         protected Answers computeValue(Class<?> type) {
-          return new Answers(hooks.size());
+          return new Answers(type, hooks.size());
         }
       };
 
   private static final class Answers {
+    final Class<?> type;
     final @Nullable Target[] targets;
     final @Nullable String[] implementers;
 
     /** Used on a client's anchor class. */
     final ConcurrentMap<Client, Library> libraries = new ConcurrentHashMap<>();
 
-    Answers(int size) {
+    Answers(Class<?> type, int size) {
+      this.type = type;
       targets = new Target[size];
       implementers = new String[size];
     }
   }
 
+  @SuppressWarnings({"unchecked", "rawtypes"})
   Linker(Hooks hooks, Routes routes) {
     this.hooks = hooks;
     this.routes = routes;
     ofTheJdk = new Target[hooks.size()];
+    firstMet = new Reference[hooks.size()];
   }
 
   Target target(Class<?> type, int id) throws ReflectiveOperationException {
@@ -66,7 +74,7 @@ final class Linker {
   }
 
   private Target targetFor(Class<?> type, int id) throws ReflectiveOperationException {
-    @Nullable Target[] targets = answers.get(type).targets;
+    @Nullable Target[] targets = answersFor(type, id).targets;
     Target target = targets[id];
     if (target == null) {
       target =
@@ -87,7 +95,7 @@ final class Linker {
    * class was reached through {@code super}, and diverting there would run the override twice.
    */
   String implementer(Class<?> type, int id) {
-    @Nullable String[] implementers = answers.get(type).implementers;
+    @Nullable String[] implementers = answersFor(type, id).implementers;
     String name = implementers[id];
     if (name == null) {
       name =
@@ -101,6 +109,20 @@ final class Linker {
                   });
     }
     return name;
+  }
+
+  /** Most hooks meet one class only, and a ClassValue takes eight reads that miss the cache. */
+  private Answers answersFor(Class<?> type, int id) {
+    Reference<Answers> reference = firstMet[id];
+    Answers first = reference == null ? null : reference.get();
+    if (first != null && first.type == type) {
+      return first;
+    }
+    Answers found = answers.get(type);
+    if (first == null) {
+      firstMet[id] = new WeakReference<>(found);
+    }
+    return found;
   }
 
   private Target link(Class<?> type, int id) throws ReflectiveOperationException {
