@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.seawall.call.Attempt;
-import io.seawall.call.SocketScope;
 import io.seawall.call.ThreadContext;
 import io.seawall.client.Causes;
 import io.seawall.client.http.HttpAttempt;
@@ -252,8 +251,12 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
     return trail.stage() == Stage.QUEUED;
   }
 
+  /**
+   * Locked, so that the caller whom it wakes leaves only once the connection has been given back. A
+   * manager with a single connection fails the next call until then.
+   */
   @Override
-  protected void abort(boolean timedOut) {
+  protected synchronized void abort(boolean timedOut) {
     aborted.countDown();
     stopDialing();
     closeUnderTls();
@@ -267,7 +270,7 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
   }
 
   /** The client's abort closes the TLS socket, and that can wait for a blocked upload. */
-  private synchronized void closeUnderTls() {
+  private void closeUnderTls() {
     if (connection == null) {
       return;
     }
@@ -282,9 +285,7 @@ public final class ApacheAttempt<R> extends HttpAttempt<R> {
               });
       Object socket = getter.invoke(connection);
       if (socket instanceof SSLSocket) {
-        SocketScope scope = new SocketScope();
-        scope.adopt(Transports.under((Socket) socket));
-        scope.abort();
+        Transports.cut(Transports.under((Socket) socket));
       }
     } catch (ReflectiveOperationException | RuntimeException closedOrCustom) {
       // The client's own abort follows.

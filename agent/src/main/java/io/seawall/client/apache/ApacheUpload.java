@@ -43,8 +43,11 @@ public final class ApacheUpload {
     if (recorded != null) {
       out.write(recorded);
     } else if (recording.begin()) {
-      source.writeTo(new Tap(out));
-      recording.end();
+      Tap tap = new Tap(out);
+      source.writeTo(tap);
+      if (!tap.broke) {
+        recording.end();
+      }
     } else {
       source.writeTo(out);
     }
@@ -52,6 +55,9 @@ public final class ApacheUpload {
 
   private final class Tap extends OutputStream {
     private final OutputStream out;
+
+    /** A source that hides the failure, as a {@code PrintWriter} does, still returns normally. */
+    boolean broke;
 
     Tap(OutputStream out) {
       this.out = out;
@@ -64,13 +70,23 @@ public final class ApacheUpload {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-      out.write(bytes, offset, length);
+      try {
+        out.write(bytes, offset, length);
+      } catch (IOException e) {
+        broke = true;
+        throw e;
+      }
       recording.append(bytes, offset, length);
     }
 
     @Override
     public void flush() throws IOException {
-      out.flush();
+      try {
+        out.flush();
+      } catch (IOException e) {
+        broke = true;
+        throw e;
+      }
     }
 
     @Override

@@ -20,6 +20,7 @@ public final class Download {
   private final long length;
   private @Nullable InputStream opened;
   private volatile boolean reading;
+  private boolean hasRead;
 
   /**
    * @param length -1 if it is unknown
@@ -52,7 +53,8 @@ public final class Download {
 
       @Override
       public int available() throws IOException {
-        return source.available();
+        // A compressed body reads its header first.
+        return hasRead ? source.available() : Blocking.timed(owner, source::available);
       }
 
       @Override
@@ -117,6 +119,7 @@ public final class Download {
 
   private int timedRead(BodyRead source) throws IOException {
     reading = true;
+    hasRead = true;
     try {
       return (int) BodyRead.timed(owner, source);
     } finally {

@@ -105,6 +105,22 @@ final class ApacheIT {
   }
 
   @ParameterizedTest
+  @MethodSource("built")
+  void aSingleConnectionIsFreeAgainOnceTheCallerHasItsTimeout(Caller caller) throws Exception {
+    FaultServer server = RIG.server(SILENCE);
+    RIG.get(caller, server, "/timed").with("via", "single").call().isTimeout(caller.client());
+    RIG.get(caller, server.script(OK), "/unmatched").with("via", "single").call().isOk();
+  }
+
+  @ParameterizedTest
+  @MethodSource("built")
+  void askingWhatIsAvailableOfAStalledCompressedBodyDoesNotHang(Caller caller) throws Exception {
+    Reply head = exchange -> exchange.respond(200, "Content-Encoding: gzip", "Content-Length: 99");
+    Order order = RIG.get(caller, RIG.server(head.then(SILENCE)), "/timed");
+    order.with("neglect", "available").call().isTimeoutInBody(caller.client()).took(1000);
+  }
+
+  @ParameterizedTest
   @MethodSource("all")
   void closingAStalledBodyDoesNotHang(Caller caller) throws Exception {
     FaultServer server = RIG.server(STALL);

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.apache.http.Header;
+import org.apache.http.HttpClientConnection;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpEntityEnclosingRequest;
 import org.apache.http.HttpHost;
@@ -40,6 +42,7 @@ import org.apache.http.impl.client.DefaultServiceUnavailableRetryStrategy;
 import org.apache.http.impl.client.HttpClientBuilder;
 import org.apache.http.impl.client.HttpClients;
 import org.apache.http.impl.client.cache.CachingHttpClients;
+import org.apache.http.impl.conn.BasicHttpClientConnectionManager;
 import org.apache.http.impl.conn.PoolingHttpClientConnectionManager;
 import org.apache.http.message.BasicHttpRequest;
 import org.apache.http.protocol.HttpContext;
@@ -109,6 +112,8 @@ public class Apache4Driver implements Driver {
     String neglect = job.order.text("neglect");
     if (neglect.equals("release")) {
       request.releaseConnection();
+    } else if (neglect.equals("available")) {
+      job.seen.put("available", body.getContent().available());
     } else if (neglect.equals("abort")) {
       ((EofSensorInputStream) body.getContent()).abortConnection();
     } else if (body != null && job.order.text("style").equals("writeTo")) {
@@ -134,7 +139,7 @@ public class Apache4Driver implements Driver {
     int timeout = Classic.ownTimeout(job);
     HttpClientBuilder builder =
         (job.order.flag("cache") ? Caching.builder() : HttpClients.custom())
-            .setConnectionManager(pool)
+            .setConnectionManager(job.order.text("via").equals("single") ? new Single() : pool)
             .setDefaultCredentialsProvider(logins(job))
             .addInterceptorLast((HttpResponseInterceptor) Apache4Driver::inspect)
             .addInterceptorFirst((HttpRequestInterceptor) Apache4Driver::intercept)
@@ -224,6 +229,17 @@ public class Apache4Driver implements Driver {
     request.setEntity(
         job.order.text("source").equals("wrapped-stream") ? new HttpEntityWrapper(body) : body);
     return request;
+  }
+
+  /** One connection, which takes a while to be given back. */
+  private static final class Single extends BasicHttpClientConnectionManager {
+    @Override
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The lock would hold the next call.
+    public void releaseConnection(
+        HttpClientConnection connection, Object state, long keepAlive, TimeUnit unit) {
+      Classic.dawdle();
+      super.releaseConnection(connection, state, keepAlive, unit);
+    }
   }
 
   /** Apart, so that the driver also runs without the caching module. */

@@ -19,7 +19,9 @@ import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpResponse;
 import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.BasicHttpClientConnectionManager;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
+import org.apache.hc.client5.http.io.ConnectionEndpoint;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -104,6 +106,8 @@ public final class Apache5Driver implements Driver {
     String neglect = job.order.text("neglect");
     if (neglect.equals("release")) {
       request.reset();
+    } else if (neglect.equals("available")) {
+      job.seen.put("available", body.getContent().available());
     } else if (neglect.equals("abort")) {
       ((EofSensorInputStream) body.getContent()).abort();
     } else if (body != null && job.order.text("style").equals("writeTo")) {
@@ -133,7 +137,7 @@ public final class Apache5Driver implements Driver {
     }
     HttpClientBuilder builder =
         (job.order.flag("cache") ? Caching.builder() : HttpClients.custom())
-            .setConnectionManager(pool)
+            .setConnectionManager(job.order.text("via").equals("single") ? new Single() : pool)
             .setDefaultCredentialsProvider(logins(job))
             .addResponseInterceptorLast((response, body, context) -> JOB.get().interceptResponse())
             .setDefaultRequestConfig(config.build())
@@ -206,6 +210,16 @@ public final class Apache5Driver implements Driver {
     public boolean retryRequest(
         HttpRequest request, IOException failure, int count, HttpContext context) {
       return count < 3;
+    }
+  }
+
+  /** One connection, which takes a while to be given back. */
+  private static final class Single extends BasicHttpClientConnectionManager {
+    @Override
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The lock would hold the next call.
+    public void release(ConnectionEndpoint endpoint, Object state, TimeValue keepAlive) {
+      Classic.dawdle();
+      super.release(endpoint, state, keepAlive);
     }
   }
 

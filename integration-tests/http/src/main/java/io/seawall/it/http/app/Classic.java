@@ -19,6 +19,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** What the drivers of the clients that only block have in common. */
 final class Classic {
@@ -63,6 +65,10 @@ final class Classic {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static void dawdle() {
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(300));
   }
 
   static boolean sendsAStream(Job job) {
