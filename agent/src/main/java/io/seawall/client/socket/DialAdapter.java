@@ -9,6 +9,7 @@ import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.UnknownHostException;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +30,9 @@ public final class DialAdapter implements Adapter {
     }
     switch ((DialHooks.Operation) invocation.operation()) {
       case LOOK_UP:
-        dialer.awaitsALookUp = true;
-        try {
-          return lookUp(invocation, dialer);
-        } finally {
-          dialer.awaitsALookUp = false;
-        }
+        return lookUp(invocation, dialer);
+      case REFRESH:
+        return refresh(invocation, dialer);
       case FOUND:
         dialer.order((InetAddress[]) invocation.receiver());
         return null;
@@ -55,7 +53,32 @@ public final class DialAdapter implements Adapter {
     throw new AssertionError();
   }
 
+  private @Nullable Object refresh(Invocation invocation, Dialer dialer) throws Throwable {
+    Object cached = invocation.receiver();
+    if (!StaleAnswers.wouldAskAgain(cached)) {
+      return invocation.proceed();
+    }
+    try {
+      return lookUp(invocation, dialer);
+    } catch (UnknownHostException overdue) {
+      if (dialer.isStopped()) {
+        throw overdue;
+      }
+      // As the JDK does when a refresh fails.
+      return StaleAnswers.addressesOf(cached);
+    }
+  }
+
   private Object lookUp(Invocation invocation, Dialer dialer) throws Throwable {
+    dialer.awaitsALookUp = true;
+    try {
+      return askResolver(invocation, dialer);
+    } finally {
+      dialer.awaitsALookUp = false;
+    }
+  }
+
+  private Object askResolver(Invocation invocation, Dialer dialer) throws Throwable {
     if (!JvmResolver.isTheJdks()) {
       return requireNonNull(invocation.proceed());
     }

@@ -13,8 +13,12 @@ public final class DialHooks {
   /** Reached only when the cache has no answer. Early updates of Java 8 do not have it. */
   private static final String LOOK_UP = "java/net/InetAddress$NameServiceAddresses";
 
+  /** A cached answer under {@code networkaddress.cache.stale.ttl}, since Java 21. */
+  private static final String REFRESH = "java/net/InetAddress$ValidCachedLookup";
+
   enum Operation {
     LOOK_UP,
+    REFRESH,
     FOUND,
     CONNECT,
     OPEN_SERVER
@@ -27,10 +31,8 @@ public final class DialHooks {
         "io.seawall.client.socket.DialAdapter",
         "java.net.Socket",
         Arrays.asList(
-            Hook.around(LOOK_UP, "get", "()" + ADDRESSES, Operation.LOOK_UP)
-                .asProtected()
-                .withPrologueIn(LOOK_UP)
-                .onlyWhileDialing(),
+            answerOf(LOOK_UP, Operation.LOOK_UP),
+            answerOf(REFRESH, Operation.REFRESH),
             // It returns a copy of what is cached, and getByName takes the first of that.
             Hook.result(
                     "java/net/InetAddress",
@@ -47,5 +49,12 @@ public final class DialHooks {
                 .asProtected()
                 .withPrologueIn(URL_CLIENT)
                 .onlyWhileDialing()));
+  }
+
+  private static Hook answerOf(String type, Operation operation) {
+    return Hook.around(type, "get", "()" + ADDRESSES, operation)
+        .asProtected()
+        .withPrologueIn(type)
+        .onlyWhileDialing();
   }
 }

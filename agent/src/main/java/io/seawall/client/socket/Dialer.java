@@ -246,6 +246,10 @@ public final class Dialer {
     }
   }
 
+  boolean isStopped() {
+    return stopped;
+  }
+
   /** Whether any timeout could end a wait. */
   boolean isTimed() {
     return limitNanos() != NONE || owner.nanosToTimeout() != NONE;

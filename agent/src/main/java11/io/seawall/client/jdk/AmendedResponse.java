@@ -40,7 +40,7 @@ final class AmendedResponse implements HttpResponse<Object> {
     // A redirect may have dropped the body.
     BodyPublisher publisher =
         sent.bodyPublisher().flatMap(any -> original.bodyPublisher()).orElse(null);
-    return Requests.with(sent, publisher, null, original.timeout().orElse(null));
+    return AmendedRequest.of(sent, publisher, null, original.timeout().orElse(null));
   }
 
   @Override

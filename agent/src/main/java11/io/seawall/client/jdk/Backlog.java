@@ -2,7 +2,6 @@ package io.seawall.client.jdk;
 
 import io.seawall.client.Causes;
 import io.seawall.jvm.JdkInternals;
-import java.net.http.HttpClient;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -15,8 +14,8 @@ final class Backlog {
   private Backlog() {}
 
   /** Every step of an exchange goes through the executor, so a response may be waiting in it. */
-  static boolean isIn(HttpClient client) {
-    Executor executor = unwrapped(client.executor().orElse(null));
+  static boolean isIn(@Nullable Executor clients) {
+    Executor executor = unwrapped(clients);
     if (executor instanceof ForkJoinPool) {
       return ((ForkJoinPool) executor).hasQueuedSubmissions();
     }

@@ -14,6 +14,7 @@ import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +26,7 @@ public final class JdkAdapter implements Adapter {
   private final Shutdowns shutdowns = new Shutdowns();
   private final Field handler = JdkInternals.field(internal("MultiExchange"), "responseHandler");
   private final Field allExchanges = JdkInternals.field(internal("Exchange"), "multi");
+  private final Field address = JdkInternals.field(internal("HttpConnection"), "address");
   private final Method setHeader =
       JdkInternals.method(
           internal("HttpRequestImpl"), "setSystemHeader", String.class, String.class);
@@ -51,7 +53,10 @@ public final class JdkAdapter implements Adapter {
         return sendRequest(invocation);
       case CONNECT:
         JdkAttempt connecting = attemptOf(invocation.arguments()[0]);
-        return connecting == null ? invocation.proceed() : connecting.connect(invocation);
+        return connecting == null
+            ? invocation.proceed()
+            : connecting.connect(
+                invocation, (InetSocketAddress) address.get(invocation.receiver()));
       default:
         Object receiving = handler.get(invocation.receiver());
         if (receiving instanceof JdkAttempt) {
@@ -69,7 +74,11 @@ public final class JdkAdapter implements Adapter {
 
   private @Nullable Object sendRequest(Invocation invocation) throws Throwable {
     JdkAttempt owner = attemptOf(invocation.receiver());
-    return Dialer.proceedWith(owner == null ? null : owner.dialer, invocation);
+    Object response = Dialer.proceedWith(owner == null ? null : owner.dialer, invocation);
+    if (owner != null) {
+      owner.requestBegun();
+    }
+    return response;
   }
 
   private void notice(Invocation invocation, JdkAttempt owner) throws Throwable {

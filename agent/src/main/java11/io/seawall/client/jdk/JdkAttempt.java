@@ -16,6 +16,7 @@ import io.seawall.instrument.hook.Invocation;
 import io.seawall.policy.destination.Destination;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpHeaders;
@@ -81,11 +82,24 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
     return values.isEmpty() ? null : String.join(",", values);
   }
 
-  @Nullable Object connect(Invocation invocation) throws Throwable {
+  /**
+   * The client has looked up the name, and begun a connect or reserved an HTTP/2 stream. An abort
+   * that came meanwhile has missed those. Java 11 would go on connecting, and the client never
+   * gives back a stream that it has not used, so the connection would run out of them.
+   */
+  void requestBegun() {
     ClientExchange running = inClient;
-    return dialer == null || running == null
+    if (aborted && running != null) {
+      running.retireConnection(permit.guard.watchdog);
+      running.cancel();
+    }
+  }
+
+  @Nullable Object connect(Invocation invocation, @Nullable InetSocketAddress to) throws Throwable {
+    ClientExchange running = inClient;
+    return dialer == null || running == null || to == null
         ? invocation.proceed()
-        : JdkConnect.start(invocation, dialer, permit.guard, running);
+        : JdkConnect.start(invocation, to, dialer, permit.guard, running);
   }
 
   @Override
@@ -122,7 +136,7 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
     HttpRequest request =
         call.isWebSocket()
             ? call.request
-            : Requests.with(
+            : AmendedRequest.of(
                 call.request, call.upload.publisherFor(this), replaced, call.shortenedTimeout());
     sentACopy = request != call.request;
     Object[] arguments = call.argumentsWith(request, this);
@@ -236,7 +250,7 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
 
   @Override
   protected Stage stageAt(@Nullable Throwable thrown) {
-    boolean queued = thrown == null ? Backlog.isIn(call.client) : Backlog.hasRefused(thrown);
+    boolean queued = thrown == null ? Backlog.isIn(call.executor) : Backlog.hasRefused(thrown);
     if (queued) {
       return Stage.QUEUED;
     }
@@ -262,6 +276,10 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
   protected CompletableFuture<HttpResponse<Object>> handOver(HttpResponse<Object> wanted) {
     HeldBody holding = held;
     if (holding == null) {
+      if (body == null) {
+        // No handler hears of a proxy's 407 to a CONNECT.
+        bodyEnded(null);
+      }
       return CompletableFuture.completedFuture(
           sentACopy ? new AmendedResponse(wanted, wanted.body(), call.request) : wanted);
     }
@@ -283,7 +301,7 @@ final class JdkAttempt extends HttpAttempt<HttpResponse<Object>> implements Body
   private Object callClient(Object[] arguments) throws Throwable {
 
     try {
-      return requireNonNull(call.callClient(call.client, arguments));
+      return requireNonNull(call.callClient(call.client(), arguments));
     } finally {
 
       if (interrupter != null) {

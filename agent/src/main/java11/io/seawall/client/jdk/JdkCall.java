@@ -1,6 +1,7 @@
 package io.seawall.client.jdk;
 
 import static io.seawall.policy.settings.TimeoutSettings.NONE;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.client.FutureWaits;
@@ -15,6 +16,7 @@ import io.seawall.guard.Problem;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.jvm.JdkInternals;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
@@ -26,14 +28,18 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code send} or {@code sendAsync}. */
 final class JdkCall extends HttpCall<HttpResponse<Object>> {
+  /** Before Java 16, a cancel or an interrupt stops nothing in the client. */
+  static final boolean CANCELS = JdkInternals.VERSION >= 16;
+
   /** Spring's blocking clients, and so Gateway MVC, send asynchronously and wait for the future. */
   private static final String SPRING = "org.springframework.http.client.JdkClientHttpRequest";
 
-  final HttpClient client;
+  final @Nullable Executor executor;
   final HttpRequest request;
   final BodyHandler<Object> handler;
   final JdkUpload upload;
@@ -41,6 +47,13 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
   private final @Nullable OpenCalls<JdkCall> open;
   private final long ownTimeoutNanos;
   private final long started;
+
+  /**
+   * Only until the call is answered. A client's thread ends once nothing refers to the client, and
+   * that thread's idle connections refer to their last calls.
+   */
+  private volatile @Nullable HttpClient client;
+
   private volatile boolean clientStopped;
   private volatile boolean isRetry;
   private volatile @Nullable Thread springsThread;
@@ -49,7 +62,9 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
   @SuppressWarnings("unchecked")
   JdkCall(Guard guard, Invocation invocation, @Nullable OpenCalls<JdkCall> open) {
     super(guard, invocation);
-    client = (HttpClient) invocation.receiver();
+    HttpClient receiver = (HttpClient) invocation.receiver();
+    client = receiver;
+    executor = receiver.executor().orElse(null);
     arguments = invocation.arguments();
     request = (HttpRequest) arguments[0];
     handler = (BodyHandler<Object>) arguments[1];
@@ -61,6 +76,10 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
     if (this.open != null) {
       this.open.add(this);
     }
+  }
+
+  HttpClient client() {
+    return requireNonNull(client);
   }
 
   HttpResponse<Object> callBlocking() throws Throwable {
@@ -77,9 +96,9 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
     withdraw();
   }
 
-  /** Before Java 16 a cancel or an interrupt stops nothing, so a write must still go out whole. */
+  /** Where the client itself would not stop, a write must still go out whole. */
   boolean outlivesCancel() {
-    return JdkInternals.VERSION < 16 && !HttpThread.isSafe(method());
+    return !CANCELS && !HttpThread.isSafe(method());
   }
 
   /** What is left of the request's own timeout, or null if the request can go out as it is. */
@@ -103,6 +122,7 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
   }
 
   private void markAnswered() {
+    client = null;
     springsThread = null;
     if (open != null) {
       open.remove(this);
@@ -110,7 +130,8 @@ final class JdkCall extends HttpCall<HttpResponse<Object>> {
   }
 
   CompletableFuture<HttpResponse<Object>> callAsynchronously() {
-    CompletableFuture<HttpResponse<Object>> future = new CancellingFuture<>(this);
+    CompletableFuture<HttpResponse<Object>> future =
+        new CancellingFuture<>(new WeakReference<>(this));
     result = future;
     try {
       enqueue(

@@ -41,12 +41,15 @@ final class JdkConnect extends Alarm implements Dial.Line {
 
   /** Stands in for the connection's {@code connectAsync}. */
   static CompletableFuture<?> start(
-      Invocation invocation, Dialer dialer, Guard guard, ClientExchange exchange) throws Throwable {
+      Invocation invocation,
+      InetSocketAddress to,
+      Dialer dialer,
+      Guard guard,
+      ClientExchange exchange)
+      throws Throwable {
     Object connection = invocation.receiver();
-    InetSocketAddress to =
-        (InetSocketAddress) JdkInternals.field(connectionType(), "address").get(connection);
     CompletableFuture<?> connecting = (CompletableFuture<?>) requireNonNull(invocation.proceed());
-    if (to == null || (to.isUnresolved() && connecting.isDone())) {
+    if (to.isUnresolved() && connecting.isDone()) {
       // The name was not found.
       return connecting;
     }
@@ -102,14 +105,10 @@ final class JdkConnect extends Alarm implements Dial.Line {
 
   private void close() {
     try {
-      JdkInternals.method(connectionType(), "close").invoke(connection);
+      JdkInternals.method(JdkAdapter.internal("HttpConnection"), "close").invoke(connection);
       exchange.wakeSelector();
     } catch (ReflectiveOperationException | RuntimeException fault) {
       Log.fault("a connect may go on after its timeout", fault);
     }
-  }
-
-  private static Class<?> connectionType() throws ClassNotFoundException {
-    return JdkAdapter.internal("HttpConnection");
   }
 }

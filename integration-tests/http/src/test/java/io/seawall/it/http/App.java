@@ -60,6 +60,11 @@ final class App extends ForkedApplication {
     send(new Fields().put("open", gate));
   }
 
+  /** Undoes {@link #open}. */
+  void shut(String gate) {
+    send(new Fields().put("shut", gate));
+  }
+
   void send(Fields command) {
     sendLine(command.encode());
   }

@@ -60,7 +60,7 @@ final class RetrySafetyIT {
 
   @EachCaller
   void givingUpInFlightEndsTheExchangeAsItDoesAlone(Caller caller) throws Exception {
-    for (boolean derived : List.of(false, true)) {
+    for (boolean derived : List.of(false, passesOnACancel(caller))) {
       FaultServer server = RIG.server(SILENCE);
       FaultServer unguarded = RIG.server(SILENCE);
       Pending alone = RIG.alone(caller, unguarded, "/slow").with("derived", derived).start();
@@ -78,7 +78,8 @@ final class RetrySafetyIT {
   @EachCaller
   void givingUpDuringAPauseEndsTheRetries(Caller caller) throws Exception {
     FaultServer server = RIG.server(BUSY);
-    Pending call = RIG.get(caller, server, "/slow").with("derived", true).start();
+    Pending call =
+        RIG.get(caller, server, "/slow").with("derived", passesOnACancel(caller)).start();
     server.awaitRequests(1);
     assertThat(call.within(300)).isEmpty();
 
@@ -131,6 +132,11 @@ final class RetrySafetyIT {
         .outcome()
         .isFailure(caller.isJdk() ? InterruptedException.class : InterruptedIOException.class);
     assertNoFurtherTry(caller, server);
+  }
+
+  /** Whether a future that is derived from the call's does. */
+  private static boolean passesOnACancel(Caller caller) {
+    return caller.client().java() >= 16;
   }
 
   private static void assertGaveUp(Caller caller, HttpOutcome outcome) {

@@ -50,6 +50,8 @@ public final class Application {
       executor.execute(() -> Task.run(() -> run(id, job)));
     } else if (command.has("open")) {
       Gates.open(command.text("open"));
+    } else if (command.has("shut")) {
+      Gates.shut(command.text("shut"));
     } else {
       Job job = running.get(id);
       if (job != null) {

@@ -20,6 +20,10 @@ final class Gates {
     gate(name).complete(null);
   }
 
+  static void shut(String name) {
+    GATES.remove(name);
+  }
+
   /** An executor whose only thread is stuck at the gate, so that its tasks queue. */
   static ExecutorService busyExecutor(String name) {
     ExecutorService executor = Executors.newSingleThreadExecutor();

@@ -5,6 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -32,6 +35,10 @@ public final class JdkDriver implements Driver {
 
   @Override
   public void call(Job job) throws Exception {
+    if (job.order.text("style").equals("leftovers")) {
+      new JdkLeftovers().call(() -> newClient(job), request(job), job);
+      return;
+    }
     HttpClient client = clients.computeIfAbsent(job.clientKey(), key -> newClient(job));
     if (job.order.text("style").equals("websocket")) {
       listen(client, job);
@@ -49,6 +56,9 @@ public final class JdkDriver implements Driver {
         CompletableFuture<HttpResponse<Object>> future =
             job.order.flag("derived") ? sent.thenApply(same -> same) : sent;
         job.cancelWith(() -> future.cancel(true));
+        if (job.order.flag("cancelSibling")) {
+          sent.thenApply(same -> same).cancel(true);
+        }
         if (job.order.has("then")) {
           // Since Java 21.
           String end = job.order.text("then").equals("close") ? "close" : "shutdownNow";
@@ -118,6 +128,13 @@ public final class JdkDriver implements Driver {
     if (order.has("busy")) {
       builder.executor(Gates.busyExecutor(order.text("busy")));
     }
+    if (order.has("tlsGate")) {
+      builder.sslContext(GatedTls.at(order.text("tlsGate")));
+    }
+    if (order.has("proxy")) {
+      InetAddress here = InetAddress.getLoopbackAddress();
+      builder.proxy(ProxySelector.of(new InetSocketAddress(here, order.number("proxy"))));
+    }
     if (order.has("login")) {
       builder.authenticator(new Logins(() -> job));
     }
@@ -141,7 +158,7 @@ public final class JdkDriver implements Driver {
     new Thread(task).start();
   }
 
-  private static HttpRequest request(Job job) throws IOException {
+  private static HttpRequest request(Job job) throws Exception {
     HttpRequest.Builder builder = HttpRequest.newBuilder(URI.create(job.order.text("url")));
     if (job.order.has("header")) {
       builder.header(job.order.text("header"), job.order.text("value"));
@@ -150,7 +167,10 @@ public final class JdkDriver implements Driver {
     if (timeout > 0) {
       builder.timeout(Duration.ofMillis(timeout));
     }
-    if (job.order.has("method")) {
+    if (job.order.flag("bareHead")) {
+      // Since Java 18.
+      Classic.reflect(HttpRequest.Builder.class.getMethod("HEAD"), builder);
+    } else if (job.order.has("method")) {
       builder.method(job.method(), publisher(job));
     }
     return builder.build();
