@@ -11,6 +11,7 @@ import io.seawall.client.jdbc.driver.Pools;
 import io.seawall.client.jdbc.driver.ServerStatus;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.Vendor;
+import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;
@@ -147,6 +148,11 @@ final class Executes {
   private static void keepFromCommitting(
       Invocation invocation, Sql sql, ConnectionState state, JdbcThread thread) throws Throwable {
     AgentCalls.beginAgainIfNeeded(state, thread);
+    if (state.vendor == Vendor.H2 && sql.onlyRestores() && !sql.mayCommit(state.vendor)) {
+      // Many of H2's settings commit, such as SET MODE.
+      AgentCalls.rollBackIfDoomed(state, thread);
+      return;
+    }
     boolean commitsItself = sql.writes() && state.transaction.fellBackToAutoCommit();
     if (!(commitsItself || sql.mayCommit(state.vendor)) || sql.rollsBack()) {
       return;

@@ -90,7 +90,7 @@ final class SqlReader {
     }
     if (scanner.takeAny("select", "values")) {
       if (!scanner.calls(NOTABLE_FUNCTIONS)) {
-        return unlessMoreFollows(Sql.QUERY, true);
+        return unlessMoreFollows(plainQuery(), true);
       }
       Sql query = queryByItsCalls();
       // As in select id from final table (insert …).
@@ -125,7 +125,12 @@ final class SqlReader {
     if (scanner.calls(LOCK_FUNCTIONS)) {
       return Sql.QUERY_THAT_LOCKS;
     }
-    return scanner.calls(SETTING_FUNCTIONS) ? Sql.SETTING : Sql.QUERY;
+    return scanner.calls(SETTING_FUNCTIONS) ? Sql.SETTING : plainQuery();
+  }
+
+  /** {@code SELECT … INTO} fills a table or a file. */
+  private Sql plainQuery() {
+    return scanner.hasInto() ? Sql.WRITE : Sql.QUERY;
   }
 
   /** {@code END} also closes a block, so it is a commit only first in a text or after BEGIN. */

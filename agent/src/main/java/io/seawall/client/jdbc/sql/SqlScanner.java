@@ -1,5 +1,7 @@
 package io.seawall.client.jdbc.sql;
 
+import org.jspecify.annotations.Nullable;
+
 /** Reads the first words of each statement in a text, past comments and quotes. */
 final class SqlScanner {
   private final String text;
@@ -7,6 +9,10 @@ final class SqlScanner {
 
   /** Only MySQL lets a backslash escape a quote. After one, even a quoted semicolon counts. */
   private boolean unsure;
+
+  private int searchedFrom;
+  private int bracket = -1;
+  private @Nullable Boolean mayHaveInto;
 
   SqlScanner(String text) {
     this(text, 0, false);
@@ -71,10 +77,7 @@ final class SqlScanner {
    */
   boolean calls(String... names) {
     int end = endOfStatement();
-    for (int open = at; open < end; open++) {
-      if (text.charAt(open) != '(') {
-        continue;
-      }
+    for (int open = bracketFrom(at); open < end; open = bracketFrom(open + 1)) {
       int start = open;
       while (start > at && text.charAt(start - 1) <= ' ') {
         start--;
@@ -89,6 +92,15 @@ final class SqlScanner {
       }
     }
     return false;
+  }
+
+  /** Whether INTO comes in the rest of the statement, outside quotes and comments. */
+  boolean hasInto() {
+    if (mayHaveInto == null) {
+      // Every query is asked, and the JVM searches a whole text in the time of a few tokens.
+      mayHaveInto = text.contains("nto") || text.contains("NTO");
+    }
+    return mayHaveInto && new SqlScanner(text, at, unsure).skipPastWord("into");
   }
 
   /** Whether these letters come in the rest of the statement. */
@@ -118,6 +130,16 @@ final class SqlScanner {
       skipBlanks();
     }
     return at < text.length();
+  }
+
+  /** Remembered, or a text of many statements with no bracket would be searched for each. */
+  private int bracketFrom(int from) {
+    if (from < searchedFrom || from > bracket) {
+      int found = text.indexOf('(', from);
+      searchedFrom = from;
+      bracket = found < 0 ? text.length() : found;
+    }
+    return bracket;
   }
 
   private int endOfStatement() {

@@ -19,6 +19,9 @@ final class SqlTest {
           /* insert */ SELECT 'a; delete from t';                  | false | false
           with a as (select 1 from t for update) select * from a   | false | false
           show tables                                              | false | false
+          select pinto, 'into' from t -- into                      | false | false
+          SELECT * INTO copy FROM t                                | true  | false
+          with a as (select 1) select * into copy from a           | true  | false
           set search_path = a                                      | false | false
           update t set n = 1                                       | true  | false
           insert into t values (1) returning id                    | true  | false

@@ -134,15 +134,20 @@ final class EmbeddedIT {
     }
   }
 
-  @Test
-  void aChangeOfIsolationDoesNotCommitWhatTimedOut() throws Exception {
-    try (Session session = connected("isolation", "jdbc:h2:mem:isolation")) {
+  @ParameterizedTest
+  @ValueSource(strings = {"isolation", "mode"})
+  void aSettingDoesNotCommitWhatTimedOut(String setting) throws Exception {
+    try (Session session = connected(setting, "jdbc:h2:mem:" + setting)) {
       session.run(EXECUTE, "create table t (id int)");
       session.run(BEGIN);
       session.run(EXECUTE, "insert into t values (1)");
       Expect.timeout(session.attempt(EXECUTE, "select sum(rand()) from system_range(1, 1e11)"));
 
-      session.run(SERIALIZABLE);
+      if (setting.equals("mode")) {
+        session.run(EXECUTE, "set mode MySQL");
+      } else {
+        session.run(SERIALIZABLE);
+      }
 
       Expect.doomed(session.attempt(COMMIT));
       session.run(EXPECT, "select count(*) from t", 0);
