@@ -37,6 +37,11 @@ public final class UploadStages {
     }
   }
 
+  /** A source that hides the failure, as a {@code PrintWriter} does, still returns normally. */
+  public boolean hasFailed() {
+    return networkFailed;
+  }
+
   public void sourceEnded() {
     trail.enter(Stage.EXCHANGING);
   }

@@ -11,7 +11,6 @@ import io.seawall.client.jdbc.driver.Pools;
 import io.seawall.client.jdbc.driver.ServerStatus;
 import io.seawall.client.jdbc.sql.Sql;
 import io.seawall.client.jdbc.sql.Vendor;
-import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Guard;
 import io.seawall.guard.Role;
 import io.seawall.instrument.hook.Invocation;

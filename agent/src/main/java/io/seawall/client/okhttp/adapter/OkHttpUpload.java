@@ -116,7 +116,7 @@ final class OkHttpUpload {
     if (declaredLength == null || declaredLength.equals(Long.toString(tap.written))) {
       tap.stages.sourceEnded();
     }
-    if (copy != null) {
+    if (copy != null && !tap.stages.hasFailed()) {
       copy.end();
     }
     return null;

@@ -120,6 +120,20 @@ final class FreshTriesIT {
 
   @ParameterizedTest
   @MethodSource("io.seawall.it.http.Caller#okHttp")
+  void aBodyThatHidAFailedWriteIsNotRepeated(Caller caller) throws Exception {
+    FaultServer server = RIG.server(OK);
+    Order put = RIG.get(caller, server, "/retried").sending("PUT", "0123456789".repeat(3));
+    Pending call = put.with("source", "printed").start();
+    server.awaitRequests(1);
+
+    server.requests().get(0).reset();
+
+    assertThat(call.outcome().failed()).isTrue();
+    assertThat(server.requests()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.seawall.it.http.Caller#okHttp")
   void aLoginWithinARetryAsksTheApplicationForTheBodyAgain(Caller caller) throws Exception {
     FaultServer server = RIG.server(BUSY, afterLogin(OK));
     Order order = RIG.get(caller, server, "/retried").with("login", server.port());

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Collections;
 import java.util.Map;
@@ -192,6 +193,8 @@ public final class OkHttpDriver implements Driver {
         return streamed(job.uploadStream());
       case "wrapped-stream":
         return new MultipartBody.Builder().addPart(streamed(job.uploadStream())).build();
+      case "printed":
+        return printed(job.uploadStream());
       case "counted":
         return counted();
       case "missing":
@@ -212,6 +215,26 @@ public final class OkHttpDriver implements Driver {
       @Override
       public void writeTo(BufferedSink sink) throws IOException {
         sink.writeAll(Okio.source(once));
+      }
+    };
+  }
+
+  /** Writes slowly through a PrintStream, which hides every failure. */
+  private static RequestBody printed(InputStream once) {
+    return new RequestBody() {
+      @Override
+      public MediaType contentType() {
+        return TEXT;
+      }
+
+      @Override
+      public void writeTo(BufferedSink sink) throws IOException {
+        try (PrintStream out = new PrintStream(sink.outputStream(), false, "UTF-8")) {
+          for (int next = once.read(); next >= 0 && !out.checkError(); next = once.read()) {
+            out.write(next);
+            LockSupport.parkNanos(MILLISECONDS.toNanos(100));
+          }
+        }
       }
     };
   }
