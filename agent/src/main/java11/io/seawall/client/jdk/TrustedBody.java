@@ -3,6 +3,7 @@ package io.seawall.client.jdk;
 import io.seawall.jvm.JdkInternals;
 import io.seawall.jvm.Privileged;
 import io.seawall.jvm.log.Log;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrustedBody implements InvocationHandler {
   private static final @Nullable Class<?> MARK = findMark();
+  private static final @Nullable Constructor<?> PROXY = MARK == null ? null : proxyFor(MARK);
 
   private final TimedBody body;
 
@@ -27,17 +29,13 @@ final class TrustedBody implements InvocationHandler {
   /** The body as the client is to see it. The mark is an internal interface, hence the proxy. */
   @SuppressWarnings("unchecked")
   static BodySubscriber<Object> keepingMark(TimedBody body) {
-    Class<?> mark = MARK;
-    if (mark == null || !mark.isInstance(body.application)) {
+    Constructor<?> proxy = PROXY;
+    if (proxy == null || MARK == null || !MARK.isInstance(body.application)) {
       return body;
     }
     try {
-      return (BodySubscriber<Object>)
-          Privileged.get(
-              () ->
-                  Proxy.newProxyInstance(
-                      mark.getClassLoader(), new Class<?>[] {mark}, new TrustedBody(body)));
-    } catch (RuntimeException fault) {
+      return (BodySubscriber<Object>) proxy.newInstance(new TrustedBody(body));
+    } catch (ReflectiveOperationException fault) {
       Log.fault("responses take longer", fault);
       return body;
     }
@@ -61,6 +59,24 @@ final class TrustedBody implements InvocationHandler {
       return mark;
     } catch (ClassNotFoundException java11) {
       return null;
+    } catch (ReflectiveOperationException | RuntimeException fault) {
+      Log.fault("responses take longer", fault);
+      return null;
+    }
+  }
+
+  /** Found once, since that takes 1% of a quick call. */
+  @SuppressWarnings("deprecation")
+  private static @Nullable Constructor<?> proxyFor(Class<?> mark) {
+    try {
+      return Privileged.reflect(
+          () -> {
+            Class<?> type = Proxy.getProxyClass(mark.getClassLoader(), mark);
+            JdkInternals.openPackageOf(type);
+            Constructor<?> constructor = type.getConstructor(InvocationHandler.class);
+            constructor.setAccessible(true);
+            return constructor;
+          });
     } catch (ReflectiveOperationException | RuntimeException fault) {
       Log.fault("responses take longer", fault);
       return null;
