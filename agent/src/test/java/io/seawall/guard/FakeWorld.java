@@ -69,8 +69,11 @@ public final class FakeWorld implements GuardListener {
   }
 
   public void advance(long millis) {
-    skip(millis);
-    watchdog.scan();
+    // An alarm may wake a thread that advances too, and a watchdog is for one thread.
+    synchronized (watchdog) {
+      skip(millis);
+      watchdog.scan();
+    }
   }
 
   /** Advances a millisecond at a time, so that every alarm rings at its own time. */
