@@ -5,3 +5,4 @@ policies:
   - {name: stub, match: {database: matched}}
   - {name: loopback, match: {host: 127.0.0.1}}
   - {name: echo, match: {protocol: grpc, path: /load.Echo/Echo}, retry: on}
+  - {name: cache, match: {protocol: redis}}
