@@ -98,7 +98,7 @@ record Race(String client, String policies, int port, String database) {
    */
   private Jvm hammer() throws IOException {
     return Benchmarks.atFullSpeed(Jvm.of(Hammer.class))
-        .options("-Xbatch")
+        .options("-Xbatch", "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch")
         .withJarsIn(Path.of("target/dependency"))
         .args(client, database, System.getProperty("threads", "1"));
   }

@@ -56,7 +56,7 @@ final class Internals {
     Object at = holder;
     for (int hops = 0; at != null && hops < MOST_HOPS; hops++) {
       Object name = host.of(at);
-      Object number = port.of(at);
+      Object number = name == null ? null : port.of(at);
       if (name instanceof String && number instanceof Integer) {
         return Destination.of(Protocol.REDIS, (String) name, (Integer) number);
       }
