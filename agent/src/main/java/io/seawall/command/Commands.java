@@ -42,8 +42,10 @@ import picocli.CommandLine.ScopeType;
     },
     description =
         "Seawall gives an unchanged Java service timeouts, retries, circuit breakers and bulkheads.",
-    footerHeading = "%nTo protect an application:%n",
-    footer = "  java -javaagent:seawall-agent.jar=policies.yaml -jar app.jar")
+    footer = {
+      "%nTo protect an application:",
+      "  java -javaagent:seawall-agent.jar=policies.yaml -jar app.jar"
+    })
 public final class Commands {
   static final int SUCCESS = 0;
   static final int WARNING = 1;

@@ -82,6 +82,14 @@ class CommandsTest {
     assertThat(run("check", "--help").out()).contains("--strict", "Exit status");
   }
 
+  @Test
+  void aCommandsOwnExampleReplacesTheFlagAndItsHeading() {
+    assertThat(run("--help").out()).contains("To protect an application");
+    assertThat(run("suggest", "--help").out())
+        .contains("Example:")
+        .doesNotContain("To protect an application");
+  }
+
   private String file(String text) throws IOException {
     return Files.writeString(directory.resolve("policies.yaml"), text).toString();
   }
