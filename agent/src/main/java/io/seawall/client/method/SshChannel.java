@@ -60,17 +60,19 @@ final class SshChannel {
     return false;
   }
 
-  /** Null once the session is closed. */
+  /** Null once the session is closed. One through a jump host has none, or an unconnected dummy. */
   @Nullable Closeable socket() {
     Object socket = SOCKET.of(SESSION.of(channel));
-    return socket instanceof Socket ? Transports.carrierOf((Socket) socket) : null;
+    return socket instanceof Socket && ((Socket) socket).isConnected()
+        ? Transports.carrierOf((Socket) socket)
+        : null;
   }
 
   /** For the thread that worked in it. Applications watch the session, so that goes if it can. */
   void close() {
     Closeable socket = socket();
-    if (socket != null && isConnected()) {
-      if (sharesItsSession()) {
+    if (isConnected()) {
+      if (socket == null || sharesItsSession()) {
         disconnect();
       } else {
         Transports.cut(socket);

@@ -67,11 +67,21 @@ class SftpIT {
         App app = opened(jdk, server, KEYS)) {
       Files.write(server.root.resolve("small"), new byte[1]);
       Files.write(server.root.resolve("large"), new byte[99]);
-      server.proxy.stall();
-      app.run(Sftp.class, "size", "small").failedWith(SftpException.class);
-      server.proxy.heal();
-      app.run(Sftp.class, "size", "large").failedWith(SftpException.class);
+      afterALateAnswer(app, server).failedWith(SftpException.class);
       Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
+    }
+  }
+
+  @Test
+  void norIsItInASessionThatHasNoSocket() throws Exception {
+    try (SftpServer server = new SftpServer(directory);
+        App app = opened(Runtime.version().feature(), server, KEYS)) {
+      Files.write(server.root.resolve("small"), new byte[1]);
+      Files.write(server.root.resolve("large"), new byte[99]);
+      Eventually.patiently(
+          "a login", () -> app.run(Sftp.class, "open", server.proxy.port(), "tunnel").succeeded());
+      afterALateAnswer(app, server).failedWith(SftpException.class);
+      assertThat(app.run(Sftp.class, "isOpen").value()).isEqualTo("false");
     }
   }
 
@@ -171,6 +181,20 @@ class SftpIT {
       assertThat(server.files()).containsAllEntriesOf(stored).isNotEmpty();
       app.assertHealthy();
     }
+  }
+
+  /** Asks for the size of "large" once a question about "small" has timed out. */
+  private Answer afterALateAnswer(App app, SftpServer server) throws Exception {
+    Path signal = directory.resolve("go");
+    // A channel's first question is for its directory, whose answer could not pass for a size.
+    app.run(Sftp.class, "size", "small").value();
+    server.proxy.stall();
+    CompletableFuture<Answer> answer =
+        app.start(Sftp.class, "sizeAfterAFailure", "small", "large", signal);
+    Eventually.patiently("the timeout", () -> Files.exists(directory.resolve("go.asked")));
+    server.proxy.heal();
+    Files.createFile(signal);
+    return answer.join();
   }
 
   /** Stalls the server once the transfer has begun. */

@@ -23,6 +23,7 @@ public final class Sftp {
 
   private Sftp() {}
 
+  /** A second word makes it go through a {@link Tunnel}. */
   public static synchronized void open(String[] port) throws JSchException {
     if (session != null) {
       session.disconnect();
@@ -32,6 +33,9 @@ public final class Sftp {
     session.setConfig("PreferredAuthentications", "password");
     session.setConfig("kex", "ecdh-sha2-nistp256");
     session.setPassword("secret".getBytes(UTF_8));
+    if (port.length > 1) {
+      session.setProxy(new Tunnel());
+    }
     session.connect();
     openAChannel(port);
   }
@@ -61,6 +65,16 @@ public final class Sftp {
 
   public static synchronized long size(String[] name) throws SftpException {
     return channel.stat(name[0]).getSize();
+  }
+
+  /** On one thread, since JSch closes a channel whose reader has died. It pauses in between. */
+  public static synchronized long sizeAfterAFailure(String[] words) throws Exception {
+    try {
+      throw new IllegalStateException("got " + channel.stat(words[0]));
+    } catch (SftpException expected) {
+      pauseUntil(words[2]);
+      return channel.stat(words[1]).getSize();
+    }
   }
 
   public static synchronized void remove(String[] name) throws SftpException {
