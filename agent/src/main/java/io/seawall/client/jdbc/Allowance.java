@@ -17,7 +17,7 @@ final class Allowance {
       return null;
     }
     return thread.context.deadline(
-        (operation.executes() || operation == Operation.NEXT)
+        (operation.executes() || operation.fetches())
             && thread.connect == null
             && call.sql().isQuery()
             && call.state().transaction.holdsNoWrites());

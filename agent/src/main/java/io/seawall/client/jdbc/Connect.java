@@ -171,12 +171,17 @@ final class Connect implements Dialer.Owner {
     return failure instanceof SQLException && SqlErrors.isTransient(failure);
   }
 
-  /** A call within has its own way to end, and an interrupt could harm it. */
+  /**
+   * A call within has its own way to end. An interrupt, even one from just before, would close a
+   * virtual thread's socket, and a pool would discard each sound connection that it checks.
+   */
   void checkBegins() {
     callsWithin.incrementAndGet();
+    interrupter.hold();
   }
 
   void checkEnds() {
+    interrupter.release();
     callsWithin.decrementAndGet();
   }
 

@@ -83,6 +83,7 @@ public final class JdbcAdapter implements Adapter {
       throws Throwable {
     switch (operation) {
       case NEXT:
+      case SCROLL:
       case CLOSE_ROWS:
         return results.onRows(invocation, thread);
       case MORE_RESULTS:

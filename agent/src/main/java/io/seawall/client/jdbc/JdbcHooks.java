@@ -197,6 +197,12 @@ public final class JdbcHooks {
     add(Operation.QUERY_TIMEOUT, STATEMENT, "V", "setQueryTimeout", "I");
     add(Operation.QUERY_TIMEOUT, STATEMENT, "I", "getQueryTimeout", "");
     add(Operation.NEXT, ROWS, "Z", "next", "");
+    for (String move : Arrays.asList("previous", "first", "last", "isLast", "isAfterLast")) {
+      add(Operation.SCROLL, ROWS, "Z", move, "");
+    }
+    add(Operation.SCROLL, ROWS, "Z", "absolute", "I");
+    add(Operation.SCROLL, ROWS, "Z", "relative", "I");
+    add(Operation.SCROLL, ROWS, "V", "afterLast", "");
     add(Operation.CLOSE_ROWS, ROWS, "V", "close", "");
   }
 

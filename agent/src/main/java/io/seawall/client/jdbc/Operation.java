@@ -21,6 +21,8 @@ public enum Operation {
   MORE_RESULTS,
   CLOSE_STATEMENT,
   NEXT,
+  /** Any other move in a result set, or a question about its end. It may fetch many rows. */
+  SCROLL,
   CLOSE_ROWS,
 
   /** Waits only where a driver answers a lost connection by logging in again. */
@@ -60,6 +62,10 @@ public enum Operation {
 
   boolean executes() {
     return this == EXECUTE || this == EXECUTE_UPDATE || this == EXECUTE_BATCH;
+  }
+
+  boolean fetches() {
+    return this == NEXT || this == SCROLL;
   }
 
   boolean endsTransaction() {

@@ -50,7 +50,7 @@ final class Results {
         return invocation.proceed();
       }
       entry = describe(receiver, thread);
-      if (invocation.operation() == Operation.NEXT) {
+      if (invocation.operation() != Operation.CLOSE_ROWS) {
         thread.recentResultSets.add(entry);
       }
     }
@@ -170,7 +170,8 @@ final class Results {
 
   private static @Nullable Object untimed(
       Invocation invocation, JdbcThread thread, DriverCall driverCall) throws Throwable {
-    boolean isDelicate = invocation.operation() != Operation.NEXT || hasTakenEffect(driverCall);
+    boolean isDelicate =
+        !((Operation) invocation.operation()).fetches() || hasTakenEffect(driverCall);
     return WithinAMethod.proceed(invocation, thread, driverCall, OnTimeout.READ, isDelicate);
   }
 

@@ -49,6 +49,10 @@ final class Application extends ForkedApplication {
     return new Application(jvm.on(jdk), policy);
   }
 
+  static Application withPoolsOn(Jdk jdk, String policy) throws IOException {
+    return new Application(describe().on(jdk), policy);
+  }
+
   /** With this one driver and no pool. */
   static Application with(Path driver, String policy, String... options) throws IOException {
     return new Application(Jvm.of(SessionsApp.class).withJars(driver).options(options), policy);

@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
+import io.seawall.it.jdbc.app.Step;
 import io.seawall.it.support.Eventually;
+import io.seawall.it.support.Jdk;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -85,6 +87,23 @@ final class FullPoolIT {
 
       Expect.ours(outcome, SQLTimeoutException.class, "timeout");
       outcome.assertEndedBetween(JdbcRig.TIMEOUT_MILLIS, JdbcRig.TIMEOUT_MILLIS + 2000);
+    }
+  }
+
+  @Test
+  void anInterruptThatMeetsACheckCostsAVirtualThreadNoConnection() throws Exception {
+    try (Application application = Application.withPoolsOn(Jdk.of(21), JdbcRig.policies());
+        JdbcRig rig = JdbcRig.in(application, "timed", Driver.PGJDBC)) {
+      Session first = rig.open(Pool.TOMCAT);
+      first.awaitFirstLogin();
+      first.run(EXECUTE, rig.increment());
+      int logins = rig.proxy.accepted();
+
+      Session session = rig.session();
+      session.run(Step.OPEN_CHECKING_LATE, rig.url(), USER, PASSWORD);
+      session.run(Step.BORROW_ON_A_VIRTUAL_THREAD);
+      session.run(EXECUTE, rig.increment());
+      assertThat(rig.proxy.accepted()).isEqualTo(logins + 1);
     }
   }
 

@@ -147,6 +147,15 @@ final class TimeoutIT {
     }
   }
 
+  @Test
+  void movingToTheLastRowOfAStreamedResultIsBounded() throws Exception {
+    try (JdbcRig rig = JdbcRig.under("timed", Driver.MARIADB)) {
+      Session session = rig.connected(Pool.HIKARI);
+      Expect.timeout(session.attempt(Step.QUERY_LAST, Driver.MARIADB.manyRows(), 2));
+      rig.awaitRunning(0);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"MARIADB, BEGIN", "MYSQL, BEGIN", "H2, SAVEPOINT"})
   void callsThatSetUpATransactionAreBounded(Driver driver, Step step) throws Exception {

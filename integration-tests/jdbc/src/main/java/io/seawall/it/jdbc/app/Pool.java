@@ -10,7 +10,9 @@ import io.agroal.api.security.SimplePassword;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import javax.sql.ConnectionPoolDataSource;
 import javax.sql.DataSource;
 import javax.sql.XADataSource;
@@ -81,6 +83,26 @@ public enum Pool {
     dbcp.setInitialSize(10);
     dbcp.setValidationQuery(arguments.get(4));
     return source;
+  }
+
+  /** See {@link Step#OPEN_CHECKING_LATE}. */
+  static Source openCheckingLate(List<String> arguments) throws SQLException {
+    org.apache.tomcat.jdbc.pool.DataSource tomcat =
+        tomcat(arguments.get(0), arguments.get(1), arguments.get(2), 1);
+    tomcat.setTestOnBorrow(true);
+    tomcat.setValidationInterval(0);
+    tomcat.setValidator(
+        (connection, occasion) -> {
+          while (!Thread.currentThread().isInterrupted()) {
+            LockSupport.park();
+          }
+          try (Statement check = connection.createStatement()) {
+            return check.execute("select pg_sleep(.02)");
+          } catch (SQLException broken) {
+            return false;
+          }
+        });
+    return new Source(() -> tomcat.getConnection(), () -> tomcat.close(true));
   }
 
   private static org.apache.tomcat.jdbc.pool.DataSource tomcat(

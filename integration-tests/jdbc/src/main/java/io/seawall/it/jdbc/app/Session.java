@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import org.mariadb.jdbc.Configuration;
 
 /** One user of one database, who makes plain JDBC calls a step at a time. */
@@ -75,6 +76,9 @@ final class Session {
       case OPEN_FULL:
         source = Pool.openFull(arguments);
         break;
+      case OPEN_CHECKING_LATE:
+        source = Pool.openCheckingLate(arguments);
+        break;
       case OPEN_UNSEEN:
         Configuration configuration = Configuration.parse(arguments.get(0));
         source = new Pool.Source(() -> org.mariadb.jdbc.Driver.connect(configuration), () -> {});
@@ -89,6 +93,11 @@ final class Session {
         break;
       case BORROW:
         connection = source.connector.connect();
+        break;
+      case BORROW_ON_A_VIRTUAL_THREAD:
+        FutureTask<Connection> borrow = new FutureTask<>(source.connector::connect);
+        Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, borrow);
+        connection = borrow.get();
         break;
       case HOLD:
         held = source.connector.connect();
@@ -145,6 +154,15 @@ final class Session {
         while (rows.next()) {
           started = System.nanoTime();
         }
+        break;
+      case QUERY_LAST:
+        Statement scrolling =
+            connection.createStatement(
+                ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
+        scrolling.setFetchSize(Integer.parseInt(arguments.get(1)));
+        rows = scrolling.executeQuery(arguments.get(0));
+        started = System.nanoTime();
+        rows.last();
         break;
       case PREPARE:
         prepared = connection.prepareStatement(arguments.get(0));

@@ -12,6 +12,8 @@ public enum Step {
   OPEN_CHECKING,
   /** DBCP or Tomcat, URL, user, password, and the query that checks each of ten connections. */
   OPEN_FULL,
+  /** URL, user, password. Its pool checks a connection only once the borrower is interrupted. */
+  OPEN_CHECKING_LATE,
   /** A MariaDB URL, to connect to through the driver's own API. */
   OPEN_UNSEEN,
   /** A step and its arguments, to run with {@link Billing} on the stack. */
@@ -20,6 +22,7 @@ public enum Step {
   ENTER_REQUEST,
   LEAVE_REQUEST,
   BORROW,
+  BORROW_ON_A_VIRTUAL_THREAD,
   /** Borrows a connection and puts it aside. */
   HOLD,
   RELEASE_HELD,
@@ -40,6 +43,8 @@ public enum Step {
   QUERY,
   /** Reads the remaining rows. The time reported is that of the last {@code next()}. */
   READ_ROWS,
+  /** SQL, fetch size. Moves to the last row of a result that scrolls. */
+  QUERY_LAST,
   /** SQL with one parameter, and the length of the text to bind to it. */
   PREPARE,
   EXECUTE_PREPARED,
