@@ -182,7 +182,8 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     if (last != null && last.hasTimedOut()) {
       origin.timedOut(last, method(), path());
     }
-    if ((last == null || last.wasRejected()) && isMistakenForADeadNode(failure)) {
+    if ((last == null || last.wasRejected() || wasCutShort(last))
+        && isMistakenForADeadNode(failure)) {
       origin.excuseNode();
     }
     if (failure == null) {
@@ -192,7 +193,15 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     }
   }
 
-  /** For a call that was never sent. An open breaker or an injected fault does mean a dead node. */
+  /** Or else any caller could have the client shun its nodes, by asking for a short deadline. */
+  private boolean wasCutShort(AsyncAttempt last) {
+    Deadline deadline = last.permit.deadline();
+    return last.hasTimedOut()
+        && deadline != null
+        && deadline.cutShort(last.permit.start(), guard.watchdog.now());
+  }
+
+  /** An open breaker or an injected fault does mean a dead node. */
   private boolean isMistakenForADeadNode(@Nullable Throwable failure) {
     if (isCancelled() || guard.isBreaking() || guard.policy.fault != null) {
       return false;

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Notes which node Elasticsearch's or OpenSearch's client takes for a request, and keeps it from
- * marking that node as dead for a rejection that says nothing about it.
+ * marking that node as dead for a failure that says nothing about it.
  */
 public final class NodeAdapter implements Adapter {
   /**
-   * By node, the rejections that its client has yet to hear of. A count is enough, since the client
+   * By node, such failures that its client has yet to hear of. A count is enough, since the client
    * treats all failures alike, on whichever thread it learns of them.
    */
   private static final WeakIdentityMap<Object, AtomicInteger> EXCUSES = new WeakIdentityMap<>();

@@ -78,8 +78,8 @@ public final class Origin {
   }
 
   /**
-   * The request was rejected by a limit or a spent deadline. Its client would shun a healthy node
-   * for a minute, and so crowd the others.
+   * The request was rejected by a limit, or had too little of its deadline. Its client would shun a
+   * healthy node for a minute, and so crowd the others.
    */
   void excuseNode() {
     if (node != null) {

@@ -163,9 +163,18 @@ final class Runtime5 implements InvocationHandler {
     attempt.trail.enter(Stage.CONNECTING);
     Exchange5 next = new Exchange5(attempt, handler);
     exchange = next;
-    return real.isEndpointConnected()
-        ? real.execute(id, next, context)
-        : mayConnect(() -> real.execute(id, next, context));
+    try {
+      return real.isEndpointConnected()
+          ? real.execute(id, next, context)
+          : mayConnect(() -> real.execute(id, next, context));
+    } catch (IllegalStateException connectionGone) {
+      if (!attempt.isStopped()) {
+        throw connectionGone;
+      }
+      // The stop has just taken it away. This may be the stack of another call, which gave it back.
+      next.cancel();
+      return Operations.nonCancellable();
+    }
   }
 
   /** Lets {@link Connect5} find the attempt. */

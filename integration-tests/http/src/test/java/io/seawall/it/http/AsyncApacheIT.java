@@ -146,6 +146,25 @@ final class AsyncApacheIT {
   }
 
   @ParameterizedTest
+  @MethodSource("version5")
+  void aTimeoutJustAfterALeaseDoesNotFailTheCallThatGaveTheConnectionBack(Caller caller)
+      throws Exception {
+    Hold hold = new Hold();
+    // A redirect to another host gives the connection back before the call has ended.
+    Reply moved = status(302, "moved", "Location: " + RIG.server(OK).url("/long"));
+    FaultServer server = RIG.server(hold.then(moved), OK);
+    Pending healthy = RIG.get(caller, server, "/long").with("pool", 1).start();
+    server.awaitRequests(1);
+    Pending next =
+        RIG.get(caller, server, "/attempt").with("pool", 1).with("stumbles", 1500).start();
+    assertThat(next.within(300)).isEmpty();
+    hold.release();
+    next.outcome().isTimeout(caller.client());
+    healthy.outcome().isOk();
+    RIG.get(caller, server, "/long").with("pool", 1).call().isOk();
+  }
+
+  @ParameterizedTest
   @MethodSource("sharingConnections")
   void aTimeoutResetsOnlyItsOwnStream(Caller caller, String via) throws Exception {
     Hold hold = new Hold();

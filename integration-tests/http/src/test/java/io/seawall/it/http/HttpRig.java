@@ -26,7 +26,7 @@ final class HttpRig implements AfterAllCallback {
   private static final String WARM_UP =
       "  - {name: warm-up, match: {path: /warm-up}, timeout: 1m, retry: on, breaker: on, bulkhead: 9}\n";
 
-  private final String policy;
+  private String policy;
   private List<Wire> wires;
   private final Rig<Client, App> guarded = new Rig<>(this::launch, this::warmUp);
   private final Rig<Client, App> alone = new Rig<>(this::launchAlone, this::warmUp);
@@ -39,6 +39,11 @@ final class HttpRig implements AfterAllCallback {
   HttpRig(String policies, Wire... wires) {
     this.policy = "policies:\n" + WARM_UP + policies.indent(2);
     this.wires = wires.length == 0 ? List.of(Wire.HTTP1) : List.of(wires);
+  }
+
+  HttpRig withInbound(String inboundPolicy) {
+    policy += "inbound: [" + inboundPolicy + "]\n";
+    return this;
   }
 
   /** For applications that cannot make the plain call that warms the others up. */

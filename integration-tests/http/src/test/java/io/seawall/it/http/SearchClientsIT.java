@@ -46,6 +46,8 @@ final class SearchClientsIT {
                 fallback: {status: 503, methods: [POST]}
               - {name: listed, match: {path: /listed/**}, timeout: 2s, retry: {attempts: 1, methods: [PUT]}}
               """)
+          .withInbound(
+              "{name: front, match: {path: /front}, deadline: 1m, deadline-header: X-Timeout-Ms}")
           .withoutWarmUp();
 
   /** One of the clients, in one of its two loops. */
@@ -149,6 +151,16 @@ final class SearchClientsIT {
       assertThat(next.requests()).hasSize(1);
       assertThat(outcome.seen().text("dead")).as(path).isEqualTo(isSick ? "" + first.port() : "");
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("ways")
+  void aCallersShortDeadlineMarksNoNodeAsDead(Way way) throws Exception {
+    FaultServer node = RIG.server(LATE);
+    HttpOutcome outcome = way.order(true, "GET", "/logs/_doc/1", node).with("within", 1500).call();
+    assertThat(outcome.messages()).contains("deadline");
+    assertThat(node.requests()).hasSize(1);
+    assertThat(outcome.seen().text("dead")).isEmpty();
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
@@ -64,7 +65,8 @@ public final class Async5Driver implements Driver {
     if (job.order.has("header")) {
       request.setHeader(job.order.text("header"), job.order.text("value"));
     }
-    HttpClientContext context = HttpClientContext.create();
+    HttpClientContext context =
+        job.order.has("stumbles") ? new Stumbling(job) : HttpClientContext.create();
     context.setAttribute(JOB, job);
     BasicCredentialsProvider logins = new BasicCredentialsProvider();
     logins.setCredentials(
@@ -190,6 +192,27 @@ public final class Async5Driver implements Driver {
     return Classic.sendsAStream(job)
         ? new Source(job)
         : new BasicAsyncEntityProducer(job.upload(), null);
+  }
+
+  /** Holds the client up between its lease of a connection and its use of it. */
+  private static final class Stumbling extends HttpClientContext {
+    private final Job job;
+
+    Stumbling(Job job) {
+      this.job = job;
+    }
+
+    @Override
+    public RequestConfig getRequestConfig() {
+      for (StackTraceElement frame : new Throwable().getStackTrace()) {
+        if (frame.getClassName().endsWith("ExecRuntime")
+            && frame.getMethodName().matches("execute|doExecute")) {
+          LockSupport.parkNanos(MILLISECONDS.toNanos(job.order.number("stumbles")));
+          break;
+        }
+      }
+      return super.getRequestConfig();
+    }
   }
 
   private static final class Caching {

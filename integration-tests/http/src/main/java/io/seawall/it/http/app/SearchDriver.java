@@ -1,6 +1,12 @@
 package io.seawall.it.http.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +23,41 @@ import org.opensearch.client.transport.httpclient5.ApacheHttpClient5TransportBui
 public final class SearchDriver implements Driver {
   @Override
   public void call(Job job) throws Exception {
+    if (job.order.has("within")) {
+      searchWithinARequest(job);
+    } else {
+      search(job);
+    }
+  }
+
+  /** The request's caller allows the milliseconds in "within". */
+  private static void searchWithinARequest(Job job) throws Exception {
+    CompletableFuture<Exception> failure = new CompletableFuture<>();
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    HttpServer server = HttpServer.create(new InetSocketAddress(loopback, 0), 1);
+    server.createContext(
+        "/",
+        exchange -> {
+          try {
+            search(job);
+            failure.complete(null);
+          } catch (Exception e) {
+            failure.complete(e);
+          }
+        });
+    server.start();
+    try (Socket socket = new Socket(loopback, server.getAddress().getPort())) {
+      String head = "GET /front HTTP/1.1\r\nX-Timeout-Ms: " + job.order.number("within");
+      socket.getOutputStream().write((head + "\r\n\r\n").getBytes(UTF_8));
+      if (failure.get() != null) {
+        throw failure.get();
+      }
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  private static void search(Job job) throws Exception {
     List<URI> nodes = new ArrayList<>();
     for (String node : job.order.text("nodes").split(" ", -1)) {
       nodes.add(URI.create(node));
