@@ -21,8 +21,13 @@ public final class EventLoopHooks {
     GET_REQUEST_HANDLER,
     /** In Vert.x 4, a way to take requests without setting a request handler. */
     GET_REQUEST_STREAM,
-    /** Or the close handler, which alone hears of an HTTP/2 reset since Vert.x 5.1. */
+    /**
+     * The handler for the body's end, or the close handler. The plain end handler does not hear of
+     * a file that Vert.x 4 has sent, nor of an HTTP/2 reset since 5.1.
+     */
     SET_END_HANDLER,
+    /** In Vert.x 4 the application closes or resets an HTTP/1 response, and no handler hears. */
+    CLOSE_RESPONSE,
     SET_HEADERS_END_HANDLER,
     /** A framework on Vert.x runs a request's handler, on a worker thread if that blocks. */
     RUN_HANDLER
@@ -123,7 +128,7 @@ public final class EventLoopHooks {
                 Operation.GET_REQUEST_STREAM),
             Hook.around(
                     response,
-                    "endHandler",
+                    "bodyEndHandler",
                     takesHandler + response + ";",
                     Operation.SET_END_HANDLER)
                 .withPrologueIn(responses),
@@ -133,6 +138,8 @@ public final class EventLoopHooks {
                     takesHandler + response + ";",
                     Operation.SET_END_HANDLER)
                 .withPrologueIn(responses),
+            Hook.notice(
+                http + "impl/Http1xServerResponse", "close", "()V", Operation.CLOSE_RESPONSE),
             Hook.around(
                     response,
                     "headersEndHandler",

@@ -97,6 +97,8 @@ class ClientsTest {
           io/netty/bootstrap/Bootstrap,
           io/grpc/netty/shaded/io/netty/bootstrap/Bootstrap,
           reactor/netty/http/client/HttpClientConnect,
+          io/vertx/core/net/impl/ChannelProvider,             Netty
+          io/vertx/core/net/impl/tcp/ChannelProvider,         Netty
           shaded/netty/bootstrap/Bootstrap,                   a relocated Netty
           """)
   void aClassGivesAwayOnlyWhatIsNotCovered(String className, String client) {

@@ -1,6 +1,7 @@
 package io.seawall.inbound.servlet;
 
 import io.seawall.guard.Watchdog;
+import io.seawall.guard.route.Spellings;
 import io.seawall.inbound.AdmittedRequest;
 import io.seawall.inbound.BlockingRequest;
 import io.seawall.instrument.hook.Invocation;
@@ -35,11 +36,16 @@ final class ServletContainerRequest implements BlockingRequest {
 
   @Override
   public String path() {
-    String rest = request.getPathInfo();
-    // Unlike the request's URI, these are decoded and free of parameters.
-    return request.getServletContext().getContextPath()
-        + request.getServletPath()
-        + (rest == null ? "" : rest);
+    try {
+      String rest = request.getPathInfo();
+      // Unlike the request's URI, these are decoded and free of parameters.
+      return request.getServletContext().getContextPath()
+          + request.getServletPath()
+          + (rest == null ? "" : rest);
+    } catch (IllegalArgumentException ambiguous) {
+      // Jetty 12 can be set to serve a path with %2F or // in it, and still does not decode that.
+      return Spellings.decoded(rawPath());
+    }
   }
 
   @Override

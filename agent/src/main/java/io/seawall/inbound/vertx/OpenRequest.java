@@ -115,7 +115,7 @@ final class OpenRequest {
   }
 
   /** Vert.x holds its connection's lock here, so this asks the response nothing under ours. */
-  private void responseIsOver() {
+  void responseIsOver() {
     boolean answered = response.headWritten() || isComplete();
     boolean idle;
     synchronized (this) {
@@ -140,7 +140,7 @@ final class OpenRequest {
   }
 
   /**
-   * Vert.x calls no end handler for a response that becomes a WebSocket or a tunnel, nor for a
+   * Vert.x calls no handler of ours for a response that becomes a WebSocket or a tunnel, nor for a
    * pipelined request that it begins to serve after the connection has closed.
    */
   private void look(long pauseNanos) {

@@ -51,7 +51,7 @@ final class OpenRequests extends DeadlineSource {
             () -> byResponse.remove(response));
     byResponse.put(response, request);
     // The adapter puts ours around whichever handlers are set, and so around none.
-    response.endHandler(null);
+    response.bodyEndHandler(null);
     response.closeHandler(null);
     response.headersEndHandler(null);
     if (data != null) {

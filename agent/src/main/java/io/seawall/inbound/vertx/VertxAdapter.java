@@ -53,6 +53,13 @@ public final class VertxAdapter implements Adapter {
       }
       return null;
     }
+    if (invocation.operation() == Operation.CLOSE_RESPONSE) {
+      OpenRequest closed = open.withResponse(receiver);
+      if (closed != null) {
+        closed.responseIsOver();
+      }
+      return null;
+    }
     Object handler = invocation.arguments()[0];
     if (invocation.operation() == Operation.SET_REQUEST_HANDLER) {
       return handler == null || hasServlets

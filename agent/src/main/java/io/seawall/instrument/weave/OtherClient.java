@@ -7,7 +7,12 @@ import java.util.List;
 
 /** A well-known client that a policy covers only by naming a protocol or a method. */
 public final class OtherClient {
-  static final OtherClient NETTY = call("Netty", "org/jboss/netty/bootstrap/ClientBootstrap");
+  static final OtherClient NETTY =
+      call(
+          "Netty",
+          "org/jboss/netty/bootstrap/ClientBootstrap",
+          "io/vertx/core/net/impl/ChannelProvider",
+          "io/vertx/core/net/impl/tcp/ChannelProvider");
 
   /**
    * Each is known by a class of its implementation, since frameworks load a client's public type

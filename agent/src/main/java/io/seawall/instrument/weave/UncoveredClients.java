@@ -15,9 +15,12 @@ public final class UncoveredClients {
   static final List<String> NETTY_CLIENTS =
       Arrays.asList("io/netty/bootstrap/Bootstrap", "reactor/netty/tcp/TcpClient");
 
-  /** The packages whose use of Netty is no client of its own. gRPC's has a relocated copy too. */
+  /**
+   * The packages whose use of Netty is no client of its own. gRPC's has a relocated copy too.
+   * Vert.x's servers load classes that mention Netty's client, so its clients have a telltale.
+   */
   private static final String[] KNOWN_NETTY_USERS = {
-    "io/netty/", "reactor/netty/", "io/grpc/", "io/lettuce/"
+    "io/netty/", "reactor/netty/", "io/grpc/", "io/lettuce/", "io/vertx/core/"
   };
 
   private final TypeScan nettyClients = new TypeScan(NETTY_CLIENTS);

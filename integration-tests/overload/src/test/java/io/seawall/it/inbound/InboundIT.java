@@ -418,6 +418,21 @@ class InboundIT {
     assertExactlyOnePermitIsFree(lane);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"async-file", "async-reset"})
+  void aResponseForWhichVertx4CallsNoEndHandlerGivesItsPermitBackAtOnce(String action)
+      throws Exception {
+    assumeTrue(server == Server.VERTX_4_0_ON_JAVA_8);
+    String lane = lane("/app");
+    Call call = site.call(lane, action).held();
+    // By then the agent looks at the response only rarely.
+    Thread.sleep(1_600);
+    call.letGo();
+    Eventually.holds("it is over", () -> call.trace().endsWith("over"));
+    assertThat(site.call(lane, "ok").status()).isEqualTo(200);
+    call.abort();
+  }
+
   @Test
   void theRequestStreamOfVertx4IsNamedInTheLog() throws IOException {
     assumeTrue(server == Server.VERTX_4_0_ON_JAVA_8);

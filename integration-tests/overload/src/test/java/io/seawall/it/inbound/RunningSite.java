@@ -43,8 +43,6 @@ final class RunningSite implements AutoCloseable {
   @Override
   public void close() throws IOException {
     jvm.close();
-    // Vert.x has a resolver of its own, which connects through Netty.
-    assertThat(log().replace("calls through Netty are not protected", ""))
-        .doesNotContain("unprotected", "not protected", "cannot rewrite");
+    assertThat(log()).doesNotContain("unprotected", "not protected", "cannot rewrite");
   }
 }

@@ -9,6 +9,8 @@ import org.eclipse.jetty.ee10.servlet.FilterHolder;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ContextHandlerCollection;
@@ -37,12 +39,25 @@ public final class JettySite {
     Site.announce(first.getLocalPort());
   }
 
-  private static ServerConnector connector(Server server, int port) {
+  private static ServerConnector connector(Server server, int port) throws Exception {
     ServerConnector connector = new ServerConnector(server, 1, 1);
+    allowAmbiguousPaths(
+        connector.getConnectionFactory(HttpConnectionFactory.class).getHttpConfiguration());
     connector.setHost(Site.HOST);
     connector.setPort(port);
     server.addConnector(connector);
     return connector;
+  }
+
+  /** As a service does whose paths hold encoded slashes. */
+  private static void allowAmbiguousPaths(HttpConfiguration http) throws Exception {
+    try {
+      Object legacy =
+          Class.forName("org.eclipse.jetty.http.UriCompliance").getField("LEGACY").get(null);
+      new Statement(http, "setUriCompliance", new Object[] {legacy}).execute();
+    } catch (ClassNotFoundException inJetty9) {
+      // It allows them anyway.
+    }
   }
 
   private static ServletContextHandler context(String path) {

@@ -71,6 +71,23 @@ public final class VertxSite {
         askForRequestStream(exchange.vertx().createHttpServer());
         response.end("ok");
         break;
+      case "async-file":
+        response.bodyEndHandler(nothing -> order.note("over"));
+        Elsewhere.start(
+            () -> {
+              order.hold();
+              response.sendFile("pom.xml");
+            });
+        break;
+      case "async-reset":
+        Elsewhere.start(
+            () -> {
+              order.hold();
+              // Its result has another type in each version.
+              HttpServerResponse.class.getMethod("reset").invoke(response);
+              order.note("over");
+            });
+        break;
       case "async-close":
         exchange.request().connection().close();
         break;
