@@ -89,7 +89,8 @@ final class Overrun {
       ended = true;
       gaveUp = interrupted == 1 && interrupts.wasPassedOn();
       interrupts.unwatch();
-      if (!execution.wasStopped()) {
+      // One that ends sooner may only have got its answer before the timer reached it.
+      if (!execution.wasStopped() && now() - since > PATIENCE_NANOS / 2) {
         sayItRunsOn();
       }
     }

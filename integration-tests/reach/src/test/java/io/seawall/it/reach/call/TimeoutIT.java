@@ -106,6 +106,17 @@ class TimeoutIT {
 
   @ParameterizedTest
   @MethodSource(App.JDKS)
+  void aMethodThatEndsByItselfJustTooLateIsNotCalledUnprotected(int jdk) throws Exception {
+    String keys = "timeout: 500ms, breaker: {consecutive-failures: 1, open: 1m}";
+    try (App app = new App(App.jvm(jdk), Policies.file(Policies.of(keys, "Waits#compute")))) {
+      app.run(Waits.class, "compute", 650);
+      app.run(Waits.class, "compute", 0).failedWith(UncheckedIOException.class, "seawall: breaker");
+      assertThat(app.stderrWith("seawall: breaker: ")).doesNotContain("could not end");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(App.JDKS)
   void observeModeEndsNothing(int jdk) throws Exception {
     String policy = Policies.file(Policies.of("timeout: 50ms, mode: observe", "Waits#*"));
     try (FaultProxy server = FaultProxy.silentServer();
