@@ -3,48 +3,56 @@ package com.example.bank;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Scanner;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A busy application that takes commands on stdin: start, stop, crowd and census. It prints a line
- * for each operation as "kind id milliseconds outcome", and answers commands with "= ...".
+ * A busy application, whose arguments are a seed and then "client=url" for each client. It takes
+ * the commands port, start, stop and census on stdin, and answers with "= ...". A request for
+ * /ANY/CLIENT/read or /ANY/CLIENT/write makes one more call.
  */
 public final class Bank {
-  private static final int TELLERS = 8;
-  private static final int MESSENGERS = 12;
+  private static final int WORKERS_FOR_EACH_CLIENT = 4;
 
-  private final Transfers transfers;
-  private final Notices notices;
-  private final Random seeds;
-  private final AtomicLong ids = new AtomicLong();
+  private final Map<String, Teller> tellers = new LinkedHashMap<>();
   private final List<Thread> workers = new ArrayList<>();
+  private final Random seeds;
   private volatile boolean open;
 
-  private Bank(String database, String service, long seed) {
-    transfers = new Transfers(database);
-    notices = new Notices(service);
-    seeds = new Random(seed);
+  private Bank(String[] args) {
+    seeds = new Random(Long.parseLong(args[0]));
+    for (int i = 1; i < args.length; i++) {
+      String[] client = args[i].split("=", 2);
+      tellers.put(client[0], new Teller(client[0], client[1]));
+    }
   }
 
   public static void main(String[] args) throws Exception {
-    Bank bank = new Bank(args[0], args[1], Long.parseLong(args[2]));
+    Bank bank = new Bank(args);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200);
+    // Idle threads and connections would blur the census.
+    server.setExecutor(request -> new Thread(request).start());
+    server.createContext("/", bank::serve);
+    server.start();
     Scanner commands = new Scanner(System.in, UTF_8);
     while (commands.hasNext()) {
       String answer =
           switch (commands.next()) {
+            case "port" -> "" + server.getAddress().getPort();
             case "start" -> bank.start();
             case "stop" -> bank.stop();
-            case "crowd" ->
-                String.join(" ", bank.transfers.crowd()) + " " + bank.notices.crowd(2 * MESSENGERS);
             default -> census();
           };
       System.out.println("= " + answer);
@@ -52,12 +60,23 @@ public final class Bank {
     System.exit(0);
   }
 
+  private void serve(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      String[] path = exchange.getRequestURI().getPath().split("/", -1);
+      byte[] ending = tellers.get(path[2]).call(path[3].equals("write")).getBytes(UTF_8);
+      exchange.getResponseHeaders().set("Connection", "close");
+      exchange.sendResponseHeaders(200, ending.length);
+      exchange.getResponseBody().write(ending);
+    }
+  }
+
   private String start() {
     open = true;
-    for (int i = 0; i < TELLERS + MESSENGERS; i++) {
-      boolean teller = i < TELLERS;
-      Random random = new Random(seeds.nextLong());
-      workers.add(new Thread(() -> work(teller, random)));
+    for (Teller teller : tellers.values()) {
+      for (int i = 0; i < WORKERS_FOR_EACH_CLIENT; i++) {
+        Random random = new Random(seeds.nextLong());
+        workers.add(new Thread(() -> work(teller, random)));
+      }
     }
     workers.forEach(Thread::start);
     return "started";
@@ -72,67 +91,19 @@ public final class Bank {
     return "stopped";
   }
 
-  private void work(boolean teller, Random random) {
+  private void work(Teller teller, Random random) {
     while (open) {
-      long id = ids.incrementAndGet();
-      String kind = teller ? "transfer" : random.nextInt(3) == 0 ? "POST" : "GET";
-      long start = System.nanoTime();
-      String outcome;
-      try {
-        outcome =
-            teller
-                ? transfers.transfer(id, random)
-                : notices.exchange(id, kind.equals("POST"), random);
-      } catch (RuntimeException e) {
-        e.printStackTrace();
-        outcome = "unchecked " + describe(e);
-      }
-      long millis = (System.nanoTime() - start) / 1_000_000;
-      System.out.println(kind + " " + id + " " + millis + " " + outcome);
-      LockSupport.parkNanos(random.nextInt(60_000_000));
+      teller.call(random.nextBoolean());
+      LockSupport.parkNanos(random.nextInt(150_000_000));
     }
   }
 
-  /** Threads, open descriptors (sockets among them) and bytes of live heap. */
+  /** Threads, open descriptors (sockets among them) and KiB of live heap. */
   private static String census() {
     System.gc();
+    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1024;
     var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-    return ManagementFactory.getThreadMXBean().getThreadCount()
-        + " "
-        + system.getOpenFileDescriptorCount()
-        + " "
-        + ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-  }
-
-  /** Starts the calls together and counts those that were not turned away at the door. */
-  static String admittedAtOnce(List<Callable<?>> calls) throws InterruptedException {
-    CyclicBarrier together = new CyclicBarrier(calls.size());
-    AtomicInteger admitted = new AtomicInteger();
-    List<Thread> threads = new ArrayList<>();
-    for (Callable<?> call : calls) {
-      threads.add(new Thread(() -> admitted.addAndGet(isAdmitted(together, call) ? 1 : 0)));
-    }
-    threads.forEach(Thread::start);
-    for (Thread thread : threads) {
-      thread.join();
-    }
-    return admitted.toString();
-  }
-
-  private static boolean isAdmitted(CyclicBarrier together, Callable<?> call) {
-    try {
-      together.await();
-      call.call();
-      return true;
-    } catch (Exception e) {
-      return describe(e).contains("timeout");
-    }
-  }
-
-  /** The exception's type and the first two words of its message, with those of its causes. */
-  static String describe(Throwable failure) {
-    String words = String.valueOf(failure.getMessage()).replaceFirst("(?s)(\\S+ \\w+).*", "$1");
-    String own = failure.getClass().getSimpleName() + " " + words.replace('\n', ' ');
-    return failure.getCause() == null ? own : own + " <- " + describe(failure.getCause());
+    int threads = ManagementFactory.getThreadMXBean().getThreadCount();
+    return threads + " " + system.getOpenFileDescriptorCount() + " " + heap;
   }
 }

@@ -3,56 +3,68 @@ package com.example.bank;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Random;
-import java.util.concurrent.Callable;
+import java.util.SplittableRandom;
 
-/** Moves money between accounts, a transaction for each transfer. */
-final class Transfers {
-  static final int POOL_SIZE = 12;
+/** A write moves money between accounts in a transaction, and a read is one query. */
+final class Transfers implements Client {
+  /** The transaction failed before its commit. */
+  static final class NotStored extends SQLException {
+    private static final long serialVersionUID = 1;
+
+    NotStored(SQLException cause) {
+      super("not stored", cause);
+    }
+  }
+
+  private static final String AUDIT = "select repeat(? || ';', 200), count(*) from audit";
+  private static final String ENTER =
+      "insert into ledger values (?, ?, ?, ?) returning repeat(id || ';', 200)";
+  private static final String CREDIT =
+      "update accounts set balance = balance + ? where id = ? returning id";
 
   private final HikariDataSource pool = new HikariDataSource();
 
   Transfers(String url) {
     pool.setJdbcUrl(url);
-    pool.setMaximumPoolSize(POOL_SIZE);
   }
 
-  /** Returns "done", or "failed" or "unknown" with the cause. */
-  String transfer(long id, Random random) {
+  @Override
+  public String exchange(int id, boolean write) throws SQLException {
+    try (Connection connection = pool.getConnection()) {
+      if (!write) {
+        return query(connection, AUDIT, id);
+      }
+      connection.setAutoCommit(false);
+      String answer = transfer(connection, id);
+      connection.commit();
+      return answer;
+    }
+  }
+
+  private static String transfer(Connection connection, int id) throws NotStored {
+    SplittableRandom random = new SplittableRandom(id);
     int payer = random.nextInt(100);
     int payee = random.nextInt(100);
     int amount = 1 + random.nextInt(50);
-    String outcome = "failed";
-    try (Connection connection = pool.getConnection()) {
-      connection.setAutoCommit(false);
-      try {
-        execute(connection, "insert into ledger values (?, ?, ?, ?)", id, payer, payee, amount);
-        execute(
-            connection, "update accounts set balance = balance - ? where id = ?", amount, payer);
-        execute(
-            connection, "update accounts set balance = balance + ? where id = ?", amount, payee);
-        auditIfQuick(connection);
-        outcome = "unknown";
-        connection.commit();
-        outcome = "done";
-      } catch (SQLException e) {
-        rollBack(connection, e);
-        throw e;
-      }
-      return outcome;
+    try {
+      String answer = query(connection, ENTER, id, payer, payee, amount);
+      query(connection, CREDIT, -amount, payer);
+      query(connection, CREDIT, amount, payee);
+      auditIfQuick(connection, id);
+      return answer;
     } catch (SQLException e) {
-      return outcome + " " + Bank.describe(e);
+      rollBack(connection, e);
+      throw new NotStored(e);
     }
   }
 
   /** Careless on purpose: after a timeout PostgreSQL has lost the writes, yet this goes on. */
-  private static void auditIfQuick(Connection connection) throws SQLException {
+  private static void auditIfQuick(Connection connection, int id) throws SQLException {
     try {
-      execute(connection, "select count(*) from audit");
+      query(connection, AUDIT, id);
     } catch (SQLTimeoutException ignored) {
       // The audit is optional.
     }
@@ -66,33 +78,16 @@ final class Transfers {
     }
   }
 
-  /** Takes the whole pool, then runs a slow query on all of it, and borrows as many again. */
-  List<String> crowd() throws Exception {
-    List<Connection> connections = new ArrayList<>();
-    try {
-      List<Callable<?>> queries = new ArrayList<>();
-      List<Callable<?>> borrowers = new ArrayList<>();
-      while (connections.size() < POOL_SIZE) {
-        Connection connection = pool.getConnection();
-        connections.add(connection);
-        queries.add(() -> execute(connection, "select pg_sleep(0.7)"));
-        borrowers.add(() -> pool.getConnection());
-      }
-      return List.of(Bank.admittedAtOnce(queries), Bank.admittedAtOnce(borrowers));
-    } finally {
-      for (Connection connection : connections) {
-        connection.close();
-      }
-    }
-  }
-
-  private static boolean execute(Connection connection, String sql, Object... parameters)
+  private static String query(Connection connection, String sql, int... parameters)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < parameters.length; i++) {
-        statement.setObject(i + 1, parameters[i]);
+        statement.setInt(i + 1, parameters[i]);
       }
-      return statement.execute();
+      try (ResultSet row = statement.executeQuery()) {
+        row.next();
+        return row.getString(1);
+      }
     }
   }
 }

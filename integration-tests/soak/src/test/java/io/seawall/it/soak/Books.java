@@ -1,41 +1,64 @@
 package io.seawall.it.soak;
 
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
-/** What the bank believes happened, from the line that it prints for each operation. */
+/** What the bank believes happened, from the line that it prints for each call. */
 final class Books {
-  private final Map<String, Set<Long>> ids = new HashMap<>();
+  /** The numbers of one client's writes that its server's store contradicts. */
+  record Audit(BitSet doubled, BitSet lost, List<Integer> unexplained) {}
+
+  private final Map<String, BitSet> writes = new HashMap<>();
   private final Map<String, Integer> endings = new TreeMap<>();
-  private final Map<String, Long> longestMillis = new TreeMap<>();
+  private final Map<String, Integer> longestMillis = new HashMap<>();
 
-  void enter(String line) {
-    String[] words = line.split(" ", 4);
-    String kind = words[0];
-    String outcome = words[3].split(" ", 2)[0];
-    ids.computeIfAbsent(kind + " " + outcome, key -> new HashSet<>()).add(Long.valueOf(words[1]));
-    endings.merge(kind + " " + words[3].split(" <- (?!\\w+ seawall)", 2)[0], 1, Integer::sum);
-    longestMillis.merge(kind, Long.valueOf(words[2]), Math::max);
+  synchronized void enter(String line) {
+    String[] words = line.split(" ", -1);
+    String client = words[0];
+    if (words[1].equals("write")) {
+      writes(client, words[4]).set(Integer.parseInt(words[2]));
+    }
+    endings.merge(String.join(" ", client, words[1], words[4], words[5]), 1, Integer::sum);
+    longestMillis.merge(client, Integer.valueOf(words[3]), Math::max);
   }
 
-  Set<Long> ids(String kind, String outcome) {
-    return ids.getOrDefault(kind + " " + outcome, Set.of());
+  /** Counts the calls whose "read|write outcome reason" matches. */
+  synchronized int count(String client, String pattern) {
+    return endings.entrySet().stream()
+        .filter(ending -> ending.getKey().matches(client + " " + pattern))
+        .mapToInt(Map.Entry::getValue)
+        .sum();
   }
 
-  Set<String> endings() {
-    return endings.keySet();
+  synchronized int longestMillis(String client) {
+    return longestMillis.get(client);
+  }
+
+  synchronized Audit audit(String client, List<Integer> stored) {
+    BitSet done = writes(client, "done");
+    BitSet unknown = writes(client, "unknown");
+    BitSet seen = new BitSet();
+    BitSet doubled = new BitSet();
+    stored.stream().filter(id -> id > 0).forEach(id -> (seen.get(id) ? doubled : seen).set(id));
+    BitSet lost = (BitSet) done.clone();
+    lost.andNot(seen);
+    return new Audit(
+        doubled,
+        lost,
+        stored.stream().filter(id -> id < 0 || !(done.get(id) || unknown.get(id))).toList());
+  }
+
+  private BitSet writes(String client, String outcome) {
+    return writes.computeIfAbsent(client + " " + outcome, key -> new BitSet());
   }
 
   @Override
-  public String toString() {
-    List<String> lines = new ArrayList<>();
-    endings.forEach((ending, count) -> lines.add("%8d %s".formatted(count, ending)));
-    lines.add("Longest operation in ms: " + longestMillis);
-    return String.join("\n", lines);
+  public synchronized String toString() {
+    StringBuilder lines = new StringBuilder();
+    endings.forEach((ending, count) -> lines.append("%8d %s%n".formatted(count, ending)));
+    return lines.toString();
   }
 }

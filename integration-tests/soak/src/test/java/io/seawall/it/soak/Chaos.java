@@ -1,101 +1,80 @@
 package io.seawall.it.soak;
 
-import io.seawall.it.soak.NoticeServer.Mood;
-import io.seawall.it.support.FaultProxy;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
+import io.seawall.it.soak.Servers.Client;
+import io.seawall.it.support.Drills;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** Breaks and heals the database and the HTTP service, in an order that the seed decides. */
+/** Breaks and heals the servers, changes the policy and runs drills, as the seed decides. */
 final class Chaos {
-  private interface Fault {
-    void begin() throws SQLException;
-  }
+  private static final int SPELLS_BETWEEN_DRILLS = 25;
 
-  private final List<Fault> databaseFaults = new ArrayList<>();
-  private final List<Fault> serviceFaults = new ArrayList<>();
+  final List<Drills.Verdict> drills = new ArrayList<>();
+
   private final Random random;
-  private final FaultProxy toDatabase;
-  private final FaultProxy toService;
-  private final NoticeServer service;
-  private final Connection lockHolder;
-  private int faults;
+  private final Servers servers;
+  private final RunningBank bank;
+  private final List<Client> drillOrder;
+  private int spells;
 
-  Chaos(
-      long seed,
-      FaultProxy toDatabase,
-      Connection lockHolder,
-      FaultProxy toService,
-      NoticeServer service)
-      throws SQLException {
+  Chaos(long seed, Servers servers, RunningBank bank) {
     this.random = new Random(seed);
-    this.toDatabase = toDatabase;
-    this.lockHolder = lockHolder;
-    this.toService = toService;
-    this.service = service;
-    lockHolder.setAutoCommit(false);
-    databaseFaults.addAll(networkFaults(toDatabase));
-    databaseFaults.add(() -> hold("lock table audit"));
-    databaseFaults.add(() -> hold("select * from accounts where id < 20 for update skip locked"));
-    serviceFaults.addAll(networkFaults(toService));
-    for (Mood mood : List.of(Mood.FLAKY, Mood.UNAVAILABLE, Mood.SILENT, Mood.STALLED_BODY)) {
-      serviceFaults.add(() -> service.become(mood));
-    }
+    this.servers = servers;
+    this.bank = bank;
+    drillOrder = new ArrayList<>(servers.clients);
+    Collections.shuffle(drillOrder, random);
   }
 
-  private static List<Fault> networkFaults(FaultProxy proxy) {
-    return List.of(
-        proxy::blackHole,
-        proxy::blackHoleOpenConnections,
-        proxy::dropReplies,
-        proxy::stopReading,
-        proxy::reset,
-        () -> {
-          proxy.acceptSilently();
-          proxy.reset();
-        },
-        () -> {
-          proxy.delayNewConnections(Duration.ofMillis(800));
-          proxy.dropReplies();
-        });
+  /** The bank starts work only once the long timeouts of its rest are gone. */
+  void wake() throws Exception {
+    reload();
+    bank.awaitReload();
+    bank.ask("start");
   }
 
-  /** Each spell has one fault on each side for up to 3 s, and then up to 3 s of health. */
-  void rage(Duration duration) throws SQLException, InterruptedException {
+  /** Each spell has a fault at every destination for up to 3 s, and then up to 3 s of health. */
+  void rage(Duration duration) throws Exception {
     for (long left = duration.toMillis(); left > 0; ) {
-      for (List<Fault> side : List.of(databaseFaults, serviceFaults)) {
-        side.get(random.nextInt(side.size())).begin();
-        faults++;
+      for (Destination destination : servers.destinations) {
+        destination.fail(random);
       }
-      int sick = 200 + random.nextInt(2800);
-      int healthy = 200 + random.nextInt(2800);
-      Thread.sleep(sick);
-      heal();
-      Thread.sleep(healthy);
-      left -= sick + healthy;
+      left -= pause();
+      servers.heal();
+      left -= pause();
+      if (spells++ % SPELLS_BETWEEN_DRILLS == 0) {
+        drill();
+      }
     }
   }
 
   int faults() {
-    return faults;
+    return spells * servers.destinations.size();
   }
 
-  private void heal() throws SQLException {
-    toDatabase.heal();
-    toService.heal();
-    service.become(Mood.HEALTHY);
-    lockHolder.rollback();
-  }
-
-  /** A transaction that the bank left open for good would block this, and so fails the soak. */
-  private void hold(String lockingSql) throws SQLException {
-    try (Statement statement = lockHolder.createStatement()) {
-      statement.setQueryTimeout(30);
-      statement.execute(lockingSql);
+  /** One pause in four has a change of the policy file somewhere in it. */
+  private int pause() throws Exception {
+    int millis = 200 + random.nextInt(2800);
+    int before = random.nextInt(millis);
+    Thread.sleep(before);
+    if (random.nextInt(4) == 0) {
+      reload();
     }
+    Thread.sleep(millis - before);
+    return millis;
+  }
+
+  private void reload() throws Exception {
+    bank.awaitReload();
+    bank.policy.vary(random);
+  }
+
+  private void drill() throws Exception {
+    // A reload would end the drill.
+    bank.awaitReload();
+    Client client = drillOrder.get(drills.size() % drillOrder.size());
+    drills.add(Drills.run(bank.jvm.pid(), client.port(), "4s"));
   }
 }

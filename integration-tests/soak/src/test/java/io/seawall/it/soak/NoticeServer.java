@@ -2,21 +2,18 @@ package io.seawall.it.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.example.bank.Notices;
+import com.example.bank.Client;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
-/** The bank's HTTP dependency. It stores every POST that reaches it, however it then answers. */
+/** An HTTP server that stores each POST, and answers with the text of the number in the path. */
 final class NoticeServer implements AutoCloseable {
   enum Mood {
     HEALTHY,
@@ -30,18 +27,17 @@ final class NoticeServer implements AutoCloseable {
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final Queue<Long> stored = new ConcurrentLinkedQueue<>();
-  private final Queue<Long> altered = new ConcurrentLinkedQueue<>();
+  private final Inbox inbox;
   private final AtomicInteger answers = new AtomicInteger();
   private volatile Mood mood = Mood.HEALTHY;
 
-  NoticeServer() throws IOException {
+  NoticeServer(Inbox inbox) throws IOException {
+    this.inbox = inbox;
     // Otherwise each response in two parts waits 40 ms for an acknowledgement.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200);
     server.setExecutor(threads);
     server.createContext("/", this::handle);
-    server.createContext("/slow", NoticeServer::handleSlowly);
     server.start();
   }
 
@@ -53,23 +49,14 @@ final class NoticeServer implements AutoCloseable {
     this.mood = mood;
   }
 
-  List<Long> stored() {
-    return List.copyOf(stored);
-  }
-
-  /** The notices that arrived with another body than the one they were written with. */
-  List<Long> altered() {
-    return List.copyOf(altered);
-  }
-
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      long id = Long.parseLong(exchange.getRequestURI().getPath().substring(1));
+      int id = Integer.parseInt(exchange.getRequestURI().getPath().substring(1));
       String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
       if (exchange.getRequestMethod().equals("POST")) {
-        (body.equals(Notices.text(id)) ? stored : altered).add(id);
+        inbox.store(body);
       }
-      answer(exchange, Notices.text(id).getBytes(UTF_8), mood);
+      answer(exchange, Client.text(id).getBytes(UTF_8), mood);
     }
   }
 
@@ -86,13 +73,6 @@ final class NoticeServer implements AutoCloseable {
       LockSupport.parkNanos(LONGER_THAN_ANY_TIMEOUT);
     }
     exchange.getResponseBody().write(body, 100, body.length - 100);
-  }
-
-  private static void handleSlowly(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      LockSupport.parkNanos(700_000_000);
-      exchange.sendResponseHeaders(200, -1);
-    }
   }
 
   @Override
