@@ -68,7 +68,7 @@ final class AsyncCaller<R> extends Alarm {
 
   private void answer(@Nullable R result, @Nullable Throwable failure) {
     if (answered.compareAndSet(false, true)) {
-      callback.accept(result, failure == null ? null : Call.Failure.unwrap(failure));
+      callback.accept(result, failure == null ? null : Failure.unwrap(failure));
     }
   }
 

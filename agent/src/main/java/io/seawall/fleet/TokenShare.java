@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   private final Tokens tokens = new Tokens();
+  private final TokenDemand demand;
   private final DoubleSupplier random;
 
   /**
@@ -25,15 +26,6 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   private final @Nullable TokenShare unknown;
 
   private RateLimitSettings settings;
-
-  private double measuredAt;
-  private long takenBefore;
-  private long missedBefore;
-  private double current;
-  private double recent;
-
-  /** Whether calls come so often that a token leased for them will be used. */
-  private double callsPerBeat;
 
   private long paid;
   private double unpaid;
@@ -58,7 +50,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     this.unknown = unknown;
     this.random = random;
     settings = requireNonNull(policy.rateLimit);
-    measuredAt = now;
+    demand = new TokenDemand(tokens, now);
     suppliedUntil = now + BEAT;
     owed = random.getAsDouble();
     dripped = random.getAsDouble();
@@ -97,27 +89,15 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
 
   /** Whether the fleet would gain by it if this JVM now exited. */
   boolean owesMuch() {
-    return unpaid + tokens.taken() - takenBefore > rate();
+    return unpaid + tokens.taken() - demand.taken > rate();
   }
 
   @Override
   void measure(double now) {
-    long taken = tokens.taken();
-    long missed = tokens.missed();
-    double seconds = Math.max(BEAT, now - measuredAt);
-    double calls = (taken - takenBefore + missed - missedBefore) * BEAT / seconds;
-    // A call that waits is sure to take its token.
-    calls = Math.max(calls, 0) + tokens.queued();
-    callsPerBeat = Math.max(tokens.queued(), (callsPerBeat + calls) / 2);
-    // A loop that retries at once must not crowd out the other replicas.
-    double perSecond = Math.min(calls, size()) / BEAT;
-    current = Math.max(Math.min(tokens.queued(), size()) / BEAT, (current + perSecond) / 2);
-    recent += (perSecond - recent) * BEAT;
-    unpaid += taken - takenBefore;
-    takenBefore = taken;
-    missedBefore = missed;
-    measuredAt = now;
-    if (calls > 0) {
+    long before = demand.taken;
+    boolean wasCalled = demand.measure(size(), now);
+    unpaid += demand.taken - before;
+    if (wasCalled) {
       used(now);
     }
   }
@@ -131,15 +111,16 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     claim.level = Math.min(claim.size, level(now));
     claim.paid = paid;
     claim.spent = Math.round(unpaid);
-    claim.demand = new Demand(current, recent, 0, 0);
+    claim.demand = new Demand(demand.current, demand.recent, 0, 0);
     Budget budget = budget(now);
-    if (callsPerBeat >= 1) {
-      owed += current * BEAT * Math.min(1, budget.cover);
+    if (demand.callsPerBeat >= 1) {
+      owed += demand.current * BEAT * Math.min(1, budget.cover);
       claim.need = (long) owed;
       owed -= (double) claim.need;
     }
     double prior = rate() / 10;
-    double weight = (recent + prior / contact.replicas()) / (recent + others.recent + prior);
+    double weight =
+        (demand.recent + prior / contact.replicas()) / (demand.recent + others.recent + prior);
     claim.ask = claim.need + Math.round(budget.spare * weight);
     return claim;
   }
@@ -156,13 +137,15 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
       return;
     }
     // Less the noise of counting, or even demand would add up to more than the whole.
-    double part = (recent - Math.sqrt(recent)) / (recent + others.recent + Double.MIN_NORMAL);
+    double part =
+        (demand.recent - Math.sqrt(demand.recent))
+            / (demand.recent + others.recent + Double.MIN_NORMAL);
     fraction = Math.max(1.0 / contact.replicas(), part);
     if (isYoung) {
       limitQueue(now);
       // The others may be spending their even parts, which Redis has yet to hear of.
-      if (callsPerBeat < 1 ? credit(lease, now) == 0 : lease.level < 0) {
-        tokens.supplyUpTo(takenBefore);
+      if (demand.callsPerBeat < 1 ? credit(lease, now) == 0 : lease.level < 0) {
+        tokens.supplyUpTo(demand.taken);
       }
       return;
     }
@@ -172,7 +155,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
     }
     // Calls went on while the answer was on its way, and the lease is for the beat after that.
     long meanwhile = Math.round(Math.min(rate(), (double) allowed / BEAT) * contact.roundTrip);
-    long total = Math.min(tokens.taken(), takenBefore + meanwhile) + allowed;
+    long total = Math.min(tokens.taken(), demand.taken + meanwhile) + allowed;
     // Payments that come in such lumps make the bucket look emptier than it is.
     boolean isStale = contact.roundTrip > 2 * BEAT && lease.level > 0;
     tokens.supplyUpTo(isStale ? Math.max(total, tokens.supplied()) : total);
@@ -186,7 +169,8 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
    */
   private long credit(Lease lease, double now) {
     double cover = budget(now).cover;
-    if (lease.level < 1 || (cover < 1 && (callsPerBeat >= 1 || random.getAsDouble() >= cover))) {
+    if (lease.level < 1
+        || (cover < 1 && (demand.callsPerBeat >= 1 || random.getAsDouble() >= cover))) {
       return 0;
     }
     return (long) Math.max(1, Math.min(Budget.mostCredit(rate()), Math.min(cover, lease.level)));
@@ -219,7 +203,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
    * rate gave meanwhile would leave a debt, and calls would be rejected because of the outage.
    */
   private void writeOff(double supply) {
-    double unmeasured = (double) (tokens.taken() - takenBefore);
+    double unmeasured = (double) (tokens.taken() - demand.taken);
     unpaid = Math.max(-unmeasured, unpaid - supply);
   }
 
@@ -259,7 +243,7 @@ final class TokenShare extends Share implements FleetLimits.RateLimitPart {
   }
 
   private Budget budget(double now) {
-    return new Budget(rate(), size(), level(now), current + others.current);
+    return new Budget(rate(), size(), level(now), demand.current + others.current);
   }
 
   private double level(double now) {

@@ -70,10 +70,6 @@ public final class Guard {
   private final @Nullable Guard shadow;
   private final boolean isShadow;
 
-  public Guard(Policy policy, Destination destination, Environment environment) {
-    this(policy, destination, environment, null, null);
-  }
-
   /** Permits held under {@code previous}, the policy's guard before a reload, still count. */
   public Guard(
       Policy policy,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * bulkhead, a probe slot and a retry token. It is acquired, told how the attempt goes, and ended.
  * Each thing is given back once, whichever thread ends it.
  */
-public class Permit implements RequestKind {
+public class Permit extends TimeLimits implements RequestKind {
   private static final AtomicIntegerFieldUpdater<Permit> STATE =
       AtomicIntegerFieldUpdater.newUpdater(Permit.class, "state");
   private static final CompletableFuture<@Nullable Problem> GRANTED =
@@ -26,15 +26,11 @@ public class Permit implements RequestKind {
   private static final int ERROR_REPLY = 32;
   private static final int TIMED_OUT = 64;
 
-  public final Guard guard;
   final Role role;
   final int number;
   final @Nullable Requester requester;
-  public final long callStart;
-  private final @Nullable Deadline deadline;
   private final @Nullable Measurement measurement;
   private volatile int state;
-  private long start;
   private BreakerPermit breakerPermit = BreakerPermit.UNCOUNTED;
   private volatile @Nullable Admission admission;
   private volatile boolean waitsLocally;
@@ -51,13 +47,10 @@ public class Permit implements RequestKind {
       long callStart,
       @Nullable Deadline deadline,
       @Nullable Requester requester) {
+    super(guard, callStart, deadline);
     this.requester = requester;
-    this.guard = guard;
     this.role = role;
     this.number = number;
-    this.callStart = callStart;
-    this.deadline = deadline;
-    start = callStart;
     measurement = guard.callMeter == null ? null : new Measurement(guard.callMeter);
     Witness witness = guard.witness();
     if (witness != null) {
@@ -100,35 +93,6 @@ public class Permit implements RequestKind {
 
   public boolean isRetry() {
     return number > 1;
-  }
-
-  /** When it was granted, on the watchdog's clock. */
-  public long start() {
-    return start;
-  }
-
-  /** How long from its start the attempt may keep the application waiting, or {@code NONE}. */
-  public long allowanceNanos() {
-    return Math.min(guard.policy.timeout.attemptNanos, timeLeft(start));
-  }
-
-  /** The deadline that it heeds, if any. Once that is lifted, the allowance is longer. */
-  public @Nullable Deadline deadline() {
-    return deadline;
-  }
-
-  /** {@link #allowanceNanos} as far as a server may be told, which cannot hear of a later lift. */
-  public long firmAllowanceNanos() {
-    return deadline != null && deadline.isHandedOff()
-        ? Math.min(guard.policy.timeout.attemptNanos, totalLeft(start))
-        : allowanceNanos();
-  }
-
-  /** The timeout that sets the allowance. */
-  public TimeoutKind timeoutKind() {
-    return timeLeft(start) < guard.policy.timeout.attemptNanos
-        ? outerTimeout()
-        : TimeoutKind.ATTEMPT;
   }
 
   /** Says what the attempt now waits for: the destination, or the client's queue or local code. */
@@ -381,10 +345,6 @@ public class Permit implements RequestKind {
     breakerPermit.record(Outcome.IGNORED, start, now);
   }
 
-  void startsAt(long now) {
-    start = now;
-  }
-
   /** Takes over a place that the bulkhead has counted. Returns false if it has no use for it. */
   boolean occupy(Bulkhead bulkhead) {
     while (true) {
@@ -399,16 +359,6 @@ public class Permit implements RequestKind {
         return true;
       }
     }
-  }
-
-  /** What the total timeout and the request's deadline leave, or {@code NONE}. */
-  long timeLeft(long now) {
-    return deadline == null ? totalLeft(now) : Math.min(totalLeft(now), deadline.nanosLeft(now));
-  }
-
-  /** Which of those two ends first. */
-  TimeoutKind outerTimeout() {
-    return timeLeft(start) < totalLeft(start) ? TimeoutKind.DEADLINE : TimeoutKind.TOTAL;
   }
 
   private void countGoodReply(BreakerSettings breaker) {
@@ -481,11 +431,6 @@ public class Permit implements RequestKind {
         bulkhead.sample(start, now, overloaded);
       }
     }
-  }
-
-  private long totalLeft(long now) {
-    long total = guard.policy.timeout.totalNanos;
-    return total == NONE ? NONE : total - (now - callStart);
   }
 
   private int set(int flags) {

@@ -1,7 +1,5 @@
 package io.seawall.guard;
 
-import org.jspecify.annotations.Nullable;
-
 /** What a call is waiting for. */
 public enum WaitPhase {
   /**
@@ -24,14 +22,5 @@ public enum WaitPhase {
 
   WaitPhase(String word) {
     this.word = word;
-  }
-
-  public static @Nullable WaitPhase named(String word) {
-    for (WaitPhase phase : values()) {
-      if (phase.word.equals(word)) {
-        return phase;
-      }
-    }
-    return null;
   }
 }

@@ -152,8 +152,7 @@ final class SimulatedFleet {
 
     Guard guard() {
       world.environment.fleet = fleet.limits();
-      return guards.computeIfAbsent(
-          host, name -> new Guard(policy, Destination.http(name, 80), world.environment));
+      return guards.computeIfAbsent(host, name -> world.guard(policy, Destination.http(name, 80)));
     }
 
     /** Returns whether it was admitted at once. */

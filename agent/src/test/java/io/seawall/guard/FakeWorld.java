@@ -56,7 +56,11 @@ public final class FakeWorld implements GuardListener {
   }
 
   public Guard guard(Policy policy) {
-    return new Guard(policy, Destination.http("host", 80), environment);
+    return guard(policy, Destination.http("host", 80));
+  }
+
+  public Guard guard(Policy policy, Destination destination) {
+    return new Guard(policy, destination, environment, null, null);
   }
 
   public long now() {

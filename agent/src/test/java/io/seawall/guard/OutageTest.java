@@ -118,7 +118,8 @@ class OutageTest {
               () -> offset,
               () -> 0,
               simulation.world);
-      Guard guard = new Guard(FakeWorld.policy(DEFAULTS), Destination.http("host", 80), machine);
+      Guard guard =
+          new Guard(FakeWorld.policy(DEFAULTS), Destination.http("host", 80), machine, null, null);
       simulation.load(guard, server, 10, 30_000);
     }
     simulation.runFor(35_000);

@@ -69,7 +69,7 @@ final class Simulation {
   Guard inbound(String keys) {
     try {
       var policy = PolicyReader.parse("inbound: [{name: all, " + keys + "}]").inbound.get(0);
-      return new Guard(policy.limits, Destination.INBOUND, world.environment);
+      return world.guard(policy.limits, Destination.INBOUND);
     } catch (InvalidPolicyException e) {
       throw new AssertionError(e);
     }

@@ -88,6 +88,6 @@ class GuardLogTest {
   }
 
   private Guard guardOf(String host) {
-    return new Guard(policy, Destination.http(host, 80), world.environment);
+    return world.guard(policy, Destination.http(host, 80));
   }
 }

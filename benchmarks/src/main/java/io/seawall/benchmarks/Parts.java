@@ -22,7 +22,7 @@ final class Parts {
     thread.start();
     PolicyFile file = PolicyReader.parse("policies: [" + policies + "]");
     return new Routes(
-        new Rules(file.policies, file.inbound, null),
+        new Rules(file.policies, file.inbound, null, null),
         new Environment(
             watchdog,
             Runnable::run,

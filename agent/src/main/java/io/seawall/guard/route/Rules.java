@@ -25,12 +25,7 @@ public final class Rules {
   /** Made when first needed. */
   private volatile @Nullable PathIndex paths;
 
-  /** With meters, calls that match no policy are measured too. */
-  public Rules(List<Policy> policies, List<InboundPolicy> inbound, @Nullable MeterSource meters) {
-    this(policies, inbound, meters, null);
-  }
-
-  /** A drill must see every call and every request, whether or not there are meters. */
+  /** With meters or in a drill, calls that match no policy get a guard too. */
   public Rules(
       List<Policy> policies,
       List<InboundPolicy> inbound,

@@ -82,12 +82,14 @@ final class CallerFinder {
     return Caller.UNKNOWN;
   }
 
+  /**
+   * Unlike a sample, this never names a framework. A slow caller is suggested a policy of its own,
+   * and one for a framework's class would also match all the fast calls that pass through it.
+   */
   String ofSlowCall() {
-    return slowCalls.allows(clock.getAsLong()) ? walk() : Caller.UNKNOWN;
-  }
-
-  private String walk() {
-    return applicationAmong(Callers.onThisThread());
+    return slowCalls.allows(clock.getAsLong())
+        ? applicationAmong(Callers.onThisThread())
+        : Caller.UNKNOWN;
   }
 
   private String applicationAmong(Class<?>[] stack) {

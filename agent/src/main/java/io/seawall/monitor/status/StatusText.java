@@ -1,7 +1,6 @@
 package io.seawall.monitor.status;
 
 import io.seawall.jvm.log.Text;
-import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -24,10 +23,6 @@ public final class StatusText {
 
   private StatusText(PrintWriter out) {
     this.out = out;
-  }
-
-  public static void print(Report report, PrintWriter out) {
-    print(new Overview(report), out);
   }
 
   public static void print(Overview overview, PrintWriter out) {

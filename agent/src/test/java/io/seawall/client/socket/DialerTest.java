@@ -254,7 +254,7 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
   @Test
   void aFailureCountsOnlyForItsDestination() {
     dial(lookUp(A, B), A).failed(false);
-    guard = new Guard(guard.policy, Destination.http("host", 81), world.environment);
+    guard = world.guard(guard.policy, Destination.http("host", 81));
 
     assertThat(order(A, B)).containsExactly(A, B);
   }
@@ -423,7 +423,7 @@ class DialerTest implements Dialer.Owner, Dial.Line, Probes {
 
   private void useHosts(String hosts) {
     Destination url = Destination.jdbc("jdbc:mariadb://" + hosts + "/orders");
-    guard = new Guard(guard.policy, url, world.environment);
+    guard = world.guard(guard.policy, url);
   }
 
   private Dialer lookUp(InetAddress... found) {

@@ -154,7 +154,7 @@ class InboundRouteChoiceTest {
                   words.length > 1 ? "method: " + words[0] + ", " : "",
                   words[words.length - 1]));
     }
-    Rules rules = new Rules(List.of(), PolicyReader.parse(file.toString()).inbound, null);
+    Rules rules = new Rules(List.of(), PolicyReader.parse(file.toString()).inbound, null, null);
     String[] line = request.split(" ", -1);
     String names =
         new Routes(rules, new FakeWorld(1).environment)

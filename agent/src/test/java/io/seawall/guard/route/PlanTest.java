@@ -41,7 +41,7 @@ class PlanTest {
                       .mapToObj(i -> "{name: p" + i + ", match: {" + keys(random) + "}}")
                       .collect(joining(", ", "policies: [", "]")))
               .policies;
-      Plan plan = new Plan(new Rules(policies, List.of(), null), destination, null);
+      Plan plan = new Plan(new Rules(policies, List.of(), null, null), destination, null);
       for (String path : List.of("", "/", "/x", "/xy", "/xy/z", "/x/y", "/y", "/q/r/z")) {
         String method = random.nextBoolean() ? "GET" : "POST";
         Candidate found =

@@ -19,7 +19,7 @@ class ReloadTest {
   private final Route route = routes.to(Destination.http("host", 80));
 
   private static Rules rules(String policies) {
-    return new Rules(FakeWorld.policies("policies: [" + policies + "]"), List.of(), null);
+    return new Rules(FakeWorld.policies("policies: [" + policies + "]"), List.of(), null, null);
   }
 
   private Guard guard() {

@@ -35,6 +35,7 @@ class RoutesTest {
                 - {name: rest, match: {host: "*.internal"}, breaker: on, bulkhead: 5}
               """),
               List.of(),
+              null,
               null),
           new FakeWorld(1).environment);
 
@@ -104,7 +105,7 @@ class RoutesTest {
     String policy = "policies: [{name: all, bulkhead: 5, breaker: " + breaker + "}]";
     Routes failing =
         new Routes(
-            new Rules(FakeWorld.policies(policy), List.of(), null),
+            new Rules(FakeWorld.policies(policy), List.of(), null, null),
             new Environment(counting, Runnable::run, () -> 0, () -> 0, () -> 0, mute));
     Function<String, Guard> guardOf =
         host -> failing.to(Destination.http(host, 80)).guard("GET", "/", null);

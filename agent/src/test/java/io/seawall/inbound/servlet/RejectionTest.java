@@ -39,7 +39,7 @@ class RejectionTest {
   @BeforeEach
   void spendTheLimit() throws Exception {
     String file = "inbound: [{name: all, rate-limit: 1/h}]";
-    Rules rules = new Rules(List.of(), PolicyReader.parse(file).inbound, null);
+    Rules rules = new Rules(List.of(), PolicyReader.parse(file).inbound, null, null);
     Routes routes = new Routes(rules, new FakeWorld(1).environment);
     inboundGuard = new InboundGuard(routes);
     FakeWorld.admitted(routes.inboundRoutesOf(incoming(request, method -> null)).get(0).guard());

@@ -190,7 +190,7 @@ class TallyTest {
   }
 
   private Guard guardOf(Destination destination) {
-    return new Guard(FakeWorld.policy("bulkhead: 9"), destination, world.environment);
+    return world.guard(FakeWorld.policy("bulkhead: 9"), destination);
   }
 
   private void stall() {

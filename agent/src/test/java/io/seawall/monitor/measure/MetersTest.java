@@ -10,6 +10,7 @@ import io.seawall.guard.Role;
 import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.yaml.ReportReader;
 import io.seawall.monitor.report.yaml.ReportWriter;
+import io.seawall.monitor.status.Overview;
 import io.seawall.monitor.status.StatusText;
 import io.seawall.policy.Policy;
 import io.seawall.policy.PolicyFile;
@@ -78,7 +79,8 @@ class MetersTest {
     Report report = new Report();
     meters.describe(report, file, List.of());
     StringWriter status = new StringWriter();
-    StatusText.print(ReportReader.parse(ReportWriter.text(report)), new PrintWriter(status));
+    StatusText.print(
+        new Overview(ReportReader.parse(ReportWriter.text(report))), new PrintWriter(status));
     return status
         .toString()
         .lines()

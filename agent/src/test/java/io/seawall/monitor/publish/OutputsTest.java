@@ -11,6 +11,7 @@ import io.seawall.monitor.report.Report;
 import io.seawall.monitor.report.Traffic;
 import io.seawall.monitor.report.yaml.ReportReader;
 import io.seawall.monitor.report.yaml.ReportWriter;
+import io.seawall.monitor.status.Overview;
 import io.seawall.monitor.status.StatusText;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -144,7 +145,7 @@ class OutputsTest {
 
   private List<String> statusWords() {
     StringWriter status = new StringWriter();
-    StatusText.print(report, new PrintWriter(status));
+    StatusText.print(new Overview(report), new PrintWriter(status));
     return List.of(status.toString().split("\\s+", -1));
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.guard.WaitPhase;
 import io.seawall.monitor.report.yaml.ReportReader;
 import io.seawall.monitor.report.yaml.ReportWriter;
+import io.seawall.monitor.status.Overview;
 import io.seawall.monitor.status.StatusText;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -28,7 +29,7 @@ class WaitingListTest {
 
   private String status() throws IOException {
     StringWriter text = new StringWriter();
-    StatusText.print(ReportReader.parse(file()), new PrintWriter(text));
+    StatusText.print(new Overview(ReportReader.parse(file())), new PrintWriter(text));
     return text.toString();
   }
 

@@ -50,7 +50,7 @@ class ReportFuzzTest extends FuzzTarget {
     String written = ReportWriter.text(report);
     assertThat(ReportWriter.text(ReportReader.parse(written))).isEqualTo(written);
     StringWriter status = new StringWriter();
-    StatusText.print(report, new PrintWriter(status));
+    StatusText.print(new Overview(report), new PrintWriter(status));
     assertThat(status.toString()).doesNotContain("\u001b");
     StringWriter page = new StringWriter();
     StatusPage.print(new Overview(report), new PrintWriter(page));
