@@ -9,6 +9,7 @@ import io.seawall.policy.yaml.InvalidPolicyException;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -139,14 +140,10 @@ final class Status implements Callable<Integer> {
   }
 
   private void write(Path target, Overview overview) throws IOException {
-    if (policyFile != null && isSame(target, policyFile)) {
-      throw new IOException(target + ": that is the policy file; name another file for the page");
-    }
-    for (File file : files) {
-      if (isSame(target, file)) {
-        throw new IOException(
-            target + ": that is the report itself; name another file for the page");
-      }
+    // As in --html reports/*.yaml, where the page's own name was forgotten.
+    if (holdsSomethingElse(target)) {
+      throw new IOException(
+          target + ": it exists and is not a page; name another file after --html");
     }
     try (PrintWriter out =
         new PrintWriter(
@@ -160,8 +157,14 @@ final class Status implements Callable<Integer> {
     }
   }
 
-  private static boolean isSame(Path target, File file) throws IOException {
-    return Files.exists(target) && file.exists() && Files.isSameFile(target, file.toPath());
+  private static boolean holdsSomethingElse(Path target) throws IOException {
+    if (!Files.isRegularFile(target) || target.toString().endsWith(".html")) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(target)) {
+      int first = in.read();
+      return first >= 0 && first != '<';
+    }
   }
 
   private interface Source {

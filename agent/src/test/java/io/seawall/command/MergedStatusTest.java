@@ -199,7 +199,7 @@ class MergedStatusTest {
     run("status", files.get(0), "absent.yaml").assertRefused("absent.yaml", "no such file");
     run("status", files.get(0), "123").assertRefused("process id alone");
     run("status", files.get(0), files.get(1), "--html", files.get(1))
-        .assertRefused("the report itself");
+        .assertRefused("is not a page");
     Result url = run("status", files.get(0), "redis://:hunter2@localhost");
     url.assertRefused("not a URL");
     assertThat(url.err()).doesNotContain("hunter2");
@@ -237,6 +237,15 @@ class MergedStatusTest {
       report.traffic.add(traffic);
       reports.add(report);
     }
+  }
+
+  @Test
+  void aPageReplacesNoReportWhenItsOwnNameIsForgotten() throws IOException {
+    replicas(2);
+    List<String> files = files();
+    String before = Files.readString(Path.of(files.get(0)));
+    run("status", "--html", files.get(0), files.get(1)).assertRefused("is not a page");
+    assertThat(Path.of(files.get(0))).hasContent(before);
   }
 
   private Traffic traffic(int replica) {

@@ -50,7 +50,7 @@ class StatusTest {
   @Test
   void thePageNeverReplacesTheReport() throws IOException {
     String report = file(Files.readString(VERSION_1));
-    run("status", report, "--html", report).assertRefused("the report itself");
+    run("status", report, "--html", report).assertRefused("is not a page");
     run("status", report, "--html", directory.resolve("absent/a.html").toString())
         .assertRefused("cannot be written");
   }

@@ -131,7 +131,7 @@ final class FleetStatusIT {
     redis.run("ZADD " + INDEX + " 1 a", "SET " + INDEX + ":a text");
     assertRefused("the summary of replica a is damaged", file);
     redis.run("SET " + INDEX + ":a '{version: 1, agent: a, complete: true}' EX 600");
-    assertThat(command("status", "--fleet", file, "--html", file).stderr()).contains("that is the");
+    assertThat(command("status", "--fleet", file, "--html", file).stderr()).contains("not a page");
     try (RunningJvm watch =
         Jvm.of("-jar", Jvm.AGENT_JAR.toString())
             .args("status", "--watch", "--fleet", file.toString())
