@@ -20,11 +20,13 @@ import java.io.Writer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes a report as YAML. docs/monitoring.md describes the format. */
@@ -46,6 +48,7 @@ public final class ReportWriter {
       try (Writer out =
           new BufferedWriter(
               new OutputStreamWriter(Files.newOutputStream(draft, CREATE_NEW), UTF_8))) {
+        copyPermissions(file, draft);
         write(report, out);
       }
       Files.move(draft, file, ATOMIC_MOVE);
@@ -100,6 +103,17 @@ public final class ReportWriter {
     top.put("complete", true);
     out.write(HEADING);
     new YamlOutput(out).document(top);
+  }
+
+  /** Only where they differ, since some mounts give all files the same and refuse any change. */
+  private static void copyPermissions(Path file, Path draft) throws IOException {
+    if (Files.exists(file)
+        && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Set<PosixFilePermission> chosen = Files.getPosixFilePermissions(file);
+      if (!chosen.equals(Files.getPosixFilePermissions(draft))) {
+        Files.setPosixFilePermissions(draft, chosen);
+      }
+    }
   }
 
   private static boolean isEmptyOrAReport(Path file) throws IOException {
