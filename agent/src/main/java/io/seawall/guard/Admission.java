@@ -241,7 +241,7 @@ final class Admission implements Waiter {
     return permit.requester == null ? null : phase;
   }
 
-  boolean rejectAsLate() {
+  private boolean rejectAsLate() {
     return reject(timedOut(permit.outerTimeout()));
   }
 
@@ -329,6 +329,11 @@ final class Admission implements Waiter {
     void waitedInVain(String more) {
       rejectAsFull(bulkhead, more);
     }
+
+    @Override
+    void ranOutOfTime() {
+      rejectAsLate();
+    }
   }
 
   private final class TokenWait extends QueueWait {
@@ -350,6 +355,12 @@ final class Admission implements Waiter {
     @Override
     void waitedInVain(String more) {
       rejectAsSpent(tokens, more);
+    }
+
+    /** As under a JVM's own rate limit. The fleet must also hear of the token that was missed. */
+    @Override
+    void ranOutOfTime() {
+      rejectAsSpent(tokens, ", and the call has no time left to wait");
     }
   }
 }

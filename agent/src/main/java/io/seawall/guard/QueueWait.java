@@ -9,7 +9,7 @@ abstract class QueueWait extends Alarm implements Gate.Waiter {
   private final Gate gate;
   private final long maxWait;
   private final AtomicBoolean over = new AtomicBoolean();
-  private boolean endsAsATimeout;
+  private boolean endsWithTheCallsTime;
 
   QueueWait(Permit permit, Gate gate, long maxWait) {
     super(permit.guard.watchdog);
@@ -23,9 +23,12 @@ abstract class QueueWait extends Alarm implements Gate.Waiter {
 
   abstract void waitedInVain(String more);
 
+  /** The total timeout or the deadline came before {@code max-wait}. */
+  abstract void ranOutOfTime();
+
   void begin(long now) {
     long timeLeft = permit.timeLeft(now);
-    endsAsATimeout = timeLeft < maxWait;
+    endsWithTheCallsTime = timeLeft < maxWait;
     armAt(now + Math.min(maxWait, timeLeft));
     gate.enqueue(this);
     // Another thread may have ended the wait before it was in the queue.
@@ -49,8 +52,8 @@ abstract class QueueWait extends Alarm implements Gate.Waiter {
     if (!giveUp()) {
       return;
     }
-    if (endsAsATimeout) {
-      permit.admission().rejectAsLate();
+    if (endsWithTheCallsTime) {
+      ranOutOfTime();
     } else {
       waitedInVain(", also after " + Durations.format(maxWait));
     }

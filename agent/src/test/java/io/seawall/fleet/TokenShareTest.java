@@ -1,9 +1,14 @@
 package io.seawall.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.seawall.fleet.SimulatedFleet.Replica;
+import io.seawall.guard.Problem;
+import io.seawall.guard.Role;
 import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -74,6 +79,33 @@ class TokenShareTest {
     fleet.run(1_020);
     assertThat(fleet.admitted()).isBetween(15, 22);
     assertThat(fleet.admitted() + fleet.rejected()).isEqualTo(100);
+  }
+
+  @Test
+  void aCallWhoseTimeEndsInTheQueueIsRejectedAsInOneJvm() {
+    SimulatedFleet fleet = settled(1, limit("1/s, max-wait: 1m") + ", timeout: {total: 10ms}");
+    Replica replica = fleet.replicas.get(0);
+    List<CompletableFuture<Problem>> verdicts =
+        IntStream.range(0, 10)
+            .mapToObj(i -> replica.guard().begin(Role.CALL, null).acquire())
+            .toList();
+    List<CompletableFuture<Problem>> queued =
+        verdicts.stream().filter(each -> !each.isDone()).toList();
+    fleet.run(30);
+    assertThat(queued)
+        .isNotEmpty()
+        .allMatch(each -> each.getNow(null).reason == Problem.Reason.RATE_LIMIT);
+  }
+
+  @Test
+  void callsWithLittleTimeGetTheirPartOfAnOverload() {
+    String waits = limit("100/s, max-wait: 1s");
+    SimulatedFleet fleet = new SimulatedFleet(REDIS, 1).start(1, limit("100/s"));
+    fleet.start(1, waits + ", timeout: {total: 20ms}").run(4_000);
+    fleet.eachCalls(150);
+    fleet.run(10_000);
+    assertThat(fleet.replicas.get(1).admitted)
+        .isCloseTo(fleet.replicas.get(0).admitted, withinPercentage(20));
   }
 
   @Test
