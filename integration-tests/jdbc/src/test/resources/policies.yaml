@@ -20,6 +20,9 @@ policies:
   - name: opens
     match: {database: opens}
     breaker: {consecutive-failures: 1, open: 1h}
+  - name: opens-late
+    match: {database: opens_late}
+    breaker: {consecutive-failures: 8, open: 1h}
   - name: recovers
     match: {database: recovers}
     breaker: {consecutive-failures: 1, open: 2s, probes: 1}

@@ -61,6 +61,9 @@ public final class Guard {
   /** Roughly when the destination last answered, if an alarm was armed then. */
   private volatile long lastAnswer;
 
+  /** When a pool last failed to log in. A login that succeeds sets it back to the last answer. */
+  private volatile long lastFailedLogin;
+
   // Held so that the fleet goes on leasing them.
   private final FleetLimits.@Nullable RateLimitPart rateShare;
   private final FleetLimits.@Nullable BulkheadPart permitShare;
@@ -103,6 +106,7 @@ public final class Guard {
     }
     long now = watchdog.now();
     lastAnswer = now - 2 * QUIET_NANOS;
+    lastFailedLogin = lastAnswer;
     retries = policy.retry == null ? null : new Retries(this, policy.retry);
     RateLimitSettings rate = policy.rateLimit;
     rateShare = rate != null && rate.fleetWide ? fleet().rateLimit(policy, destination) : null;
@@ -305,6 +309,16 @@ public final class Guard {
     if (callers != null && !hasAnsweredWithin(QUIET_NANOS) && !isBreaking()) {
       callers.nameAhead(requester);
     }
+  }
+
+  /** Notes whether a login on a pool's own thread has failed by the destination's fault. */
+  public void notePoolLogin(boolean failed) {
+    lastFailedLogin = failed ? watchdog.lastScan() : lastAnswer;
+  }
+
+  /** Whether a pool's last login failed, and no call has been answered since. */
+  public boolean poolCannotLogIn() {
+    return lastFailedLogin - lastAnswer > 0;
   }
 
   void answered() {

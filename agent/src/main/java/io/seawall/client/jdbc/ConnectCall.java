@@ -81,9 +81,17 @@ final class ConnectCall extends Call<Object> {
     @Override
     protected Outcome judge() {
       Throwable failure = failure();
-      return failure == null
-          ? Outcome.SUCCESS
-          : blamesDestination(failure) ? Outcome.FAILURE : Outcome.IGNORED;
+      boolean failed = failure != null && blamesDestination(failure);
+      if (role == Role.UPKEEP && connect.reachedForServer()) {
+        guard.notePoolLogin(failed);
+      }
+      if (failure == null) {
+        return Outcome.SUCCESS;
+      }
+      // A pool that is empty because the server is down logs in too seldom to move a breaker.
+      return failed || (guard.poolCannotLogIn() && isOutage(failure))
+          ? Outcome.FAILURE
+          : Outcome.IGNORED;
     }
 
     @Override
@@ -96,8 +104,11 @@ final class ConnectCall extends Call<Object> {
     }
 
     private boolean blamesDestination(Throwable failure) {
+      return connect.reachedForServer() && isOutage(failure);
+    }
+
+    private boolean isOutage(Throwable failure) {
       return failure instanceof SQLException
-          && connect.reachedForServer()
           && (connect.timedOut() || SqlErrors.blamesDestination(failure));
     }
   }

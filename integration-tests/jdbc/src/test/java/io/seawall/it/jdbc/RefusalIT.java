@@ -96,6 +96,30 @@ final class RefusalIT {
     }
   }
 
+  @Test
+  void waitsForAPoolOpenTheBreakerWhileLoginsFail() throws Exception {
+    try (JdbcRig rig = JdbcRig.under("opens_late", Driver.PGJDBC)) {
+      Session lost = rig.connected(Pool.HIKARI);
+      List<Session> waiting = new ArrayList<>();
+      for (int i = 0; i < 6; i++) {
+        waiting.add(rig.connected(Pool.HIKARI));
+      }
+      int logins = rig.proxy.accepted();
+      rig.proxy.acceptSilently();
+      rig.proxy.reset();
+      Expect.driversOwn(lost.attempt(EXECUTE, rig.increment()), "08006");
+      // The pool's second try shows that its first has failed.
+      rig.awaitAccepted(logins + 2);
+      for (Session session : waiting) {
+        session.start(HOLD);
+      }
+      for (Session session : waiting) {
+        assertThat(Expect.end(session).succeeded()).isFalse();
+      }
+      Expect.refusedConnect(lost.attempt(BORROW), "breaker");
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"PGJDBC", "MARIADB", "MYSQL", "H2"})
   void aLostConnectionOpensTheBreaker(Driver driver) throws Exception {
