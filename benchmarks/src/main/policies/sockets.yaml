@@ -1,2 +1,2 @@
 policies:
-  - {name: server, match: {protocol: tcp, host: "127.0.0.1:PORT"}, timeout: 1m, breaker: on}
+  - {name: server, match: {protocol: tcp, host: ["127.0.0.1:PORT", "localhost:PORT"]}, timeout: 1m, breaker: on}

@@ -7,6 +7,7 @@ import io.lettuce.core.RedisClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.URLConnection;
@@ -134,7 +135,7 @@ final class Clients {
 
   private static Socket connect(int port) {
     try {
-      return new Socket("127.0.0.1", port);
+      return new Socket(InetAddress.getLoopbackAddress(), port);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
