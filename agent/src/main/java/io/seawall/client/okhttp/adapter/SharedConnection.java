@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP/2 connection of an attempt that timed out. OkHttp's cancel only resets the stream. */
 final class SharedConnection {
+  private static final int FIRST_CHECK_MILLIS = 10;
   private static final int CHECK_EVERY_MILLIS = 100;
 
   /** Closing fails the other calls. By now OkHttp's default read timeout has ended their waits. */
@@ -65,7 +66,7 @@ final class SharedConnection {
   /** Nothing but closing the socket wakes a thread that is blocked in writing to it. */
   void closeIfStuck(Thread sender, BooleanSupplier stillSending) {
     stuckCalls().incrementAndGet();
-    new Check(sender, stillSending, watchdog.now()).schedule();
+    new Check(sender, stillSending, watchdog.now()).schedule(FIRST_CHECK_MILLIS);
   }
 
   private AtomicInteger stuckCalls() {
@@ -99,8 +100,8 @@ final class SharedConnection {
       this.since = since;
     }
 
-    void schedule() {
-      armAt(watchdog.now() + MILLISECONDS.toNanos(CHECK_EVERY_MILLIS));
+    void schedule(int millis) {
+      armAt(watchdog.now() + MILLISECONDS.toNanos(millis));
     }
 
     @Override
@@ -116,7 +117,7 @@ final class SharedConnection {
       boolean patient = watchdog.now() - since < MILLISECONDS.toNanos(PATIENCE_FOR_OTHERS_MILLIS);
       try {
         if (patient && servesOthers()) {
-          new Check(sender, stillSending, since).schedule();
+          new Check(sender, stillSending, since).schedule(CHECK_EVERY_MILLIS);
         } else {
           CLOSED.put(connection, true);
           JdkInternals.method(connection.getClass(), "cancel").invoke(connection);
