@@ -324,7 +324,8 @@ public final class Async5Driver implements Driver {
         FutureCallback<Boolean> done) {
       Header marker = response.getFirstHeader(job.markerHeader());
       pipe.answered(response.getCode(), marker == null ? "" : marker.getValue());
-      if (result != null) {
+      // The client's usual retry does this after a reset in the body, also with no agent.
+      if (result != null && !job.order.text("ownRetries").equals("usual")) {
         job.complain("the consumer got a second response");
       }
       if (!response.equals(HttpClientContext.adapt(context).getResponse())) {
