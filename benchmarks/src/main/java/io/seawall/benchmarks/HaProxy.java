@@ -1,7 +1,7 @@
 package io.seawall.benchmarks;
 
 import io.seawall.it.support.Eventually;
-import io.seawall.it.support.RedisServer;
+import io.seawall.it.support.Ports;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -39,7 +39,7 @@ final class HaProxy implements AutoCloseable {
         server only 127.0.0.1:%4$d maxconn 100 %2$s
       """;
 
-  final int port = RedisServer.freePort();
+  final int port = Ports.free();
   private final Process process;
 
   HaProxy(Mode mode, int serverPort) throws IOException {

@@ -8,6 +8,7 @@ import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.FaultServer;
@@ -15,8 +16,6 @@ import io.seawall.it.support.http.Reply;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -68,7 +67,7 @@ final class SecurityManagerIT {
   @AutoClose final FaultServer forbidden = FaultServer.start(Reply.status(200, "ok"));
   @AutoClose RunningJvm service;
   private final Postgres postgres = Postgres.shared();
-  private final int metricsPort = freePort();
+  private final int metricsPort = Ports.free();
   private int port;
 
   SecurityManagerIT() throws Exception {}
@@ -190,11 +189,5 @@ final class SecurityManagerIT {
   private static int status(int port) throws IOException {
     return ((HttpURLConnection) new URL("http://127.0.0.1:" + port + "/").openConnection())
         .getResponseCode();
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

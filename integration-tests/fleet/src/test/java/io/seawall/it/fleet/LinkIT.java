@@ -8,6 +8,7 @@ import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.RedisServer;
 import io.seawall.it.support.http.Tls;
 import java.io.File;
@@ -115,7 +116,7 @@ class LinkIT {
 
   @Test
   void tlsChecksTheIssuerAndTheHost() throws Exception {
-    int port = RedisServer.freePort();
+    int port = Ports.free();
     RedisServer redis = open(new RedisServer(RedisServer.tlsOptions(port)));
     String url = "rediss://127.0.0.1:" + port;
     String trust = "ca-file: " + Tls.certificateFile();
@@ -139,7 +140,7 @@ class LinkIT {
     FaultProxy silent = open(FaultProxy.silentServer());
     String sentinels =
         "sentinels: '127.0.0.1:%d,127.0.0.1:%d,redis://:marker@%s'"
-            .formatted(RedisServer.freePort(), silent.port(), at(sentinel));
+            .formatted(Ports.free(), silent.port(), at(sentinel));
     Link link = link("redis://" + LOGIN + "Main", sentinels);
 
     assertThat(link.count()).isEqualTo("[1]");
@@ -170,8 +171,8 @@ class LinkIT {
 
   @Test
   void behindASentinelTheCertificateMustNameTheAddressThatItGives() throws Exception {
-    int port = RedisServer.freePort();
-    int sentinelPort = RedisServer.freePort();
+    int port = Ports.free();
+    int sentinelPort = Ports.free();
     RedisServer master = open(new RedisServer(RedisServer.tlsOptions(port)));
     RedisServer sentinel = open(master.sentinel("main", RedisServer.tlsOptions(sentinelPort)));
     sentinel.run(
@@ -193,7 +194,7 @@ class LinkIT {
     fails(link("redis://" + at(sentinel)), "list it in sentinels");
     fails(link("redis://main", "sentinels: '" + at(redis) + "'"), "is no sentinel");
     fails(link("redis://other", "sentinels: '" + at(sentinel) + "'"), "no master of this name");
-    fails(link("redis://" + LOGIN + "127.0.0.1:" + RedisServer.freePort()), "Connection refused");
+    fails(link("redis://" + LOGIN + "127.0.0.1:" + Ports.free()), "Connection refused");
   }
 
   private static void fails(Link link, String cause) {

@@ -10,6 +10,7 @@ import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.RedisServer;
 import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.Tls;
@@ -39,7 +40,7 @@ class LinkIsolationIT {
   @ParameterizedTest(name = "Java {0}")
   @ValueSource(ints = {8, 25})
   void itMatchesNoPolicyIsNotListedAndLeavesTheDefaultTlsContextOpen(int java) throws Exception {
-    int port = RedisServer.freePort();
+    int port = Ports.free();
     Path report = directory.resolve("report.yaml");
     try (RedisServer redis = new RedisServer(RedisServer.tlsOptions(port));
         RunningJvm jvm =
@@ -88,7 +89,7 @@ class LinkIsolationIT {
         "grant codeBase \"%s\" { permission java.security.AllPermission; };"
             .formatted(Jvm.AGENT_JAR.toUri());
     Path grants = Files.writeString(directory.resolve("grants"), grant);
-    int metrics = RedisServer.freePort();
+    int metrics = Ports.free();
     try (RedisServer redis = new RedisServer("--requirepass", "marker-right")) {
       String yaml =
           """

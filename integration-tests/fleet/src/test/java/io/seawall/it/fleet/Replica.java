@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.it.fleet.app.Service;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
-import io.seawall.it.support.RedisServer;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 final class Replica implements AutoCloseable {
   final String name;
 
-  private final int metricsPort = RedisServer.freePort();
+  private final int metricsPort = Ports.free();
   private final Path file = Files.createTempFile(Path.of("target"), "policy", ".yaml");
   private final RunningJvm jvm;
   private String sitePort;

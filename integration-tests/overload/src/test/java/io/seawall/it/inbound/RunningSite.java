@@ -3,10 +3,9 @@ package io.seawall.it.inbound;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 
 /** The test site in a forked server under the agent. */
 final class RunningSite implements AutoCloseable {
@@ -20,9 +19,7 @@ final class RunningSite implements AutoCloseable {
   }
 
   RunningSite(Jvm server, String... options) throws Exception {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      secondPort = free.getLocalPort();
-    }
+    secondPort = Ports.free();
     jvm =
         server
             .env("SECOND_PORT", String.valueOf(secondPort))

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.it.support.Eventually;
+import io.seawall.it.support.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -29,7 +30,7 @@ final class Browser implements AutoCloseable, WebSocket.Listener {
 
   Browser(String url) throws IOException, InterruptedException {
     Operator.requireInstalled("chromium");
-    int port = Operator.freePort();
+    int port = Ports.free();
     Path profile = Files.createTempDirectory(Path.of("target"), "profile");
     List<String> command =
         new ArrayList<>(

@@ -1,7 +1,6 @@
 package io.seawall.it.rollout;
 
 import static io.seawall.it.rollout.Operator.ask;
-import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import io.seawall.it.support.DatabaseServer;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
 import io.seawall.it.support.http.DeadAddress;
@@ -30,7 +30,7 @@ final class FiguresIT {
   private static final int OUTAGE_CALLS = 4;
 
   private final Postgres postgres = Postgres.shared();
-  private final int port = freePort();
+  private final int port = Ports.free();
 
   FiguresIT() throws IOException, InterruptedException {}
 
@@ -127,7 +127,7 @@ final class FiguresIT {
             Jvm.of(Cache.class)
                 .withJarsOf(Jedis.class, GenericObjectPool.class, Logger.class)
                 .policy(policy.formatted(port, timeout))
-                .args("" + freePort(), "" + silent.port())
+                .args("" + Ports.free(), "" + silent.port())
                 .start()) {
       assertThat(cache.readLine()).isEqualTo("failed");
       assertThat(cache.readLine()).isEqualTo("failed");

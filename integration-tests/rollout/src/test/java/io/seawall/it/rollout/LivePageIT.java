@@ -3,7 +3,6 @@ package io.seawall.it.rollout;
 import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.awaitAnswer;
 import static io.seawall.it.rollout.Operator.fetch;
-import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.replace;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import com.example.courier.Courier;
 import io.seawall.it.support.DatabaseServer;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class LivePageIT {
   @TempDir Path directory;
   @AutoClose final Dependency healthy = new Dependency();
   @AutoClose final Dependency hanging = new Dependency();
-  private final int port = freePort();
+  private final int port = Ports.free();
 
   LivePageIT() throws IOException {}
 

@@ -2,7 +2,6 @@ package io.seawall.it.rollout;
 
 import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.fetch;
-import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.output;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import com.sun.tools.attach.VirtualMachine;
 import io.seawall.it.support.DatabaseServer;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
@@ -46,7 +46,7 @@ final class OutputsIT {
             + DatabaseServer.USER
             + "&password=";
     Path report = directory.resolve("report.yaml");
-    int port = freePort();
+    int port = Ports.free();
     Path file =
         Files.writeString(
             directory.resolve("policies.yaml"),

@@ -2,7 +2,6 @@ package io.seawall.it.rollout;
 
 import static io.seawall.it.rollout.Operator.ask;
 import static io.seawall.it.rollout.Operator.fetch;
-import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.metric;
 import static io.seawall.it.rollout.Operator.program;
 import static io.seawall.it.rollout.Operator.requireInstalled;
@@ -13,6 +12,7 @@ import com.example.courier.Courier;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jdk;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.RedisServer;
 import io.seawall.it.support.RunningJvm;
 import java.io.File;
@@ -53,7 +53,7 @@ final class PrometheusIT {
   void scrapesThreeJvmsForTheAlertsAndTheDashboard() throws Exception {
     requireInstalled("prometheus");
     for (int jdk : List.of(8, 17, 25)) {
-      int port = freePort();
+      int port = Ports.free();
       String policy =
           """
           metrics: %d
@@ -123,7 +123,7 @@ final class PrometheusIT {
         scrape_configs: [{job_name: fleet, static_configs: [{targets: %s}]}]
         """
             .formatted(RULES, ports.stream().map(port -> "'127.0.0.1:" + port + "'").toList());
-    int port = freePort();
+    int port = Ports.free();
     prometheus =
         new ProcessBuilder(
                 "prometheus",

@@ -1,7 +1,6 @@
 package io.seawall.it.rollout;
 
 import static io.seawall.it.rollout.Operator.ask;
-import static io.seawall.it.rollout.Operator.freePort;
 import static io.seawall.it.rollout.Operator.metric;
 import static io.seawall.it.rollout.Operator.replace;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.courier.Courier;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ final class ReloadIT {
 
   @TempDir Path directory;
   @AutoClose final Dependency dependency = new Dependency();
-  private final int port = freePort();
+  private final int port = Ports.free();
 
   ReloadIT() throws IOException {}
 

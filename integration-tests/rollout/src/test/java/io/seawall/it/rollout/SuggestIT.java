@@ -8,6 +8,7 @@ import com.example.courier.Courier;
 import io.seawall.it.support.DatabaseServer;
 import io.seawall.it.support.FaultProxy;
 import io.seawall.it.support.Jvm;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.RunningJvm;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ final class SuggestIT {
         Jvm.of(Courier.class)
             .env("REPORTS", directory.toString())
             .env("POD", "pod-2")
-            .env("METRICS_PORT", "" + Operator.freePort())
+            .env("METRICS_PORT", "" + Ports.free())
             .env("TOKEN", "zq7x");
     courier.policy("mode: observe\n" + kept).run();
     Path report = directory.resolve("pod-2.yaml");

@@ -21,7 +21,7 @@ public final class MariaDb extends DatabaseServer {
         home.resolve("init.sql"),
         "grant all on *.* to '%s'@'127.0.0.1' identified by '%s' with grant option;\n"
             .formatted(USER, PASSWORD));
-    port = ServerHome.freePort();
+    port = Ports.free();
     home.serve(
         "KILL",
         server.toString(),

@@ -30,7 +30,7 @@ public final class Postgres extends DatabaseServer {
         ("openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost"
                 + " -keyout data/server.key -out data/server.crt")
             .split(" ", -1));
-    port = ServerHome.freePort();
+    port = Ports.free();
     home.serve(
         "QUIT",
         initdb.resolveSibling("postgres").toString(),

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.ConnectException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +36,7 @@ public final class RedisServer implements AutoCloseable {
   /** A sentinel cannot do without a file, so each server gets one. */
   private RedisServer(String configuration, List<String> options) throws IOException {
     Prerequisites.require(Files.isExecutable(PROGRAM), "Redis", "install redis-server");
-    port = freePort();
+    port = Ports.free();
     int requirepass = options.indexOf("--requirepass");
     password = requirepass < 0 ? null : options.get(requirepass + 1);
     Path file = Files.writeString(directory.resolve("redis.conf"), configuration);
@@ -109,7 +108,7 @@ public final class RedisServer implements AutoCloseable {
             "--cluster-enabled",
             "yes",
             "--cluster-port",
-            "" + freePort(),
+            "" + Ports.free(),
             "--cluster-config-file",
             file,
             "--cluster-announce-ip",
@@ -173,12 +172,6 @@ public final class RedisServer implements AutoCloseable {
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();
-  }
-
-  public static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    }
   }
 
   private void start() throws IOException {

@@ -24,6 +24,7 @@ import io.grpc.ServerServiceDefinition;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ServerCalls;
 import io.seawall.it.support.Eventually;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.Postgres;
 import io.seawall.it.support.Prerequisites;
 import io.seawall.it.support.http.FaultServer;
@@ -31,7 +32,6 @@ import io.seawall.it.support.http.Reply;
 import io.seawall.it.traces.TracedService.Request;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -239,10 +239,7 @@ final class TracesIT {
   void aRedisCommandThatTimesOutHasASpan() throws Exception {
     Path program = Path.of("/usr/bin/redis-server");
     Prerequisites.require(Files.isExecutable(program), "Redis", "install redis-server");
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = Ports.free();
     Process redis =
         new ProcessBuilder("" + program, "--bind", "127.0.0.1", "--port", "" + port, "--save", "")
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)

@@ -13,6 +13,7 @@ import io.seawall.it.reach.app.tcp.Lines;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
+import io.seawall.it.support.Ports;
 import io.seawall.it.support.http.DeadAddress;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -69,9 +70,7 @@ class BreakerIT {
   void itClosesAgainForAClientThatNeverReads(int jdk) throws Exception {
     int port;
     InetAddress host = InetAddress.getByAddress(new byte[] {127, 0, 0, 4});
-    try (ServerSocket gone = new ServerSocket(0, 1, host)) {
-      port = gone.getLocalPort();
-    }
+    port = Ports.free();
     String address = "127.0.0.4:" + port;
     String keys = TIMED + ", breaker: {consecutive-failures: 3, open: 1s, probes: 2}";
     try (App app = Tcp.app(jdk, policy(address, keys))) {
