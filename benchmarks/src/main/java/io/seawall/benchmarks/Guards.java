@@ -77,20 +77,28 @@ public class Guards {
     }
   }
 
+  /** Apart, so that Sentinel starts its threads and its log only in its own benchmark. */
+  @State(Scope.Benchmark)
+  public static class SentinelRules {
+    @Setup
+    public void load() {
+      FlowRuleManager.loadRules(
+          List.of(new FlowRule("api").setGrade(RuleConstant.FLOW_GRADE_THREAD).setCount(100)));
+      DegradeRuleManager.loadRules(
+          List.of(
+              new DegradeRule("api")
+                  .setGrade(RuleConstant.DEGRADE_GRADE_EXCEPTION_RATIO)
+                  .setCount(0.5)
+                  .setTimeWindow(5)));
+    }
+  }
+
   @Setup
   public void start() throws InvalidPolicyException {
     guard =
         Parts.routes("{name: p, " + Parts.ALL_SECTIONS + "}")
             .to(Destination.http("api", 80))
             .guard("GET", "/", null);
-    FlowRuleManager.loadRules(
-        List.of(new FlowRule("api").setGrade(RuleConstant.FLOW_GRADE_THREAD).setCount(100)));
-    DegradeRuleManager.loadRules(
-        List.of(
-            new DegradeRule("api")
-                .setGrade(RuleConstant.DEGRADE_GRADE_EXCEPTION_RATIO)
-                .setCount(0.5)
-                .setTimeWindow(5)));
   }
 
   @TearDown
@@ -143,7 +151,7 @@ public class Guards {
   }
 
   @Benchmark
-  public Object sentinel() throws BlockException {
+  public Object sentinel(SentinelRules loaded) throws BlockException {
     Entry entry = SphU.entry("api");
     Object result = call.get();
     entry.exit();

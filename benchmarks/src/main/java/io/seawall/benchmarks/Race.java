@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
  * @param policies a file in src/main/policies, where PORT stands for the server's
  */
 record Race(String client, String policies, int port, String database) {
-  private static final int WARM_UP_CALLS = Integer.getInteger("calls", 40_000);
-  private static final int TURNS = Integer.getInteger("turns", 60);
+  private static final int WARM_UP_CALLS = Integer.getInteger("calls", 30_000);
+  private static final int TURNS = Integer.getInteger("turns", 48);
   private static final int TURN_MILLIS = 25;
   private static final Path FILE = Path.of("target", "race.yaml");
 
