@@ -254,10 +254,15 @@ public final class Guard {
     return breaker != null && !breaker.isClosed();
   }
 
+  /** Whether a call may queue for a token or a permit. */
+  public boolean hasMaxWait() {
+    return (policy.rateLimit != null && policy.rateLimit.maxWaitNanos > 0)
+        || (policy.bulkhead != null && policy.bulkhead.maxWaitNanos > 0);
+  }
+
   /** Whether a call that began now would find no token or no permit, and may wait for neither. */
   public boolean rejectsAtOnce() {
-    if ((policy.rateLimit != null && policy.rateLimit.maxWaitNanos > 0)
-        || (policy.bulkhead != null && policy.bulkhead.maxWaitNanos > 0)) {
+    if (hasMaxWait()) {
       return false;
     }
     return (rateLimiter != null && !rateLimiter.hasToken(watchdog.now()))

@@ -12,7 +12,6 @@ import io.seawall.guard.Guard;
 import io.seawall.guard.Permit;
 import io.seawall.instrument.hook.Invocation;
 import io.seawall.instrument.hook.Target;
-import io.seawall.policy.Policy;
 import io.seawall.policy.settings.FallbackSettings;
 import java.io.IOException;
 import java.util.Arrays;
@@ -60,12 +59,7 @@ public abstract class AsyncCall extends HttpCall<Runnable> {
     client = invocation.receiver();
     upload = new Upload(repeatable, guard.mayRetry());
     open = guard.enforces() ? OPEN.of(client) : null;
-    mayWait = guard.enforces() && (guard.isBreaking() || hasMaxWait(guard.policy));
-  }
-
-  private static boolean hasMaxWait(Policy policy) {
-    return (policy.rateLimit != null && policy.rateLimit.maxWaitNanos > 0)
-        || (policy.bulkhead != null && policy.bulkhead.maxWaitNanos > 0);
+    mayWait = guard.enforces() && (guard.isBreaking() || guard.hasMaxWait());
   }
 
   /** The client has closed. {@code endsExchanges} is false if it runs on another's I/O threads. */

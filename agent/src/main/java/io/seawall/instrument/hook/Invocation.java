@@ -57,7 +57,7 @@ public final class Invocation implements Action {
   }
 
   public Enum<?> operation() {
-    return target.operation;
+    return target.hook.operation;
   }
 
   /** The real method, for calls that are made later or on another thread. */

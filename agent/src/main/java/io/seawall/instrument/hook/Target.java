@@ -5,7 +5,6 @@ import org.jspecify.annotations.Nullable;
 /** A hook as it applies to one class of receiver: its adapter and the real method. */
 public final class Target {
   final Hook hook;
-  final Enum<?> operation;
   final Invoker invoker;
 
   /** Null if the adapter could not be loaded. */
@@ -17,7 +16,6 @@ public final class Target {
   Target(Hook hook, Invoker invoker, @Nullable Adapter adapter) {
     isOfTheJdk = hook.owner.startsWith("java/");
     this.hook = hook;
-    operation = hook.operation;
     this.invoker = invoker;
     this.adapter = adapter;
   }
