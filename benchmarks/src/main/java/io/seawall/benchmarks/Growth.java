@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.seawall.client.jdbc.JdbcHooks;
 import io.seawall.client.jdk.JdkHooks;
 import io.seawall.client.okhttp.OkHttpHooks;
-import io.seawall.guard.Guard;
 import io.seawall.guard.Outcome;
 import io.seawall.guard.route.Routes;
 import io.seawall.instrument.hook.Client;
@@ -19,6 +18,7 @@ import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.IntStream;
@@ -70,15 +70,17 @@ final class Growth {
               .forEach(i -> routes.to(Destination.http("h" + i, 80)).guard("GET", "/", null));
           return routes;
         });
+    // The warm-up fills the routes, so that at both sizes each new host evicts another.
+    Routes full = Parts.routes("{name: p, breaker: {open: 1h}}");
+    AtomicInteger failures = new AtomicInteger();
     measure(
-        "Ten failures at each of ten times as many hosts",
+        "New hosts that fail ten times each, once 10,000 are kept",
         size -> {
-          Routes routes = Parts.routes("{name: p, breaker: {open: 1h}}");
-          for (int call = 0; call < 100 * size; call++) {
-            Guard guard = routes.to(Destination.http("h" + call / 10, 80)).guard("GET", "/", null);
-            guard.record(Outcome.FAILURE);
+          for (int call = 0; call < 10 * size; call++) {
+            Destination host = Destination.http("h" + failures.getAndIncrement() / 10, 80);
+            full.to(host).guard("GET", "/", null).record(Outcome.FAILURE);
           }
-          return routes;
+          return full;
         });
     List<byte[]> classes = classesOf("postgresql", "okhttp", "httpclient5", "HikariCP");
     List<Client> clients = new ArrayList<>(JdbcHooks.clients());
