@@ -20,9 +20,13 @@ final class FaultMatrixIT extends FaultMatrix<HttpCell> {
   /** Many 16 MB uploads at once would measure the wait for a processor. */
   private static final Semaphore UPLOADS = new Semaphore(4);
 
+  /** A collection that is the first to touch its pages takes 200 ms, which no timeout counts. */
+  private static final String[] TOUCHED_HEAP = {"-Xms256m", "-XX:+AlwaysPreTouch"};
+
   @RegisterExtension
   static final HttpRig RIG =
-      new HttpRig("- {name: matrix, timeout: " + HttpCell.TIMEOUT_MILLIS + "ms}", Wire.values());
+      new HttpRig("- {name: matrix, timeout: " + HttpCell.TIMEOUT_MILLIS + "ms}", Wire.values())
+          .withOptions(ALL_CELLS ? TOUCHED_HEAP : new String[0]);
 
   FaultMatrixIT() {
     super("http");
