@@ -1,5 +1,6 @@
 package io.seawall.jvm;
 
+import io.seawall.jvm.log.Log;
 import java.security.AccessControlContext;
 import java.security.AccessController;
 import java.security.AllPermission;
@@ -12,26 +13,40 @@ import org.jspecify.annotations.Nullable;
  * that gives the agent's jar less than all permissions, the agent only passes calls on.
  */
 public final class Grant {
-  public static final String ADVICE =
-      "the application runs unprotected, since the security manager does not grant"
-          + " java.security.AllPermission to the agent's jar";
+  private static final ThreadLocal<Boolean> ASKING = new ThreadLocal<>();
 
-  private static volatile @Nullable SecurityManager asked;
-  private static volatile boolean withheld;
+  // Each names the manager that gave its answer, so no thread can read one that is yet to come.
+  private static volatile @Nullable SecurityManager granting;
+  private static volatile @Nullable SecurityManager withholding;
 
   private Grant() {}
 
+  /** The log says so the first time that it is. */
   public static boolean isWithheld() {
     SecurityManager manager = System.getSecurityManager();
-    if (manager == null) {
+    if (manager == null || manager == granting) {
       return false;
     }
-    if (manager != asked) {
-      // Set first, since a manager may make a hooked call to find its answer.
-      asked = manager;
-      withheld = !grantsAll(manager);
+    // A manager may make a hooked call to find its answer.
+    return manager == withholding || ASKING.get() != null || !ask(manager);
+  }
+
+  /** Takes no lock, since the manager may wait for another thread that makes a hooked call. */
+  private static boolean ask(SecurityManager manager) {
+    ASKING.set(true);
+    try {
+      if (grantsAll(manager)) {
+        granting = manager;
+        return true;
+      }
+      Log.unprotected(
+          "the application runs unprotected, since the security manager does not grant"
+              + " java.security.AllPermission to the agent's jar");
+      withholding = manager;
+      return false;
+    } finally {
+      ASKING.remove();
     }
-    return withheld;
   }
 
   private static boolean grantsAll(SecurityManager manager) {
@@ -45,7 +60,8 @@ public final class Grant {
     try {
       return AccessController.doPrivileged(
           check, new AccessControlContext(new ProtectionDomain[] {jar}));
-    } catch (SecurityException denied) {
+    } catch (RuntimeException denied) {
+      // A manager of the application's own may throw any kind.
       return false;
     }
   }

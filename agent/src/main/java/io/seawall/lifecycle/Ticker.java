@@ -31,9 +31,7 @@ abstract class Ticker implements Runnable {
           Log.fault("one " + job + " step was skipped", unlogged);
           unlogged = null;
         }
-        if (Grant.isWithheld()) {
-          Log.unprotected(Grant.ADVICE);
-        } else {
+        if (!Grant.isWithheld()) {
           tick();
         }
       } catch (InterruptedException byTheApplication) {

@@ -44,11 +44,7 @@ public final class MethodAdapter implements NamedMethods {
   public @Nullable Object divert(Class<?> type, String key) {
     try {
       MethodThread thread = MethodThread.current();
-      if (thread.isEntering(key) || thread.context.worksForAgent()) {
-        return null;
-      }
-      if (Grant.isWithheld()) {
-        Log.unprotected(Grant.ADVICE);
+      if (thread.isEntering(key) || thread.context.worksForAgent() || Grant.isWithheld()) {
         return null;
       }
       Binding binding = bindings.get(type).get(key);

@@ -62,15 +62,7 @@ final class Linker {
   Target target(Class<?> type, int id) throws ReflectiveOperationException {
     Target shared = ofTheJdk[id];
     Target target = shared != null ? shared : targetFor(type, id);
-    return standsAside() ? new Target(target.hook, target.invoker, null) : target;
-  }
-
-  private static boolean standsAside() {
-    boolean withheld = Grant.isWithheld();
-    if (withheld) {
-      Log.unprotected(Grant.ADVICE);
-    }
-    return withheld;
+    return Grant.isWithheld() ? new Target(target.hook, target.invoker, null) : target;
   }
 
   private Target targetFor(Class<?> type, int id) throws ReflectiveOperationException {

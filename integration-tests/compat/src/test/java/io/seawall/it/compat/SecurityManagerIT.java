@@ -3,6 +3,7 @@ package io.seawall.it.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.probe.Sandboxed;
+import com.example.probe.WhileAsked;
 import io.seawall.it.support.DatabaseServer;
 import io.seawall.it.support.Eventually;
 import io.seawall.it.support.FaultProxy;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,6 +119,20 @@ final class SecurityManagerIT {
         .containsOnlyOnce("runs unprotected, since the security manager does not grant")
         .doesNotContain("internal fault");
     assertThat(report()).doesNotExist();
+  }
+
+  @Test
+  void noCallIsGuardedBeforeTheManagerHasAnswered() throws Exception {
+    flaky.script(Reply.status(503, "busy"));
+    RunningJvm.Exit exit =
+        Probes.jvm(WhileAsked.class)
+            .on(Jdk.of(8))
+            .policy(Files.writeString(policyFile(), policies()))
+            .args("" + flaky.port())
+            .run();
+    assertThat(exit.stdout()).containsExactly("Url 503, Url 503, Url 503");
+    assertThat(flaky.requests()).hasSize(3);
+    assertThat(exit.stderr()).containsOnlyOnce("runs unprotected").doesNotContain("internal fault");
   }
 
   /** Apache 5 connects with its own permissions, with no agent too. */
