@@ -128,10 +128,7 @@ final class AsyncApacheIT {
     FaultServer server = RIG.server(status(503, "x".repeat(200_000)), SILENCE);
     Pending call = RIG.get(caller, server, "/crowded").with("dawdle", 100).start();
     server.awaitRequests(1);
-    Order other = RIG.get(caller, server, "/crowded");
-    Eventually.holds(
-        "another call has the permit",
-        () -> other.start().within(200).isEmpty() && server.requests().size() > 1);
+    RIG.get(caller, server, "/crowded").takeThePermit(server);
     assertThat(call.outcome().is(503, "x".repeat(200)).seen().number("length")).isEqualTo(200_000);
   }
 

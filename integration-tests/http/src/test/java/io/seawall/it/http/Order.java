@@ -1,6 +1,9 @@
 package io.seawall.it.http;
 
 import io.seawall.it.http.app.Fields;
+import io.seawall.it.support.Eventually;
+import io.seawall.it.support.http.FaultServer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -34,6 +37,20 @@ final class Order {
   /** Makes this many calls at once. */
   List<Pending> start(int count) {
     return Stream.generate(this::start).limit(count).toList();
+  }
+
+  /** Calls until one gets past a full bulkhead, and hangs as the server's second request. */
+  void takeThePermit(FaultServer server) {
+    List<Pending> calls = new ArrayList<>();
+    Eventually.holds(
+        "another call has the permit",
+        () -> {
+          Pending latest = start();
+          calls.add(latest);
+          latest.within(200);
+          // It may be an earlier call, whose request was slow to arrive.
+          return server.requests().size() > 1 && !calls.stream().allMatch(Pending::isDone);
+        });
   }
 
   HttpOutcome call() {

@@ -153,9 +153,7 @@ final class RetryIT {
       Order order = RIG.get(caller, server, "/crowded");
       Pending call = order.with("style", style).start();
       server.awaitRequests(1);
-      Eventually.holds(
-          "another call has the permit",
-          () -> order.start().within(200).isEmpty() && server.requests().size() > 1);
+      order.takeThePermit(server);
 
       HttpOutcome outcome = call.outcome().is(503, "x".repeat(200));
       assertThat(outcome.seen().number("length")).isEqualTo(200_000);
