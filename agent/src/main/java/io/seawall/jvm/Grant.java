@@ -6,6 +6,8 @@ import java.security.AccessController;
 import java.security.AllPermission;
 import java.security.PrivilegedAction;
 import java.security.ProtectionDomain;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * that gives the agent's jar less than all permissions, the agent only passes calls on.
  */
 public final class Grant {
-  private static final ThreadLocal<Boolean> ASKING = new ThreadLocal<>();
+  private static final Set<Thread> ASKING = ConcurrentHashMap.newKeySet();
 
   // Each names the manager that gave its answer, so no thread can read one that is yet to come.
   private static volatile @Nullable SecurityManager granting;
@@ -27,13 +29,15 @@ public final class Grant {
     if (manager == null || manager == granting) {
       return false;
     }
-    // A manager may make a hooked call to find its answer.
-    return manager == withholding || ASKING.get() != null || !ask(manager);
+    return manager == withholding || !ask(manager);
   }
 
   /** Takes no lock, since the manager may wait for another thread that makes a hooked call. */
   private static boolean ask(SecurityManager manager) {
-    ASKING.set(true);
+    if (!ASKING.add(Thread.currentThread())) {
+      // The manager makes a hooked call to find its answer.
+      return false;
+    }
     try {
       if (grantsAll(manager)) {
         granting = manager;
@@ -45,7 +49,7 @@ public final class Grant {
       withholding = manager;
       return false;
     } finally {
-      ASKING.remove();
+      ASKING.remove(Thread.currentThread());
     }
   }
 
