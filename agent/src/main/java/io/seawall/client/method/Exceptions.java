@@ -61,6 +61,15 @@ final class Exceptions {
     return outcome;
   }
 
+  static boolean tellsOfOurTimeout(Throwable thrown) {
+    for (Throwable cause : Causes.of(thrown)) {
+      if (isOurTimeout(cause)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   Throwable of(Problem problem) {
     IOException io = asIo(problem);
     Throwable fitting = fitting(io);
@@ -81,11 +90,7 @@ final class Exceptions {
   /** What the caller gets for an exception that came after the timeout. */
   Throwable after(Problem timeout, Throwable thrown, boolean interfered) {
     boolean ofAnInnerMethod = thrown instanceof UncheckedIOException && isOurTimeout(thrown);
-    boolean tellsOfIt = false;
-    for (Throwable cause : Causes.of(thrown)) {
-      tellsOfIt |= isOurTimeout(cause);
-    }
-    if (!ofAnInnerMethod && (!interfered || tellsOfIt || thrown instanceof Error)) {
+    if (!ofAnInnerMethod && (!interfered || tellsOfOurTimeout(thrown) || thrown instanceof Error)) {
       return thrown;
     }
     IOException io = asIo(timeout);

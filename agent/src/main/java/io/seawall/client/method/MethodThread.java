@@ -43,10 +43,10 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
   volatile @Nullable SshChannel sshChannel;
 
   /** When a timeout last ended something that the thread did, if one ever has. */
-  volatile @Nullable Long lastBlow;
+  @Nullable Long lastBlow;
 
   /** When a timeout last found it in a call that an adapter was about to end. */
-  volatile @Nullable Long lastLeftToAnAdapter;
+  @Nullable Long lastLeftToAnAdapter;
 
   private @Nullable Wait wait;
 
@@ -142,12 +142,13 @@ final class MethodThread implements SocketWaits.Listener, TimedMethod {
     return wait;
   }
 
-  boolean wasStruckSince(long time) {
+  /** The lock waits for a timer that has woken the thread and has yet to record that. */
+  synchronized boolean wasStruckSince(long time) {
     return isSince(lastBlow, time);
   }
 
   /** Like {@link #wasStruckSince}, but also by an adapter. */
-  boolean wasStoppedSince(long time) {
+  synchronized boolean wasStoppedSince(long time) {
     return isSince(lastBlow, time) || isSince(lastLeftToAnAdapter, time);
   }
 

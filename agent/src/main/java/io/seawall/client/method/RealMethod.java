@@ -68,8 +68,8 @@ final class RealMethod {
     try {
       return invoke(thread, receiver, arguments);
     } catch (Throwable failure) {
-      // Answers are left unread also where the blow hit a transfer's other end.
-      if (thread.wasStoppedSince(channel.began)) {
+      // Answers are left unread also where any policy's timeout hit a transfer's other end.
+      if (thread.wasStoppedSince(channel.began) || Exceptions.tellsOfOurTimeout(failure)) {
         channel.close();
       }
       throw failure;

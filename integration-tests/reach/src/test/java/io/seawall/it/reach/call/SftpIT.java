@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.SftpException;
+import com.sun.net.httpserver.HttpServer;
 import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.call.Sftp;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
+import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,21 +69,45 @@ class SftpIT {
         App app = opened(jdk, server, KEYS)) {
       Files.write(server.root.resolve("small"), new byte[1]);
       Files.write(server.root.resolve("large"), new byte[99]);
-      afterALateAnswer(app, server).failedWith(SftpException.class);
+      afterALateAnswer(app, server, "sizeAfterAFailure").failedWith(SftpException.class);
       Eventually.holds("JSch knows", () -> app.run(Sftp.class, "isOpen").value().equals("false"));
     }
   }
 
-  @Test
-  void norIsItInASessionThatHasNoSocket() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"sizeAfterAFailure", "sizeAfterASlowInterrupt"})
+  void norIsItInASessionThatHasNoSocket(String job) throws Exception {
     try (SftpServer server = new SftpServer(directory);
         App app = opened(Runtime.version().feature(), server, KEYS)) {
       Files.write(server.root.resolve("small"), new byte[1]);
       Files.write(server.root.resolve("large"), new byte[99]);
       Eventually.patiently(
           "a login", () -> app.run(Sftp.class, "open", server.proxy.port(), "tunnel").succeeded());
-      afterALateAnswer(app, server).failedWith(SftpException.class);
+      afterALateAnswer(app, server, job).failedWith(SftpException.class);
       assertThat(app.run(Sftp.class, "isOpen").value()).isEqualTo("false");
+    }
+  }
+
+  @Test
+  void norAreTheAnswersToAnUploadWhoseSourceTimedOutUnderAnotherPolicy() throws Exception {
+    String web = "{name: web, match: {protocol: http}, timeout: {idle: 1s}}";
+    String policy = "policies: [" + web + ", " + policy(ADVISED, "timeout: 30s") + "]";
+    HttpServer source = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    source.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 400_000);
+          exchange.getResponseBody().write(new byte[200_000]);
+        });
+    source.start();
+    try (SftpServer server = new SftpServer(directory);
+        App app = openedUnder(policy, Runtime.version().feature(), server)) {
+      String url = "http://127.0.0.1:" + source.getAddress().getPort();
+      app.run(Sftp.class, "removeAfterAFailedUpload", url, "absent")
+          .failedWith(SftpException.class);
+      assertThat(app.stderr()).contains("timeout: policy 'web'");
+    } finally {
+      source.stop(0);
     }
   }
 
@@ -184,13 +210,12 @@ class SftpIT {
   }
 
   /** Asks for the size of "large" once a question about "small" has timed out. */
-  private Answer afterALateAnswer(App app, SftpServer server) throws Exception {
+  private Answer afterALateAnswer(App app, SftpServer server, String job) throws Exception {
     Path signal = directory.resolve("go");
     // A channel's first question is for its directory, whose answer could not pass for a size.
     app.run(Sftp.class, "size", "small").value();
     server.proxy.stall();
-    CompletableFuture<Answer> answer =
-        app.start(Sftp.class, "sizeAfterAFailure", "small", "large", signal);
+    CompletableFuture<Answer> answer = app.start(Sftp.class, job, "small", "large", signal);
     Eventually.patiently("the timeout", () -> Files.exists(directory.resolve("go.asked")));
     server.proxy.heal();
     Files.createFile(signal);
@@ -231,8 +256,16 @@ class SftpIT {
 
   private static App opened(int jdk, SftpServer server, String patterns, String keys)
       throws Exception {
-    String policy = "policies: [{name: sftp, match: {call: " + patterns + "}, " + keys + "}]";
-    App app = new App(App.jvm(jdk).withJarsOf(JSch.class), keys == null ? null : policy);
+    return openedUnder(
+        keys == null ? null : "policies: [" + policy(patterns, keys) + "]", jdk, server);
+  }
+
+  private static String policy(String patterns, String keys) {
+    return "{name: sftp, match: {call: " + patterns + "}, " + keys + "}";
+  }
+
+  private static App openedUnder(String policy, int jdk, SftpServer server) throws Exception {
+    App app = new App(App.jvm(jdk).withJarsOf(JSch.class), policy);
     // The first transfer loads classes at both ends.
     Eventually.patiently(
         "a transfer",

@@ -11,8 +11,11 @@ import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 
 /** Keeps one session and its channel, and opens others once JSch says that they are gone. */
@@ -74,6 +77,33 @@ public final class Sftp {
     } catch (SftpException expected) {
       pauseUntil(words[2]);
       return channel.stat(words[1]).getSize();
+    }
+  }
+
+  /** On a thread whose interrupter is held up just after its interrupt, as on a busy machine. */
+  public static long sizeAfterASlowInterrupt(String[] words) throws Throwable {
+    FutureTask<Long> size = new FutureTask<>(() -> sizeAfterAFailure(words));
+    new Thread(size) {
+      @Override
+      public void interrupt() {
+        super.interrupt();
+        LockSupport.parkNanos(200_000_000);
+      }
+    }.start();
+    try {
+      return size.get();
+    } catch (ExecutionException failed) {
+      throw failed.getCause();
+    }
+  }
+
+  /** Uploads what it downloads from a URL, which is to fail, and then removes a file. */
+  public static synchronized void removeAfterAFailedUpload(String[] words) throws Exception {
+    try (InputStream download = URI.create(words[0]).toURL().openStream()) {
+      channel.put(download, "half");
+      throw new IllegalStateException("uploaded");
+    } catch (SftpException expected) {
+      channel.rm(words[1]);
     }
   }
 
