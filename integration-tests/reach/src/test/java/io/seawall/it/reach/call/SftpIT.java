@@ -11,6 +11,7 @@ import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.call.Sftp;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
@@ -92,7 +93,8 @@ class SftpIT {
   void norAreTheAnswersToAnUploadWhoseSourceTimedOutUnderAnotherPolicy() throws Exception {
     String web = "{name: web, match: {protocol: http}, timeout: {idle: 1s}}";
     String policy = "policies: [" + web + ", " + policy(ADVISED, "timeout: 30s") + "]";
-    HttpServer source = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer source =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     source.createContext(
         "/",
         exchange -> {
