@@ -61,13 +61,10 @@ final class Exceptions {
     return outcome;
   }
 
-  static boolean tellsOfOurTimeout(Throwable thrown) {
-    for (Throwable cause : Causes.of(thrown)) {
-      if (isOurTimeout(cause)) {
-        return true;
-      }
-    }
-    return false;
+  /** A timeout or rejection under any policy, also if only its message was passed on. */
+  static boolean isOfOurMaking(Throwable thrown) {
+    return Causes.of(thrown).stream()
+        .anyMatch(cause -> String.valueOf(cause.getMessage()).contains(OURS));
   }
 
   Throwable of(Problem problem) {
@@ -90,7 +87,11 @@ final class Exceptions {
   /** What the caller gets for an exception that came after the timeout. */
   Throwable after(Problem timeout, Throwable thrown, boolean interfered) {
     boolean ofAnInnerMethod = thrown instanceof UncheckedIOException && isOurTimeout(thrown);
-    if (!ofAnInnerMethod && (!interfered || tellsOfOurTimeout(thrown) || thrown instanceof Error)) {
+    boolean tellsOfIt = false;
+    for (Throwable cause : Causes.of(thrown)) {
+      tellsOfIt |= isOurTimeout(cause);
+    }
+    if (!ofAnInnerMethod && (!interfered || tellsOfIt || thrown instanceof Error)) {
       return thrown;
     }
     IOException io = asIo(timeout);

@@ -68,9 +68,12 @@ final class RealMethod {
     try {
       return invoke(thread, receiver, arguments);
     } catch (Throwable failure) {
-      // Answers are left unread also where any policy's timeout hit a transfer's other end.
-      if (thread.wasStoppedSince(channel.began) || Exceptions.tellsOfOurTimeout(failure)) {
+      // Answers are left unread also where the blow hit a transfer's other end.
+      if (thread.wasStoppedSince(channel.began)) {
         channel.close();
+      } else if (Exceptions.isOfOurMaking(failure)) {
+        // Another policy failed that end, so the session is well.
+        channel.disconnect();
       }
       throw failure;
     } finally {

@@ -72,11 +72,11 @@ final class SshChannel {
   void close() {
     Closeable socket = socket();
     if (isConnected()) {
-      if (socket == null || sharesItsSession()) {
-        disconnect();
-      } else {
+      if (socket != null && !sharesItsSession()) {
         Transports.cut(socket);
       }
+      // The session's reader may wait for room in the channel, and would never notice the cut.
+      disconnect();
     }
   }
 

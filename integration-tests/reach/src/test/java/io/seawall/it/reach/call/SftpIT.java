@@ -13,6 +13,7 @@ import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,8 +90,10 @@ class SftpIT {
     }
   }
 
-  @Test
-  void norAreTheAnswersToAnUploadWhoseSourceTimedOutUnderAnotherPolicy() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"plain", "reworded"})
+  void norAreTheAnswersToAnUploadWhoseSourceTimedOutUnderAnotherPolicy(String failure)
+      throws Exception {
     String web = "{name: web, match: {protocol: http}, timeout: {idle: 1s}}";
     String policy = "policies: [" + web + ", " + policy(ADVISED, "timeout: 30s") + "]";
     HttpServer source =
@@ -105,11 +108,31 @@ class SftpIT {
     try (SftpServer server = new SftpServer(directory);
         App app = openedUnder(policy, Runtime.version().feature(), server)) {
       String url = "http://127.0.0.1:" + source.getAddress().getPort();
-      app.run(Sftp.class, "removeAfterAFailedUpload", url, "absent")
+      app.run(Sftp.class, "removeAfterAFailedUpload", url, "absent", failure)
           .failedWith(SftpException.class);
       assertThat(app.stderr()).contains("timeout: policy 'web'");
+      // The SSH server did nothing wrong, so its session still serves.
+      app.run(Sftp.class, "openAChannel").value();
+      app.run(Sftp.class, "put", "next", 10).value();
     } finally {
       source.stop(0);
+    }
+  }
+
+  @Test
+  void aSessionThatIsCutSaysSoAlthoughItsReaderWaitsForRoom() throws Exception {
+    try (SftpServer server = new SftpServer(directory);
+        ServerSocket deaf = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        App app = opened(Runtime.version().feature(), server, "timeout: 3s")) {
+      Files.write(server.root.resolve("large"), new byte[24 << 20]);
+      Path signal = directory.resolve("go");
+      CompletableFuture<Answer> answer =
+          app.start(Sftp.class, "downloadToAPort", "large", deaf.getLocalPort(), signal);
+      Eventually.patiently("the timeout", () -> Files.exists(directory.resolve("go.asked")));
+      Eventually.holds(
+          "JSch knows", () -> app.run(Sftp.class, "hasASession").value().equals("false"));
+      Files.createFile(signal);
+      answer.join().failedWith(SftpException.class);
     }
   }
 

@@ -11,6 +11,8 @@ import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -20,7 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Keeps one session and its channel, and opens others once JSch says that they are gone. */
 public final class Sftp {
-  private static Session session;
+  private static volatile Session session;
   private static ChannelSftp channel;
   private static ChannelSftp other;
 
@@ -100,11 +102,42 @@ public final class Sftp {
   /** Uploads what it downloads from a URL, which is to fail, and then removes a file. */
   public static synchronized void removeAfterAFailedUpload(String[] words) throws Exception {
     try (InputStream download = URI.create(words[0]).toURL().openStream()) {
-      channel.put(download, "half");
+      channel.put(words[2].equals("reworded") ? rewording(download) : download, "half");
       throw new IllegalStateException("uploaded");
     } catch (SftpException expected) {
       channel.rm(words[1]);
     }
+  }
+
+  /** It keeps the message of a failure, but not the failure. */
+  private static InputStream rewording(InputStream source) {
+    return new FilterInputStream(source) {
+      @Override
+      public int read(byte[] buffer, int offset, int length) throws IOException {
+        try {
+          return super.read(buffer, offset, length);
+        } catch (IOException failure) {
+          throw new IOException("the source failed: " + failure.getMessage());
+        }
+      }
+    };
+  }
+
+  /**
+   * It asks for more at once than the channel's pipe holds, as JSch 0.1.55 does by default. It then
+   * pauses, since the pipe breaks once this thread has ended.
+   */
+  public static synchronized void downloadToAPort(String[] words) throws Exception {
+    channel.setBulkRequests(64);
+    try (Socket target = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(words[1]))) {
+      channel.get(words[0], target.getOutputStream());
+    } finally {
+      pauseUntil(words[2]);
+    }
+  }
+
+  public static boolean hasASession(String[] none) {
+    return session.isConnected();
   }
 
   public static synchronized void remove(String[] name) throws SftpException {
