@@ -14,6 +14,7 @@ import io.grpc.ServerMethodDefinition;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.seawall.it.grpc.app.Methods;
+import io.seawall.it.support.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -36,11 +37,11 @@ final class Backend extends HandlerRegistry implements AutoCloseable {
   private final Server server;
 
   Backend() throws IOException {
-    server =
-        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-            .fallbackHandlerRegistry(this)
-            .build()
-            .start();
+    // The kernel could choose the port of an earlier test, whose closed channel an application
+    // keeps.
+    InetSocketAddress address =
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), Ports.free());
+    server = NettyServerBuilder.forAddress(address).fallbackHandlerRegistry(this).build().start();
   }
 
   int port() {

@@ -72,14 +72,13 @@ final class AddressesIT {
 
   @OnOldAndNewJdks
   void connectAloneEndsAConnectAndCountsAgainstTheBreaker(Caller caller) throws Exception {
-    try (FaultServer server = FaultServer.unreachable(Wire.HTTP1)) {
-      Order order = RIG.get(caller, server, "/connect");
+    FaultServer server = RIG.unreachableServer();
+    Order order = RIG.get(caller, server, "/connect");
 
-      assertThat(order.call().isTimeout(caller.client()).took(500).messages())
-          .contains("the connect limit of 500ms ran out");
-      Eventually.holds("the connect has stopped", server::isIdle);
-      order.call().isRefusal("breaker");
-    }
+    assertThat(order.call().isTimeout(caller.client()).took(500).messages())
+        .contains("the connect limit of 500ms ran out");
+    Eventually.holds("the connect has stopped", server::isIdle);
+    order.call().isRefusal("breaker");
   }
 
   @OnOldAndNewJdks
@@ -95,27 +94,25 @@ final class AddressesIT {
 
   @OnOldAndNewJdks
   void aWriteWhoseConnectTimedOutIsSentAgain(Caller caller) throws Exception {
-    try (FaultServer server = FaultServer.unreachable(Wire.HTTP1)) {
-      Pending call = RIG.get(caller, server, "/unsent").sending("POST", "once").start();
-      Eventually.holds(
-          "a connect has timed out",
-          () -> RIG.app(caller.client(), true).stderr().contains(":" + server.port() + ": the co"));
-      server.heal();
+    FaultServer server = RIG.unreachableServer();
+    Pending call = RIG.get(caller, server, "/unsent").sending("POST", "once").start();
+    Eventually.holds(
+        "a connect has timed out",
+        () -> RIG.app(caller.client(), true).stderr().contains(":" + server.port() + ": the co"));
+    server.heal();
 
-      call.outcome().isOk();
-      assertThat(server.requests()).hasSize(1);
-    }
+    call.outcome().isOk();
+    assertThat(server.requests()).hasSize(1);
   }
 
   @OnOldAndNewJdks
   void theClientsOwnShorterTimeoutStands(Caller caller) throws Exception {
-    try (FaultServer server = FaultServer.unreachable(Wire.HTTP1)) {
-      HttpOutcome outcome = RIG.get(caller, server, "/patient").with("ownTimeouts", 300).call();
+    FaultServer server = RIG.unreachableServer();
+    HttpOutcome outcome = RIG.get(caller, server, "/patient").with("ownTimeouts", 300).call();
 
-      assertThat(outcome.failed()).isTrue();
-      assertThat(outcome.messages()).doesNotContain("seawall");
-      assertThat(outcome.millis()).isLessThan(10_000);
-    }
+    assertThat(outcome.failed()).isTrue();
+    assertThat(outcome.messages()).doesNotContain("seawall");
+    assertThat(outcome.millis()).isLessThan(10_000);
   }
 
   @OnOldAndNewJdks
@@ -145,15 +142,14 @@ final class AddressesIT {
 
   @OnOldAndNewJdks
   void aSlowAddressKeepsItsTimeWhileNoOtherAnswers(Caller caller) throws Exception {
-    try (FaultServer server = FaultServer.unreachable(Wire.HTTP1)) {
-      // Once an address has failed, the probes begin early.
-      assertThat(to(OURS_FIRST, caller, server, "/each").call().failed()).isTrue();
-      Pending call = to(OURS_FIRST, caller, server, "/patient").start();
-      assertThat(call.within(600)).isEmpty();
-      server.heal();
+    FaultServer server = RIG.unreachableServer();
+    // Once an address has failed, the probes begin early.
+    assertThat(to(OURS_FIRST, caller, server, "/each").call().failed()).isTrue();
+    Pending call = to(OURS_FIRST, caller, server, "/patient").start();
+    assertThat(call.within(600)).isEmpty();
+    server.heal();
 
-      call.outcome().isOk();
-    }
+    call.outcome().isOk();
   }
 
   @Test

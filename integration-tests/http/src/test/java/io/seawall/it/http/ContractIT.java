@@ -77,11 +77,10 @@ final class ContractIT {
 
   @EachCaller
   void theConnectTimeoutReachesTheClientsConnect(Caller caller) throws Exception {
-    try (FaultServer server = FaultServer.unreachable(Wire.HTTP1)) {
-      HttpOutcome outcome = RIG.get(caller, server, "/connect").call().isTimeout(caller.client());
+    FaultServer server = RIG.unreachableServer();
+    HttpOutcome outcome = RIG.get(caller, server, "/connect").call().isTimeout(caller.client());
 
-      assertThat(outcome.took(500).messages()).contains("the connect limit of 500ms ran out");
-    }
+    assertThat(outcome.took(500).messages()).contains("the connect limit of 500ms ran out");
   }
 
   // A write is repeated only with proof that nothing was sent.

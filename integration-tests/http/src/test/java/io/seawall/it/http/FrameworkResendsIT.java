@@ -189,14 +189,13 @@ final class FrameworkResendsIT {
   @ParameterizedTest
   @MethodSource("stacksThatShowTheirConnect")
   void aPostThatTimedOutInItsConnectIsSentAgain(Stack stack) throws Exception {
-    try (FaultServer server = FaultServer.unreachable(Wire.HTTP1)) {
-      Pending call = stack.post(server, "/plain").start();
-      assertThat(call.within(3000)).isEmpty();
-      server.heal();
+    FaultServer server = RIG.unreachableServer();
+    Pending call = stack.post(server, "/plain").start();
+    assertThat(call.within(3000)).isEmpty();
+    server.heal();
 
-      isDone(call.outcome());
-      assertThat(server.requests()).extracting(Exchange::body).containsExactly(ORDER);
-    }
+    isDone(call.outcome());
+    assertThat(server.requests()).extracting(Exchange::body).containsExactly(ORDER);
   }
 
   @Test

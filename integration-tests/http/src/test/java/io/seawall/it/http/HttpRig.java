@@ -73,14 +73,20 @@ final class HttpRig implements AfterAllCallback {
   }
 
   FaultServer server(Wire wire, Reply... script) throws IOException {
-    FaultServer server = FaultServer.start(wire, script);
-    servers.add(server);
-    return server;
+    return keep(FaultServer.start(wire, script));
   }
 
   /** A server that refuses connects until it is healed. */
   FaultServer refusingServer() throws IOException {
-    FaultServer server = FaultServer.refusing(Wire.HTTP1);
+    return keep(FaultServer.refusing(Wire.HTTP1));
+  }
+
+  /** A server to which connects hang until it is healed. */
+  FaultServer unreachableServer() throws IOException {
+    return keep(FaultServer.unreachable(Wire.HTTP1));
+  }
+
+  private FaultServer keep(FaultServer server) {
     servers.add(server);
     return server;
   }

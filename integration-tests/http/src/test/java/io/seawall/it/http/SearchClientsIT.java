@@ -9,7 +9,6 @@ import io.seawall.it.http.app.SearchDriver;
 import io.seawall.it.support.http.Exchange;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
-import io.seawall.it.support.http.Wire;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -104,16 +103,15 @@ final class SearchClientsIT {
   void whatIsSafeToRepeatStillFailsOver(Way way) throws Exception {
     FaultServer next = RIG.server(OK);
     Pending alone = way.order(false, "POST", "/logs/_search", RIG.server(SILENCE), next).start();
-    try (FaultServer unreachable = FaultServer.unreachable(Wire.HTTP1)) {
-      Pending.outcomes(
-              List.of(
-                  way.order(true, "GET", "/logs/_doc/1", RIG.server(SILENCE), next).start(),
-                  way.order(true, "POST", "/logs/_search", RIG.server(SILENCE), next).start(),
-                  way.order(true, "PUT", "/listed/_doc/1", RIG.server(SILENCE), next).start(),
-                  way.order(true, "POST", "/logs/_doc", unreachable, next).start(),
-                  way.order(true, "POST", "/logs/_bulk", RIG.refusingServer(), next).start()))
-          .forEach(outcome -> outcome.is(200, ""));
-    }
+    FaultServer unreachable = RIG.unreachableServer();
+    Pending.outcomes(
+            List.of(
+                way.order(true, "GET", "/logs/_doc/1", RIG.server(SILENCE), next).start(),
+                way.order(true, "POST", "/logs/_search", RIG.server(SILENCE), next).start(),
+                way.order(true, "PUT", "/listed/_doc/1", RIG.server(SILENCE), next).start(),
+                way.order(true, "POST", "/logs/_doc", unreachable, next).start(),
+                way.order(true, "POST", "/logs/_bulk", RIG.refusingServer(), next).start()))
+        .forEach(outcome -> outcome.is(200, ""));
     assertThat(next.requests())
         .extracting(Exchange::target)
         .containsExactlyInAnyOrder(

@@ -9,7 +9,6 @@ import io.seawall.it.support.Contract;
 import io.seawall.it.support.WaitingReport;
 import io.seawall.it.support.http.FaultServer;
 import io.seawall.it.support.http.Reply;
-import io.seawall.it.support.http.Wire;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,50 +33,48 @@ final class WaitingIT {
 
   @EachCaller
   void aTimeoutNamesItsPhaseAndCaller(Caller caller) throws Exception {
-    try (FaultServer unreachable = FaultServer.unreachable(Wire.HTTP1)) {
-      FaultServer well = RIG.server(OK);
-      Map<String, Pending> calls = new LinkedHashMap<>();
-      calls.put("answer", RIG.get(caller, RIG.server(SILENCE), "/timed").start());
-      calls.put("body", RIG.get(caller, RIG.server(STALLED_BODY), "/timed").start());
-      calls.put("connect", RIG.get(caller, unreachable, "/timed").start());
-      if (!caller.async() && !caller.isReactor()) {
-        String url = well.url(HttpFault.gate(well), "/timed");
-        calls.put("look-up", RIG.get(caller, well, "/timed").with("url", url).start());
-      }
-      if (caller.isApache() || (caller.isOkHttp() && caller.async())) {
-        FaultServer busy = RIG.server(OK);
-        Order queued = RIG.get(caller, busy, "/timed").with("busy", HttpFault.gate(busy));
-        calls.put(caller.isApache() ? "pool" : "queue", queued.start());
-      }
-      calls.forEach(
-          (phase, call) ->
-              assertThat(call.outcome().messages())
-                  .contains("ran out (phase: " + phase + ", caller: " + TASK + ")"));
+    FaultServer unreachable = RIG.unreachableServer();
+    FaultServer well = RIG.server(OK);
+    Map<String, Pending> calls = new LinkedHashMap<>();
+    calls.put("answer", RIG.get(caller, RIG.server(SILENCE), "/timed").start());
+    calls.put("body", RIG.get(caller, RIG.server(STALLED_BODY), "/timed").start());
+    calls.put("connect", RIG.get(caller, unreachable, "/timed").start());
+    if (!caller.async() && !caller.isReactor()) {
+      String url = well.url(HttpFault.gate(well), "/timed");
+      calls.put("look-up", RIG.get(caller, well, "/timed").with("url", url).start());
     }
+    if (caller.isApache() || (caller.isOkHttp() && caller.async())) {
+      FaultServer busy = RIG.server(OK);
+      Order queued = RIG.get(caller, busy, "/timed").with("busy", HttpFault.gate(busy));
+      calls.put(caller.isApache() ? "pool" : "queue", queued.start());
+    }
+    calls.forEach(
+        (phase, call) ->
+            assertThat(call.outcome().messages())
+                .contains("ran out (phase: " + phase + ", caller: " + TASK + ")"));
   }
 
   @EachCaller
   void callsThatNothingEndsAreListedAndASilentStreamIsNot(Caller caller) throws Exception {
-    try (FaultServer unreachable = FaultServer.unreachable(Wire.HTTP1)) {
-      FaultServer silent = RIG.server(SILENCE);
-      FaultServer stalled = RIG.server(STALLED_BODY);
-      FaultServer events =
-          RIG.server(status(200, "data: 1\n\n", "Content-Type: text/event-stream").then(SILENCE));
-      Stream.of(
-              RIG.get(caller, events, "/watched"),
-              RIG.get(caller, silent, "/watched?token=MARKER").header("Authorization", "MARKER"),
-              RIG.get(caller, stalled, "/unmatched"),
-              RIG.get(caller, unreachable, "/watched"))
-          .forEach(order -> order.with("ownTimeouts", 120_000).start());
+    FaultServer unreachable = RIG.unreachableServer();
+    FaultServer silent = RIG.server(SILENCE);
+    FaultServer stalled = RIG.server(STALLED_BODY);
+    FaultServer events =
+        RIG.server(status(200, "data: 1\n\n", "Content-Type: text/event-stream").then(SILENCE));
+    Stream.of(
+            RIG.get(caller, events, "/watched"),
+            RIG.get(caller, silent, "/watched?token=MARKER").header("Authorization", "MARKER"),
+            RIG.get(caller, stalled, "/unmatched"),
+            RIG.get(caller, unreachable, "/watched"))
+        .forEach(order -> order.with("ownTimeouts", 120_000).start());
 
-      WaitingReport report = RIG.reportOf(caller.client());
-      report.awaitJustFor(
-          List.of(events.port(), silent.port(), stalled.port(), unreachable.port()),
-          "127.0.0.1:" + silent.port() + " 1 answer " + TASK,
-          "127.0.0.1:" + stalled.port() + " 1 body " + TASK,
-          "127.0.0.1:" + unreachable.port() + " 1 connect " + TASK);
-      assertThat(events.requests()).hasSize(1);
-      assertThat(report.file()).doesNotContain("MARKER");
-    }
+    WaitingReport report = RIG.reportOf(caller.client());
+    report.awaitJustFor(
+        List.of(events.port(), silent.port(), stalled.port(), unreachable.port()),
+        "127.0.0.1:" + silent.port() + " 1 answer " + TASK,
+        "127.0.0.1:" + stalled.port() + " 1 body " + TASK,
+        "127.0.0.1:" + unreachable.port() + " 1 connect " + TASK);
+    assertThat(events.requests()).hasSize(1);
+    assertThat(report.file()).doesNotContain("MARKER");
   }
 }

@@ -8,8 +8,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Ports for servers that cannot choose their own. They lie below the range from which the kernel
- * hands out ports, or another socket could take one before its server has started.
+ * Ports for servers that cannot choose their own, or must not get one that was used before. They
+ * lie below the range from which the kernel hands out ports, or another socket could take one
+ * before its server has started.
  */
 public final class Ports {
   private static final int FIRST = 20_000;
