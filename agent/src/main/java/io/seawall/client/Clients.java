@@ -12,6 +12,7 @@ import io.seawall.client.okhttp.OkHttpHooks;
 import io.seawall.client.reactor.ReactorHooks;
 import io.seawall.client.redis.JedisHooks;
 import io.seawall.client.redis.LettuceHooks;
+import io.seawall.client.sftp.SftpHooks;
 import io.seawall.client.socket.DialHooks;
 import io.seawall.client.socket.SocketHooks;
 import io.seawall.client.stall.StallHooks;
@@ -47,6 +48,7 @@ public final class Clients {
     clients.add(AzureHooks.client());
     clients.add(GrpcHooks.client());
     clients.add(LdapHooks.client());
+    clients.add(SftpHooks.client());
     clients.addAll(ReactorHooks.clients());
     clients.add(JedisHooks.client());
     clients.add(LettuceHooks.client());

@@ -71,9 +71,6 @@ final class RealMethod {
       // Answers are left unread also where the blow hit a transfer's other end.
       if (thread.wasStoppedSince(channel.began)) {
         channel.close();
-      } else if (Exceptions.isOfOurMaking(failure)) {
-        // Another policy failed that end, so the session is well.
-        channel.disconnect();
       }
       throw failure;
     } finally {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A channel of JSch's in which a thread works. One whose work was ended must be closed, since its
  * next request would get the late answer.
  */
-final class SshChannel {
+public final class SshChannel {
   private static final NamedField CHANNEL_OF_STREAM = new NamedField("this$0");
   private static final NamedField SESSION = new NamedField("session");
   private static final NamedField CONNECTED = new NamedField("connected");
@@ -33,6 +33,17 @@ final class SshChannel {
     Object outer = CHANNEL_OF_STREAM.of(receiver);
     channel = outer != null ? outer : receiver;
     this.began = began;
+  }
+
+  /** For the thread whose transfer has failed. The session is well, and stays. */
+  public static void closeIfWeCaused(Throwable failure, Object channel) {
+    MethodThread thread = MethodThread.current();
+    SshChannel timed = thread.sshChannel;
+    // After its own timeout a named method closes it, and decides about the session.
+    boolean isLeftToAMethod = timed != null && thread.wasStoppedSince(timed.began);
+    if (!isLeftToAMethod && Exceptions.isOfOurMaking(failure)) {
+      disconnect(channel);
+    }
   }
 
   boolean isConnected() {
@@ -80,8 +91,12 @@ final class SshChannel {
     }
   }
 
-  /** It writes to the socket, and so may block. */
   void disconnect() {
+    disconnect(channel);
+  }
+
+  /** It writes to the socket, and so may block. */
+  private static void disconnect(Object channel) {
     try {
       Privileged.reflect(() -> channel.getClass().getMethod("disconnect")).invoke(channel);
     } catch (ReflectiveOperationException unknownVersion) {

@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.SftpException;
-import com.sun.net.httpserver.HttpServer;
 import io.seawall.it.reach.Answer;
 import io.seawall.it.reach.App;
 import io.seawall.it.reach.app.call.Sftp;
 import io.seawall.it.support.Contract;
 import io.seawall.it.support.Eventually;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
@@ -87,35 +85,6 @@ class SftpIT {
           "a login", () -> app.run(Sftp.class, "open", server.proxy.port(), "tunnel").succeeded());
       afterALateAnswer(app, server, job).failedWith(SftpException.class);
       assertThat(app.run(Sftp.class, "isOpen").value()).isEqualTo("false");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"plain", "reworded"})
-  void norAreTheAnswersToAnUploadWhoseSourceTimedOutUnderAnotherPolicy(String failure)
-      throws Exception {
-    String web = "{name: web, match: {protocol: http}, timeout: {idle: 1s}}";
-    String policy = "policies: [" + web + ", " + policy(ADVISED, "timeout: 30s") + "]";
-    HttpServer source =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    source.createContext(
-        "/",
-        exchange -> {
-          exchange.sendResponseHeaders(200, 400_000);
-          exchange.getResponseBody().write(new byte[200_000]);
-        });
-    source.start();
-    try (SftpServer server = new SftpServer(directory);
-        App app = openedUnder(policy, Runtime.version().feature(), server)) {
-      String url = "http://127.0.0.1:" + source.getAddress().getPort();
-      app.run(Sftp.class, "removeAfterAFailedUpload", url, "absent", failure)
-          .failedWith(SftpException.class);
-      assertThat(app.stderr()).contains("timeout: policy 'web'");
-      // The SSH server did nothing wrong, so its session still serves.
-      app.run(Sftp.class, "openAChannel").value();
-      app.run(Sftp.class, "put", "next", 10).value();
-    } finally {
-      source.stop(0);
     }
   }
 

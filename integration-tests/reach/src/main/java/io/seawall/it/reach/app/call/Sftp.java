@@ -11,9 +11,11 @@ import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.concurrent.ExecutionException;
@@ -99,14 +101,38 @@ public final class Sftp {
     }
   }
 
-  /** Uploads what it downloads from a URL, which is to fail, and then removes a file. */
-  public static synchronized void removeAfterAFailedUpload(String[] words) throws Exception {
-    try (InputStream download = URI.create(words[0]).toURL().openStream()) {
-      channel.put(words[2].equals("reworded") ? rewording(download) : download, "half");
-      throw new IllegalStateException("uploaded");
+  /**
+   * Makes a transfer whose other end, a URL, is to fail, and then asks for the size of "known".
+   * That is on one thread, since JSch closes a channel whose reader has died.
+   */
+  public static synchronized long sizeAfterAFailedTransfer(String[] words) throws Exception {
+    try {
+      transfer(words[0], URI.create(words[1]).toURL());
+      throw new IllegalStateException("transferred");
     } catch (SftpException expected) {
-      channel.rm(words[1]);
+      if (!channel.isConnected()) {
+        openAChannel(words);
+      }
+      return channel.stat("known").getSize();
     }
+  }
+
+  private static void transfer(String way, URL url) throws IOException, SftpException {
+    if (way.equals("download")) {
+      HttpURLConnection upload = (HttpURLConnection) url.openConnection();
+      upload.setDoOutput(true);
+      upload.setChunkedStreamingMode(0);
+      channel.get("large", upload.getOutputStream());
+      return;
+    }
+    try (InputStream source = url.openStream()) {
+      int mode = way.equals("append") ? ChannelSftp.APPEND : ChannelSftp.OVERWRITE;
+      channel.put(way.equals("reworded") ? rewording(source) : source, "half", mode);
+    }
+  }
+
+  public static synchronized int channelId(String[] none) {
+    return channel.getId();
   }
 
   /** It keeps the message of a failure, but not the failure. */
