@@ -33,7 +33,7 @@ public final class GuardLog implements GuardListener {
         new Consumer<Line>() {
           @Override
           public void accept(Line line) {
-            Log.add(line);
+            Log.ofACall(line);
           }
         });
   }

@@ -1,5 +1,6 @@
 package io.seawall.jvm.log;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.seawall.jvm.HelperPool;
@@ -17,6 +18,7 @@ public final class Log {
   public static final String TRACE_ID = "trace_id";
 
   private static final long FLUSH_PATIENCE_NANOS = SECONDS.toNanos(2);
+  private static final long CALLERS_LEAD_NANOS = MILLISECONDS.toNanos(50);
   private static final HelperPool THREAD = HelperPools.single("log");
   private static final Stderr STDERR = new Stderr();
   private static final Outbox OUTBOX = new Outbox(THREAD);
@@ -67,8 +69,12 @@ public final class Log {
     add(Level.WARN, text);
   }
 
-  public static void add(Line line) {
-    OUTBOX.add(line, output);
+  /**
+   * A line about a call. It comes a moment later, since the caller may be printing the same failure
+   * in several writes, and the line would land within that text.
+   */
+  public static void ofACall(Line line) {
+    OUTBOX.add(line, output, CALLERS_LEAD_NANOS);
   }
 
   /** Warns of something only the first time. */
@@ -109,6 +115,6 @@ public final class Log {
   }
 
   private static void add(Level level, String text) {
-    add(Line.of(level, text));
+    OUTBOX.add(Line.of(level, text), output, 0);
   }
 }

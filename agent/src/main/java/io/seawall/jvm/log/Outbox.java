@@ -14,12 +14,16 @@ final class Outbox {
   private long written;
   private long dropped;
 
+  /** How many had been added at the last flush. */
+  private long hurried;
+
   Outbox(Executor inOrder) {
     this.inOrder = inOrder;
   }
 
-  void add(Line line, Consumer<Line> writer) {
-    Writing writing = new Writing(line, writer);
+  /** The line, and so all after it, is held back this long or until a flush. */
+  void add(Line line, Consumer<Line> writer, long holdNanos) {
+    Writing writing = new Writing(line, writer, System.nanoTime() + holdNanos);
     synchronized (this) {
       if (added - written >= MOST_WAITING) {
         dropped++;
@@ -34,6 +38,8 @@ final class Outbox {
   synchronized void flush(long patienceNanos) {
     long end = System.nanoTime() + patienceNanos;
     long wanted = added;
+    hurried = added;
+    notifyAll();
     boolean interrupted = false;
     for (long left = patienceNanos; written < wanted && left > 0; left = end - System.nanoTime()) {
       try {
@@ -44,6 +50,16 @@ final class Outbox {
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void holdUntil(long due) {
+    try {
+      while (written >= hurried && due - System.nanoTime() > 0) {
+        NANOSECONDS.timedWait(this, due - System.nanoTime());
+      }
+    } catch (InterruptedException stopping) {
+      // The line goes now. The flag stays clear, since it could fail the write.
     }
   }
 
@@ -62,8 +78,10 @@ final class Outbox {
   private final class Writing implements Runnable {
     private final Line line;
     private final Consumer<Line> writer;
+    private final long due;
 
-    Writing(Line line, Consumer<Line> writer) {
+    Writing(Line line, Consumer<Line> writer, long due) {
+      this.due = due;
       this.line = line;
       this.writer = writer;
     }
@@ -71,6 +89,7 @@ final class Outbox {
     @Override
     public void run() {
       try {
+        holdUntil(due);
         writer.accept(line);
         long lost = takeDroppedIfLast();
         if (lost > 0) {

@@ -16,7 +16,7 @@ class OutboxTest {
   @Test
   void linesBeyondTheCapAreDroppedAndCountedAfterTheOthers() {
     for (int i = 0; i < Outbox.MOST_WAITING + 7; i++) {
-      outbox.add(Line.warning("line " + i), this::write);
+      outbox.add(Line.warning("line " + i), this::write, 0);
     }
     assertThat(written).isEmpty();
     waiting.forEach(Runnable::run);
@@ -29,7 +29,7 @@ class OutboxTest {
 
   @Test
   void aFlushWaitsForTheWriterButNotForEverAndKeepsAnInterrupt() {
-    outbox.add(Line.warning("last"), this::write);
+    outbox.add(Line.warning("last"), this::write, 0);
     outbox.flush(MILLISECONDS.toNanos(10));
     assertThat(written).isEmpty();
 
@@ -38,6 +38,22 @@ class OutboxTest {
     outbox.flush(MINUTES.toNanos(1));
     assertThat(Thread.interrupted()).isTrue();
     assertThat(written).containsExactly("last");
+  }
+
+  @Test
+  void aHeldLineWaitsForItsTimeOrAFlush() throws InterruptedException {
+    outbox.add(Line.warning("soon"), this::write, MILLISECONDS.toNanos(1));
+    outbox.add(Line.warning("held"), this::write, MINUTES.toNanos(10));
+    waiting.get(0).run();
+    Thread writer = new Thread(waiting.get(1));
+    writer.start();
+    while (writer.isAlive() && writer.getState() != Thread.State.TIMED_WAITING) {
+      Thread.sleep(1);
+    }
+    assertThat(written).containsExactly("soon");
+
+    outbox.flush(MINUTES.toNanos(1));
+    assertThat(written).containsExactly("soon", "held");
   }
 
   private void write(Line line) {
