@@ -221,7 +221,7 @@ final class Overrun {
       disconnected = channel;
       cuts++;
       thread.lastBlow = now();
-      HelperPools.CALLBACKS.execute(channel::disconnect);
+      HelperPools.CALLBACKS.execute(channel::closeAlone);
     }
   }
 

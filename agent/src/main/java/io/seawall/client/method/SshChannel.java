@@ -17,6 +17,7 @@ public final class SshChannel {
   private static final NamedField SESSION = new NamedField("session");
   private static final NamedField CONNECTED = new NamedField("connected");
   private static final NamedField SERVERS_NUMBER = new NamedField("recipient");
+  private static final NamedField SERVERS_WINDOW = new NamedField("rwsize");
   private static final NamedField SOCKET = new NamedField("socket");
 
   // A session has its channels, but older versions have one static list for all sessions.
@@ -42,7 +43,7 @@ public final class SshChannel {
     // After its own timeout a named method closes it, and decides about the session.
     boolean isLeftToAMethod = timed != null && thread.wasStoppedSince(timed.began);
     if (!isLeftToAMethod && Exceptions.isOfOurMaking(failure)) {
-      disconnect(channel);
+      closeAlone(channel);
     }
   }
 
@@ -82,20 +83,34 @@ public final class SshChannel {
   /** For the thread that worked in it. Applications watch the session, so that goes if it can. */
   void close() {
     Closeable socket = socket();
-    if (isConnected()) {
-      if (socket != null && !sharesItsSession()) {
-        Transports.cut(socket);
-      }
+    if (!isConnected()) {
+      return;
+    }
+    if (socket != null && !sharesItsSession()) {
+      Transports.cut(socket);
       // The session's reader may wait for room in the channel, and would never notice the cut.
-      disconnect();
+      disconnect(channel);
+    } else {
+      closeAlone();
     }
   }
 
-  void disconnect() {
+  /** Leaves the session open. It writes to the socket, and so may block. */
+  void closeAlone() {
+    closeAlone(channel);
+  }
+
+  /**
+   * JSch goes on sending on a closed channel while the server's window has room, and OpenSSH then
+   * drops the session. No credit that is still on its way can open this window.
+   */
+  private static void closeAlone(Object channel) {
+    synchronized (channel) {
+      SERVERS_WINDOW.set(channel, Long.MIN_VALUE / 2);
+    }
     disconnect(channel);
   }
 
-  /** It writes to the socket, and so may block. */
   private static void disconnect(Object channel) {
     try {
       Privileged.reflect(() -> channel.getClass().getMethod("disconnect")).invoke(channel);

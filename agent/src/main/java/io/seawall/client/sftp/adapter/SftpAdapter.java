@@ -27,7 +27,7 @@ public final class SftpAdapter implements Adapter {
     try {
       return invocation.proceed();
     } catch (Exception failure) {
-      // JSch stays ahead of the answers from its first request for data on.
+      // From its first request for data on, only JSch's local variables tell what is unread.
       if (nextRequestOf(channel) - firstForData > 0) {
         SshChannel.closeIfWeCaused(failure, channel);
       }

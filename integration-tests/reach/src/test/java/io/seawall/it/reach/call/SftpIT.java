@@ -143,7 +143,15 @@ class SftpIT {
       app.run(Sftp.class, "size", "small").failedWith(SftpException.class).assertDueAfter(TIMEOUT);
       server.proxy.heal();
       app.run(Sftp.class, "size", "large").failedWith(SftpException.class);
+      app.run(Sftp.class, "openAChannel").value();
+      server.proxy.stall();
+      // JSch answers an upload's failure with one more request.
+      app.run(Sftp.class, "put", "/late", 10)
+          .failedWith(SftpException.class)
+          .assertDueAfter(TIMEOUT);
+      server.proxy.heal();
       assertThat(app.run(Sftp.class, "sizeByTheOther", "large").value()).isEqualTo("99");
+      assertThat(server.dataAfterAClose).hasValue(0);
       server.proxy.blackHole();
       app.run(Sftp.class, "openAChannel").failedWith(JSchException.class).assertDueAfter(TIMEOUT);
       app.assertHealthy();

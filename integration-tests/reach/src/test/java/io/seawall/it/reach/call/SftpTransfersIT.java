@@ -32,7 +32,8 @@ class SftpTransfersIT {
 
   @ParameterizedTest
   @MethodSource("setups")
-  void theChannelIsClosedIfAndOnlyIfAnswersAreUnread(int jdk, String policies) throws Exception {
+  void theChannelIsClosedOnceDataHasMovedAndTheSessionStays(int jdk, String policies)
+      throws Exception {
     try (SftpServer server = new SftpServer(directory);
         FaultServer web = FaultServer.start();
         App app = new App(App.jvm(jdk).withJarsOf(JSch.class), "policies: [" + policies + "]")) {
@@ -54,6 +55,7 @@ class SftpTransfersIT {
       assertThat(keepsItsChannel(app, "download", web)).isFalse();
 
       assertThat(server.proxy.accepted()).as("sessions").isOne();
+      assertThat(server.dataAfterAClose).hasValue(0);
       app.stderrWith("timeout: policy 'web'");
       app.assertHealthy();
     }
