@@ -3,6 +3,7 @@ package io.seawall.client.jdbc.driver;
 import static java.util.Objects.requireNonNull;
 
 import io.seawall.client.jdbc.sql.Vendor;
+import io.seawall.jvm.Privileged;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -73,10 +74,16 @@ public final class MySqlSession {
     Class<?> clientType = Reflection.classBeside(connection, "org.mariadb.jdbc.client.Client");
     Constructor<?> wrap =
         connection.getClass().getConstructor(settings.getClass(), lockType, clientType);
+    Class<?> error =
+        Reflection.classBeside(connection, "org.mariadb.jdbc.message.server.ErrorPacket");
     return new MySqlSession(
         Reflection.call(context, "getThreadId"),
         true,
         () -> {
+          // A KILL is answered on both connections at once. The classes for the two answers put
+          // their loggers into one unlocked map as they initialize, and the loser is broken for
+          // good.
+          Class.forName(error.getName(), true, Privileged.loaderOf(error));
           Object lock = lockType.getConstructor().newInstance();
           boolean skipsSetUp = true;
           return wrap.newInstance(

@@ -12,6 +12,7 @@ import io.seawall.it.jdbc.Application.Session;
 import io.seawall.it.jdbc.app.Pool;
 import java.nio.file.Path;
 import java.sql.Connection;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,23 @@ final class OldDriversIT {
       Expect.unknownOutcome(session.attempt(EXECUTE, rig.increment()));
 
       assertThat(rig.count()).isEqualTo(1);
+    }
+  }
+
+  /** The server answers the cancel and the cancelled statement at the same moment. */
+  @Test
+  void theFirstCancelBreaksNoClassOfMariaDbsDriver() throws Exception {
+    Path jar = Path.of("target/drivers/mariadb-java-client-3.0.11.jar");
+    try (Application application =
+            Application.with(jar, JdbcRig.policies(), "-Dslow.loggers=true");
+        JdbcRig rig = JdbcRig.in(application, "timed", Driver.MARIADB)) {
+      Session session = rig.open(Pool.RAW);
+      session.awaitFirstLogin();
+
+      Expect.timeout(session.attempt(EXECUTE, rig.slowQuery()));
+
+      session.run(EXECUTE, rig.insert(2));
+      Expect.driversOwn(session.attempt(EXECUTE, rig.insert(2)), "23000");
     }
   }
 

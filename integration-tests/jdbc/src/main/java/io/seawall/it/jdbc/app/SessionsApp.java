@@ -30,6 +30,9 @@ public final class SessionsApp {
   }
 
   public static void main(String[] args) throws IOException {
+    if (Boolean.getBoolean("slow.loggers")) {
+      SlowLoggers.install();
+    }
     Map<String, SessionsApp> sessions = new HashMap<>();
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = input.readLine(); line != null; line = input.readLine()) {
