@@ -16,7 +16,9 @@ public final class MariaDb extends DatabaseServer {
     ServerHome home = new ServerHome("mariadb");
     String data = "--datadir=" + home.resolve("data");
     String smallLog = "--innodb-log-file-size=32M";
-    home.run(installer.toString(), "--no-defaults", data, smallLog, "--skip-test-db");
+    // A server that starts deletes all temporary tables in this directory, another server's too.
+    String temporary = "--tmpdir=" + home.resolve(".");
+    home.run(installer.toString(), "--no-defaults", data, temporary, smallLog, "--skip-test-db");
     Files.writeString(
         home.resolve("init.sql"),
         "grant all on *.* to '%s'@'127.0.0.1' identified by '%s' with grant option;\n"
@@ -27,6 +29,7 @@ public final class MariaDb extends DatabaseServer {
         server.toString(),
         "--no-defaults",
         data,
+        temporary,
         smallLog,
         "--init-file=" + home.resolve("init.sql"),
         "--socket=" + home.resolve("socket"),
