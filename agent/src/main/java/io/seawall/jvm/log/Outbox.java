@@ -14,14 +14,14 @@ final class Outbox {
   private long written;
   private long dropped;
 
-  /** How many had been added at the last flush. */
+  /** How many of the first lines are no longer held back. */
   private long hurried;
 
   Outbox(Executor inOrder) {
     this.inOrder = inOrder;
   }
 
-  /** The line, and so all after it, is held back this long or until a flush. */
+  /** The line is held back this long, or until a flush or a line that is not held. */
   void add(Line line, Consumer<Line> writer, long holdNanos) {
     Writing writing = new Writing(line, writer, System.nanoTime() + holdNanos);
     synchronized (this) {
@@ -31,6 +31,9 @@ final class Outbox {
       }
       inOrder.execute(writing);
       added++;
+      if (holdNanos == 0) {
+        hurry();
+      }
     }
   }
 
@@ -38,8 +41,7 @@ final class Outbox {
   synchronized void flush(long patienceNanos) {
     long end = System.nanoTime() + patienceNanos;
     long wanted = added;
-    hurried = added;
-    notifyAll();
+    hurry();
     boolean interrupted = false;
     for (long left = patienceNanos; written < wanted && left > 0; left = end - System.nanoTime()) {
       try {
@@ -51,6 +53,11 @@ final class Outbox {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private synchronized void hurry() {
+    hurried = added;
+    notifyAll();
   }
 
   private synchronized void holdUntil(long due) {

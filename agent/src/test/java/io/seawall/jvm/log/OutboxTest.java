@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class OutboxTest {
   private final List<Runnable> waiting = new ArrayList<>();
@@ -54,6 +55,16 @@ class OutboxTest {
 
     outbox.flush(MINUTES.toNanos(1));
     assertThat(written).containsExactly("soon", "held");
+  }
+
+  @Test
+  @Timeout(60)
+  void aLineThatIsNotHeldReleasesThoseBeforeIt() {
+    outbox.add(Line.warning("held"), this::write, MINUTES.toNanos(10));
+    outbox.add(Line.warning("fault"), this::write, 0);
+    waiting.forEach(Runnable::run);
+
+    assertThat(written).containsExactly("held", "fault");
   }
 
   private void write(Line line) {
