@@ -42,8 +42,9 @@ final class Service implements AutoCloseable {
 
   Drills.Verdict drill(int server, String length) throws Exception {
     Drills.Verdict verdict = Drills.run(jvm.pid(), server, length);
-    assertThat(jvm.stderr())
-        .contains("a drill begins", "the drill of 127.0.0.1:" + server + " has ended")
+    String ended = "the drill of 127.0.0.1:" + server + " has ended";
+    assertThat(Eventually.gets(ended, jvm::stderr, log -> log.contains(ended)))
+        .contains("a drill begins")
         .doesNotContain("internal fault", DatabaseServer.PASSWORD, Drills.TOKEN, "marker-literal");
     return verdict;
   }

@@ -182,7 +182,7 @@ final class ConnectIT {
       String url = form.formatted(rig.proxy.port(), PASSWORD);
       JdbcOutcome outcome = rig.open(Pool.RAW, url, USER, PASSWORD).attempt(BORROW);
       Expect.timeout(outcome);
-      assertThat(outcome.message() + JdbcRig.guarded().stderr()).doesNotContain(PASSWORD);
+      assertThat(outcome.message() + JdbcRig.guarded().settledStderr()).doesNotContain(PASSWORD);
     }
   }
 }

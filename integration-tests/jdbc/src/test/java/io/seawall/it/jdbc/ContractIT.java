@@ -35,7 +35,7 @@ final class ContractIT {
       assertThat(outcome.message())
           .contains("'timed'", "127.0.0.1:" + rig.proxy.port() + "/timed", "2s")
           .doesNotContain("select", rig.table);
-      assertThat(JdbcRig.guarded().stderr()).doesNotContain("/* " + rig.table);
+      assertThat(JdbcRig.guarded().settledStderr()).doesNotContain("/* " + rig.table);
       rig.awaitRunning(0);
 
       session.run(CLOSE);

@@ -112,8 +112,11 @@ final class LiveStatusIT {
       }
       Eventually.patiently("all are connected", () -> silent.clients.size() == 3);
       Path page = directory.resolve("page.html");
+      String listed = statusOnce(waiter, 3);
+      // The page names no thread whose call has waited for less than a second.
+      Thread.sleep(1100);
       String text =
-          statusOnce(waiter, 3)
+          listed
               + output("status", waiter.pid(), "--html", page)
               + output(
                   "release",

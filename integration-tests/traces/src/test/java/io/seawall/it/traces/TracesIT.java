@@ -315,7 +315,8 @@ final class TracesIT {
             String ids =
                 "\"trace_id\":\"%s\",\"span_id\":\"%s\""
                     .formatted(request.trace(), service.callerOf(request).id());
-            return service.logLines().stream().anyMatch(line -> line.contains(ids));
+            return Eventually.within(
+                1000, () -> service.logLines().stream().anyMatch(line -> line.contains(ids)));
           });
     }
   }

@@ -108,7 +108,7 @@ final class Bench {
   void close() throws IOException {
     try (app) {
       app.assertHealthy();
-      assertThat(app.stderr()).doesNotContain("not protected", SECRET);
+      assertThat(app.settledStderr()).doesNotContain("not protected", SECRET);
     } finally {
       for (FaultProxy proxy : proxies) {
         proxy.close();

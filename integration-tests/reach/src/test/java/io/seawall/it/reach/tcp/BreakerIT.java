@@ -55,7 +55,7 @@ class BreakerIT {
         Tcp.open(app, i, Kind.PLAIN, own);
       }
       for (int i = 0; i < 3; i++) {
-        assertThat(app.stderr()).doesNotContain("for tcp://" + own.address() + ": 3 calls");
+        assertThat(app.settledStderr()).doesNotContain("for tcp://" + own.address() + ": 3 calls");
         assertThat(app.run(Lines.class, "pollAndGiveUp", i, "hang").value()).isEqualTo("3");
       }
       app.stderrWith("for tcp://" + own.address() + ": 3 calls");

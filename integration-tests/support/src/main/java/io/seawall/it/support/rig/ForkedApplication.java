@@ -10,6 +10,7 @@ import io.seawall.it.support.Jvm;
 import io.seawall.it.support.RunningJvm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -56,6 +57,12 @@ public abstract class ForkedApplication implements AutoCloseable {
   public final String stderrWith(String... texts) {
     Eventually.within(10_000, () -> Stream.of(texts).allMatch(stderr()::contains));
     assertThat(stderr()).contains(texts);
+    return stderr();
+  }
+
+  /** For what must not be there: the agent holds back a line about a call for a moment. */
+  public final String settledStderr() {
+    LockSupport.parkNanos(200_000_000);
     return stderr();
   }
 
