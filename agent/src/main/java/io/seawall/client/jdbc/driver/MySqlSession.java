@@ -80,9 +80,8 @@ public final class MySqlSession {
         Reflection.call(context, "getThreadId"),
         true,
         () -> {
-          // A KILL is answered on both connections at once. The classes for the two answers put
-          // their loggers into one unlocked map as they initialize, and the loser is broken for
-          // good.
+          // A KILL is answered on both connections at once. The classes for the two answers fill
+          // one unlocked map of loggers as they initialize, and a clash breaks a class for good.
           Class.forName(error.getName(), true, Privileged.loaderOf(error));
           Object lock = lockType.getConstructor().newInstance();
           boolean skipsSetUp = true;
