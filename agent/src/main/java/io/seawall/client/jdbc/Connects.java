@@ -9,6 +9,7 @@ import io.seawall.client.jdbc.connection.DataSourceRoutes;
 import io.seawall.client.jdbc.driver.DataSourceType;
 import io.seawall.client.jdbc.driver.DriverClasses;
 import io.seawall.client.jdbc.driver.MySqlServer;
+import io.seawall.client.jdbc.driver.MySqlSession;
 import io.seawall.client.jdbc.driver.Pools;
 import io.seawall.client.jdbc.sql.Vendor;
 import io.seawall.guard.Guard;
@@ -166,6 +167,9 @@ final class Connects {
       if (state.vendor == Vendor.SQLITE) {
         state.cancelRequest = SqliteCancel.installHandler(connection);
         return;
+      }
+      if (state.vendor == Vendor.MARIADB) {
+        MySqlSession.prepareMariaDbForAKill(connection);
       }
       try {
         AgentCalls.run(

@@ -50,6 +50,20 @@ public final class MySqlSession {
     return new MySqlSession(id, true, () -> Reflection.call(factory, "getInstance", host));
   }
 
+  /**
+   * A KILL is answered on both connections at once. The driver's classes for the two answers fill
+   * one unlocked map of loggers as they initialize, and a clash breaks a class for good.
+   */
+  public static void prepareMariaDbForAKill(Connection connection) {
+    ClassLoader loader = Privileged.loaderOf(connection.getClass());
+    try {
+      Class.forName("org.mariadb.jdbc.message.server.OkPacket", true, loader);
+      Class.forName("org.mariadb.jdbc.message.server.ErrorPacket", true, loader);
+    } catch (ClassNotFoundException | LinkageError absentOrBroken) {
+      // Version 2 has neither, and the KILL must go out in any case.
+    }
+  }
+
   static boolean isOfVersion5(Connection connection) {
     return connection.getClass().getName().startsWith("com.mysql.jdbc.");
   }
@@ -74,15 +88,12 @@ public final class MySqlSession {
     Class<?> clientType = Reflection.classBeside(connection, "org.mariadb.jdbc.client.Client");
     Constructor<?> wrap =
         connection.getClass().getConstructor(settings.getClass(), lockType, clientType);
-    Class<?> error =
-        Reflection.classBeside(connection, "org.mariadb.jdbc.message.server.ErrorPacket");
     return new MySqlSession(
         Reflection.call(context, "getThreadId"),
         true,
         () -> {
-          // A KILL is answered on both connections at once. The classes for the two answers fill
-          // one unlocked map of loggers as they initialize, and a clash breaks a class for good.
-          Class.forName(error.getName(), true, Privileged.loaderOf(error));
+          // The session may have logged in before any policy was enforced.
+          prepareMariaDbForAKill(connection);
           Object lock = lockType.getConstructor().newInstance();
           boolean skipsSetUp = true;
           return wrap.newInstance(
