@@ -3,7 +3,8 @@ package io.seawall.it.support;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -25,8 +26,11 @@ public final class Ports {
   public static int free() throws IOException {
     for (int tries = 1; ; tries++) {
       int port = FIRST + NEXT.getAndIncrement() % COUNT;
-      try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-        return probe.getLocalPort();
+      // It must not listen: a process that is being forked keeps it open for a moment.
+      try (Socket probe = new Socket()) {
+        probe.setReuseAddress(true);
+        probe.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+        return port;
       } catch (BindException taken) {
         if (tries == COUNT) {
           throw taken;
