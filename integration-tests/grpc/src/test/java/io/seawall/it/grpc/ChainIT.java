@@ -66,7 +66,8 @@ class ChainIT {
                 DatabaseServer.PASSWORD);
     assertThat(get("warm-up", "blocking", 0, back.port(), query + "0 warm-up")).isEqualTo("ok");
 
-    String mark = "stall-" + version;
+    // One version's name is the start of another's, and they run side by side.
+    String mark = "stall-" + version + "-query";
     long start = System.nanoTime();
     CompletableFuture<Boolean> ran =
         CompletableFuture.supplyAsync(
