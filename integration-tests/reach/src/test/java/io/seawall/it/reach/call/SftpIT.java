@@ -258,15 +258,10 @@ class SftpIT {
 
   private static App opened(int jdk, SftpServer server, String patterns, String keys)
       throws Exception {
-    return openedUnder(
-        keys == null ? null : "policies: [" + policy(patterns, keys) + "]", jdk, server);
-  }
-
-  private static String policy(String patterns, String keys) {
-    return "{name: sftp, match: {call: " + patterns + "}, " + keys + "}";
-  }
-
-  private static App openedUnder(String policy, int jdk, SftpServer server) throws Exception {
+    String policy =
+        keys == null
+            ? null
+            : "policies: [{name: sftp, match: {call: " + patterns + "}, " + keys + "}]";
     App app = new App(App.jvm(jdk).withJarsOf(JSch.class), policy);
     // The first transfer loads classes at both ends.
     Eventually.patiently(
